@@ -1,0 +1,1 @@
+//! Regression tests, with a module per subject.

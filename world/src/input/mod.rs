@@ -1,0 +1,11 @@
+//! The one way in for files that people edit: reading, decoding, parsing, and errors that name the
+//! file, the place and the cause.
+
+mod error;
+mod source;
+mod values;
+
+pub use error::InputError;
+pub(crate) use error::unknown_name;
+pub use source::Source;
+pub use values::{Direction, Finite, NonNegative, Positive, Triple};
