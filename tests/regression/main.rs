@@ -1,1 +1,9 @@
-//! Regression tests, with a module per subject.
+//! Farhold's regression tests, with a module per subject.
+
+mod character;
+mod flight;
+mod grid;
+mod regions;
+mod scenarios;
+mod terrain;
+mod thrust;

@@ -1,2 +1,58 @@
-//! x
-fn main() {}
+//! Farhold's command line.
+
+mod sim;
+mod thrust;
+
+use std::error::Error;
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Whether every expectation held, or else the bad input that stopped the command.
+type Outcome = Result<bool, Box<dyn Error>>;
+
+/// Runs Farhold's physics scenarios and works out what a set of thrusters can do.
+///
+/// Exit status: 0 done, 1 an expectation failed, 2 bad input.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "Examples:
+  farhold-tools run tests/scenarios
+  farhold-tools envelope tests/layouts/astrobee.json";
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Sim(sim::Command),
+    #[command(flatten)]
+    Thrust(thrust::Command),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Sim(command) => command.run(),
+        Command::Thrust(command) => command.run(),
+    };
+    match outcome {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) if reader_left(error.as_ref()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Whether whatever read our output, such as `head`, has all that it wants.
+fn reader_left(error: &(dyn Error + 'static)) -> bool {
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,7 +1,8 @@
 //! The simulation of Farhold. It has no window, wall clock or input device.
 
+pub mod cosmos;
 pub mod grid;
-
 pub mod input;
-
+pub mod layout;
+pub mod scenario;
 pub mod terrain;

@@ -1,0 +1,2 @@
+//! Benchmarks of character.
+fn main() {}

@@ -1,0 +1,2 @@
+//! Benchmarks of regions.
+fn main() {}

@@ -1,0 +1,10 @@
+//! Commands.
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self) -> crate::Outcome {
+        match self {}
+    }
+}
