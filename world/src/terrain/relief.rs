@@ -1,0 +1,212 @@
+//! The shape of the land: continents, mountains, hills, mesas and craters, and the climate on them.
+//!
+//! Every height is a pure function of a direction, the same at every level of detail.
+
+use nalgebra::{Isometry3, Matrix3, Point3, Vector2, Vector3};
+use noise::{NoiseFn, Perlin};
+use serde::Deserialize;
+
+use super::{Ground, craters, hash};
+use crate::input::{NonNegative, Positive};
+
+/// The amounts of each kind of land on one body, as content gives them.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Landscape {
+    /// Whether water fills everything below the body's radius.
+    pub sea: bool,
+    pub lowest_m: Positive,
+    pub highest_m: Positive,
+    continent_width_m: Positive,
+    mountains_m: NonNegative,
+    hills_m: NonNegative,
+    mesas_m: NonNegative,
+    crater_widths_m: [Positive; 2],
+    crater_chance: NonNegative,
+}
+
+/// The levelled ground at the start reaches this far, and has faded into the land by the second.
+const CLEARING_M: [f64; 2] = [64.0, 230.0];
+/// The height of the clearing, on a bluff over a bay.
+const CLEARING_HEIGHT_M: f64 = 96.0;
+/// The land is arranged round the start out to the first distance, and wild beyond the second.
+const VISTA_M: [f64; 2] = [7_000.0, 15_000.0];
+
+/// A turn by no simple angle, so that the lattices of successive octaves never line up.
+const TWIST: Matrix3<f64> = Matrix3::new(0.0, 0.8, 0.6, -0.8, 0.36, -0.48, -0.6, -0.48, 0.64);
+
+/// One body's seeded land.
+pub(super) struct Relief {
+    land: Landscape,
+    radius_m: f64,
+    seed: u64,
+    noise: Perlin,
+    /// Takes the body's ground axes to those of the start site, if it is on this body.
+    to_site: Option<Isometry3<f64>>,
+}
+
+/// The broad fields that say what kind of land a place has.
+struct Region {
+    /// Above zero on land, and growing inland.
+    inland: f64,
+    /// From 0 on plains to 1 in the heart of a range.
+    rugged: f64,
+    dry: f64,
+    /// From 1 near the start, where no crater may spoil the view, to 0 far from it.
+    tamed: f64,
+    /// From 1 on the clearing to 0 outside it.
+    level: f64,
+}
+
+impl Relief {
+    pub fn new(land: Landscape, radius_m: f64, seed: u64, site: Option<Isometry3<f64>>) -> Self {
+        Self {
+            land,
+            radius_m,
+            seed,
+            noise: Perlin::new(hash::of([seed]) as u32),
+            to_site: site.map(|site| site.inverse()),
+        }
+    }
+
+    pub fn ground(&self, up: &Vector3<f64>) -> Ground {
+        let land = &self.land;
+        let point_m = up * self.radius_m;
+        let region = self.region(&point_m);
+        let ashore = ramp(-0.03, 0.09, region.inland);
+        let mut height_m = if land.sea {
+            // A shelf under the sea, and land that climbs quickly from the beach and then eases.
+            let climb = region.inland / (0.13 + region.inland.abs());
+            climb * 150.0 - land.lowest_m.0 * ramp(-0.02, -0.5, region.inland)
+        } else {
+            region.inland * land.lowest_m.0 * 0.4
+        };
+        let rolling = self.layers(3, &point_m, 1_100.0, 5, 0.43);
+        height_m += land.hills_m.0 * rolling * (0.3 + 0.7 * ashore);
+        if region.rugged > 0.0 {
+            height_m += land.mountains_m.0 * region.rugged * self.ridges(&point_m);
+        }
+        let desert = ramp(0.62, 0.8, region.dry) * ashore;
+        if desert > 0.0 && land.mesas_m.0 > 0.0 {
+            let strata = self.layers(4, &point_m, 1_700.0, 4, 0.45);
+            let steps = 0.55 * ramp(0.1, 0.16, strata) + 0.45 * ramp(0.32, 0.37, strata);
+            height_m += land.mesas_m.0 * desert * steps;
+        }
+        let widths_m = land.crater_widths_m.map(|width| width.0);
+        let scars = craters::at(self.seed, &point_m, widths_m, land.crater_chance.0);
+        height_m += scars.lift_m * (1.0 - region.tamed);
+        height_m += 0.55 * self.layers(5, &point_m, 31.0, 2, 0.35);
+        height_m = self.limited(height_m);
+        height_m = height_m * (1.0 - region.level) + CLEARING_HEIGHT_M * region.level;
+        let pale = if land.sea {
+            let polar = ramp(0.72, 1.0, up.y.abs() + 0.2 * (0.5 - region.dry));
+            polar + height_m.max(0.0) / (land.highest_m.0 * 0.75) + 0.07 * rolling
+        } else {
+            0.6 * scars.debris
+        };
+        Ground {
+            height_m,
+            dry: (region.dry - 0.16 * rolling).clamp(0.0, 1.0) as f32,
+            pale: pale.clamp(0.0, 1.0) as f32,
+        }
+    }
+
+    fn region(&self, point_m: &Vector3<f64>) -> Region {
+        let width_m = self.land.continent_width_m.0;
+        let broad = self.layers(0, point_m, width_m, 3, 0.55);
+        let coast = self.layers(1, point_m, width_m / 9.0, 3, 0.5);
+        let ranges = self.layers(2, point_m, width_m / 2.2, 1, 0.0);
+        let mut region = Region {
+            inland: 0.04 + 0.75 * broad + 0.12 * coast,
+            rugged: ramp(-0.05, 0.6, ranges) * ramp(-0.05, 0.35, broad),
+            dry: if self.land.sea {
+                0.42 + 0.6 * self.layers(6, point_m, width_m / 1.4, 2, 0.5) + 0.1 * coast
+            } else {
+                ramp(-0.25, 0.1, broad + 0.2 * coast)
+            },
+            tamed: 0.0,
+            level: 0.0,
+        };
+        if let Some(to_site) = &self.to_site {
+            arrange(
+                &mut region,
+                &(to_site * Point3::from(*point_m)).coords,
+                coast,
+            );
+        }
+        region
+    }
+
+    /// A sum of `count` octaves, each half as wide as the last and `gain` times as tall.
+    fn layers(&self, field: u8, point_m: &Vector3<f64>, width_m: f64, count: u8, gain: f64) -> f64 {
+        let mut point = point_m / width_m + Vector3::new(17.3, 41.7, 29.1) * f64::from(field + 1);
+        let (mut sum, mut weight) = (0.0, 1.0);
+        for _ in 0..count {
+            point = TWIST * point;
+            sum += weight * self.noise.get([point.x, point.y, point.z]);
+            point *= 2.07;
+            weight *= gain;
+        }
+        sum
+    }
+
+    /// Sharp crests from 0 to about 1, rough near their tops and smooth in the valleys between.
+    fn ridges(&self, point_m: &Vector3<f64>) -> f64 {
+        let mut point = point_m / 5_200.0;
+        let (mut sum, mut weight, mut rough) = (0.0, 0.6, 1.0);
+        for _ in 0..7 {
+            point = TWIST * point;
+            let wave = self.noise.get([point.x, point.y, point.z]);
+            let crest = (1.04 - (wave * wave + 0.0016).sqrt()).powi(2) * rough;
+            sum += weight * crest;
+            rough = (crest * 1.5).min(1.0);
+            point *= 2.11;
+            weight *= 0.43;
+        }
+        sum
+    }
+
+    /// Eases a height into the body's range, so that the range is a promise and no peak is cut flat.
+    fn limited(&self, height_m: f64) -> f64 {
+        let Landscape {
+            lowest_m,
+            highest_m,
+            ..
+        } = self.land;
+        let limit_m = if height_m < 0.0 { lowest_m } else { highest_m };
+        height_m / (1.0 + (height_m / limit_m.0).powi(4)).sqrt().sqrt()
+    }
+}
+
+/// Steers the land round the start, at `site_m` in its axes: a green bluff, a bay ahead and to the
+/// left, and a range across the water. The seed still draws every shore and peak.
+fn arrange(region: &mut Region, site_m: &Vector3<f64>, coast: f64) {
+    let away_m = site_m.norm();
+    region.tamed = ramp(VISTA_M[1], VISTA_M[0], away_m);
+    if region.tamed == 0.0 {
+        return;
+    }
+    let from = |east_m: f64, north_m: f64| (site_m.xz() - Vector2::new(east_m, -north_m)).norm();
+    let bay = ramp(1_750.0, 250.0, from(-500.0, 1_500.0))
+        .max(ramp(2_600.0, 600.0, from(-2_900.0, 1_700.0)))
+        .max(ramp(5_500.0, 1_500.0, from(-7_000.0, 1_000.0)));
+    let inland = 0.2 - 0.36 * bay + 0.09 * coast * ramp(150.0, 1_200.0, away_m);
+    let range = ramp(4_300.0, 600.0, from(1_900.0, 5_600.0))
+        .max(0.8 * ramp(3_600.0, 600.0, from(-2_600.0, 6_400.0)))
+        .max(0.55 * ramp(3_400.0, 500.0, from(4_800.0, 300.0)));
+    let dry = 0.26 + 0.15 * coast + 0.6 * ramp(4_200.0, 1_500.0, from(500.0, -4_600.0));
+    for (wild, tame) in [
+        (&mut region.inland, inland),
+        (&mut region.rugged, range),
+        (&mut region.dry, dry),
+    ] {
+        *wild += (tame - *wild) * region.tamed;
+    }
+    region.level = ramp(CLEARING_M[1], CLEARING_M[0], away_m);
+}
+
+/// Eases from 0 where `value` is at `from` to 1 where it is at `to`.
+pub(super) fn ramp(from: f64, to: f64, value: f64) -> f64 {
+    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
