@@ -1,6 +1,6 @@
 //! The state of a rigid body or a frame, and the forces on it.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul, Neg, Sub};
 
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
@@ -100,6 +100,25 @@ pub struct Wrench {
 }
 
 impl Wrench {
+    /// No force and no torque.
+    pub const ZERO: Self = Self::from_array([0.0; 6]);
+
+    /// A force with a torque.
+    pub const fn new(force_n: Vector3<f64>, torque_nm: Vector3<f64>) -> Self {
+        Self { force_n, torque_nm }
+    }
+
+    /// From force x, y, z and then torque x, y, z.
+    pub const fn from_array([fx, fy, fz, tx, ty, tz]: [f64; 6]) -> Self {
+        Self::new(Vector3::new(fx, fy, fz), Vector3::new(tx, ty, tz))
+    }
+
+    /// Force x, y, z and then torque x, y, z.
+    pub fn to_array(&self) -> [f64; 6] {
+        let (force, torque) = (self.force_n, self.torque_nm);
+        [force.x, force.y, force.z, torque.x, torque.y, torque.z]
+    }
+
     /// A force with no torque.
     pub fn force(force_n: Vector3<f64>) -> Self {
         Self {
@@ -132,7 +151,15 @@ impl Sub for Wrench {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self + other * -1.0
+        self + -other
+    }
+}
+
+impl Neg for Wrench {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self * -1.0
     }
 }
 

@@ -37,10 +37,9 @@ mod rig;
 mod saturation;
 mod simplex;
 mod six;
-mod wrench;
 
+pub use crate::rigid::Wrench;
 pub use allocator::Allocator;
 pub use envelope::Envelope;
 pub use firing::{Firing, PARTS_MAX};
 pub use rig::{Rig, Thruster, Wheel};
-pub use wrench::Wrench;
