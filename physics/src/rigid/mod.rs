@@ -1,12 +1,22 @@
-//! Rigid bodies: their motion and mass, and the pure `f64` step for one that touches nothing.
+//! Rigid bodies. Their state is `f64`, and one that touches nothing takes a pure `f64` step. An
+//! [`Arena`] hands the rest to Rapier.
 
+mod arena;
+mod body;
+pub(crate) mod convert;
 mod free;
+mod layer;
 mod mass;
 mod motion;
+mod shape;
 mod solid;
 
+pub use arena::{Arena, Contact, Fixture, Impact, JointKind, Obstacle};
+pub use body::Body;
 pub use free::step_free;
 pub(crate) use free::travel;
+pub use layer::Layer;
 pub use mass::Mass;
 pub use motion::{Motion, Wrench};
+pub use shape::{Shape, ShapeError};
 pub use solid::Solid;

@@ -1,0 +1,94 @@
+//! One tick of an arena: Rapier's answer for each body that touches, and the `f64` step for the rest.
+
+use super::solver::normals;
+use super::{Arena, index_of};
+use crate::TICK_S;
+use crate::rigid::{Body, Motion, Wrench, step_free};
+use crate::space::Field;
+
+/// Rapier's free flight differs from ours by far less, so a body that ends this far short was
+/// stopped by its continuous collision.
+const CUT_SHORT_M: f64 = 0.01;
+/// The cosine of the steepest slope that counts as holding a body up.
+const SUPPORT_COS: f64 = 0.3;
+
+impl Arena {
+    /// Advances every body by one tick, and clears their pushes.
+    pub fn step(&mut self, field: &Field<'_>) {
+        self.impacts.clear();
+        let mut restless = false;
+        for body in &mut self.bodies {
+            body.previous = body.motion;
+            restless |= !body.asleep;
+        }
+        let solve = restless && self.bodies.len() + self.fixtures.len() > 1;
+        if solve {
+            let parts = (
+                &mut self.bodies[..],
+                &mut self.fixtures[..],
+                &mut self.joints[..],
+            );
+            self.solver.step(parts, field, &mut self.impacts);
+            self.note_contacts(field);
+        }
+        for body in &mut self.bodies {
+            if solve {
+                let asleep = self.solver.is_asleep(body);
+                if !(asleep && body.asleep) {
+                    let solved = self.solver.motion(body);
+                    advance(body, solved, field);
+                    body.asleep = asleep && !body.stale;
+                }
+            } else if !body.asleep {
+                (body.touching, body.supported) = (false, false);
+                advance(body, None, field);
+            }
+            body.push = Wrench::default();
+        }
+        if solve {
+            self.stop_crossing_pairs();
+        }
+    }
+
+    fn note_contacts(&mut self, field: &Field<'_>) {
+        for body in self.bodies.iter_mut().filter(|body| !body.asleep) {
+            (body.touching, body.supported) = (false, false);
+        }
+        for (ids, pair) in self.solver.touching() {
+            for (id, sign) in ids.into_iter().zip([-1.0, 1.0]) {
+                let Some(index) = index_of(&self.bodies, id) else {
+                    continue;
+                };
+                let body = &mut self.bodies[index];
+                body.touching = true;
+                if !body.supported && !self.fixtures.is_empty() {
+                    let up = field.up_at(&body.motion.position_m);
+                    body.supported = normals(pair).any(|n| n.dot(&up) * sign > SUPPORT_COS);
+                }
+            }
+        }
+        for id in self.joints.iter().flat_map(|joint| joint.ids) {
+            if let Some(index) = index_of(&self.bodies, id) {
+                self.bodies[index].touching = true;
+            }
+        }
+    }
+}
+
+/// Takes Rapier's result if something acted on the body there, and else the more exact free step.
+fn advance(body: &mut Body, solved: Option<Motion>, field: &Field<'_>) {
+    let Some(mass) = &body.mass else {
+        body.motion = body.motion.coasted(TICK_S);
+        body.stale = body.motion != body.previous;
+        return;
+    };
+    if let Some(solved) = solved.filter(|_| body.touching) {
+        body.motion = solved;
+        return;
+    }
+    let free = step_free(&body.motion, mass, &body.push, field);
+    let slack_m = CUT_SHORT_M + 1e-5 * (free.position_m - body.motion.position_m).norm();
+    let stopped = solved.filter(|solved| (solved.position_m - free.position_m).norm() > slack_m);
+    body.motion = stopped.unwrap_or(free);
+    body.stale = stopped.is_none();
+}
