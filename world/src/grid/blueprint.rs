@@ -1,0 +1,325 @@
+//! The blueprint file: a list of strokes, each of which places or clears a box of blocks.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::kind::EMPTY;
+use super::orientation::{Orientation, Side};
+use super::{Block, Cells, Kind, Paint};
+use crate::input::{Finite, InputError, Source, Triple, unknown_name};
+
+const VERSION: i64 = 1;
+const CELL_SIZES_M: [f64; 3] = [0.5, 1.0, 2.5];
+/// How far a cell may be from the origin.
+const REACH_MAX: i32 = 100_000;
+/// The cells that all strokes together may cover, which bounds the time to read a file.
+const STROKED_MAX: u64 = 2_000_000;
+/// The cells in the box round the whole grid, which bounds the search for rooms.
+const VOLUME_MAX: u64 = 64_000_000;
+/// The longest side of a stretched block, in cells.
+const STRETCH_MAX: i32 = 16;
+
+const BUILTIN: [(&str, &str); 3] = [
+    (
+        "lander",
+        include_str!("../../content/blueprints/lander.toml"),
+    ),
+    (
+        "freighter",
+        include_str!("../../content/blueprints/freighter.toml"),
+    ),
+    (
+        "derelict",
+        include_str!("../../content/blueprints/derelict.toml"),
+    ),
+];
+
+/// The design of a grid: at least one block, and no two in one cell.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Blueprint {
+    name: String,
+    cell_m: f64,
+    blocks: Vec<Block>,
+}
+
+impl Blueprint {
+    /// Reads a blueprint file.
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        Self::parse(&Source::read(path)?)
+    }
+
+    /// Parses the text of a blueprint file.
+    pub fn parse(source: &Source) -> Result<Self, InputError> {
+        // A later version may have keys that this one lacks, and its number is the better error.
+        let file: File = source.toml().or_else(|error| {
+            check_version(
+                source,
+                source.toml::<Header>().map_err(|_| error.clone())?.version,
+            )?;
+            Err(error)
+        })?;
+        check_version(source, file.version)?;
+        let mut drawing = Drawing::new(source, &file)?;
+        for (index, stroke) in file.blocks.iter().enumerate() {
+            drawing
+                .apply(stroke)
+                .map_err(|(key, cause)| source.refuse(format!("blocks[{index}].{key}"), cause))?;
+        }
+        let blocks: Vec<Block> = drawing.blocks.into_iter().flatten().collect();
+        match blocks.iter().map(|block| block.cells).reduce(Cells::union) {
+            None => Err(source.refuse("blocks", "leaves no block, and a grid needs one")),
+            Some(bounds) if bounds.count() > VOLUME_MAX => Err(source.refuse(
+                "blocks",
+                format!(
+                    "spans {:?} cells, over the limit of {VOLUME_MAX} in all",
+                    bounds.sides()
+                ),
+            )),
+            Some(_) => Ok(Self {
+                name: file.name.clone(),
+                cell_m: drawing.cell_m,
+                blocks,
+            }),
+        }
+    }
+
+    /// One of the blueprints that come with the game.
+    pub fn builtin(name: &str) -> Option<Self> {
+        let (_, text) = BUILTIN.iter().find(|(known, _)| *known == name)?;
+        let source = Source::new(format!("{name}.toml"), text);
+        Some(Self::parse(&source).expect("built-in blueprints are valid"))
+    }
+
+    /// The names that [`Blueprint::builtin`] knows.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        BUILTIN.iter().map(|(name, _)| *name)
+    }
+
+    /// Its name for people.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The side of one cell.
+    pub fn cell_m(&self) -> f64 {
+        self.cell_m
+    }
+
+    /// Its blocks in the order of the file, with a stroke's mirror images after the stroke.
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+}
+
+fn check_version(source: &Source, version: i64) -> Result<(), InputError> {
+    if version == VERSION {
+        return Ok(());
+    }
+    Err(source.refuse(
+        "version",
+        format!("is {version}, and this build reads version {VERSION}"),
+    ))
+}
+
+#[derive(Deserialize)]
+struct Header {
+    version: i64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    version: i64,
+    #[serde(default = "unnamed")]
+    name: String,
+    cell: Option<Finite>,
+    #[serde(default)]
+    mirror: Mirror,
+    #[serde(default)]
+    mirror_at: Triple,
+    #[serde(default)]
+    paints: BTreeMap<String, String>,
+    blocks: Vec<Stroke>,
+}
+
+fn unnamed() -> String {
+    "Ship".to_owned()
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stroke {
+    kind: String,
+    at: Triple,
+    to: Option<Triple>,
+    facing: Option<Side>,
+    up: Option<Side>,
+    paint: Option<String>,
+    mirror: Option<Mirror>,
+    #[serde(default)]
+    hollow: bool,
+    #[serde(default)]
+    stretch: bool,
+}
+
+/// The axes to mirror across, as a bit each.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Mirror {
+    #[default]
+    None = 0,
+    X = 1,
+    Y = 2,
+    Xy = 3,
+    Z = 4,
+    Xz = 5,
+    Yz = 6,
+    Xyz = 7,
+}
+
+/// The key of a stroke that is at fault, and why.
+type Fault = (&'static str, String);
+
+/// The grid as the strokes so far have left it.
+struct Drawing<'a> {
+    cell_m: f64,
+    mirror: Mirror,
+    twice_planes: [i32; 3],
+    paints: BTreeMap<&'a str, Paint>,
+    /// `None` where a later stroke has replaced the block.
+    blocks: Vec<Option<Block>>,
+    /// The last block to be put in each cell. Only looked up, so its order never shows.
+    owners: HashMap<[i32; 3], usize>,
+    stroked: u64,
+}
+
+impl<'a> Drawing<'a> {
+    fn new(source: &Source, file: &'a File) -> Result<Self, InputError> {
+        let cell_m = file.cell.map_or(1.0, |cell| cell.0);
+        if !CELL_SIZES_M.contains(&cell_m) {
+            return Err(source.refuse("cell", format!("is {cell_m}, must be 0.5, 1 or 2.5")));
+        }
+        let twice_planes = whole_cells(Triple(file.mirror_at.0 * 2.0)).map_err(|_| {
+            let cause = format!("must be whole or half cells, within {} of 0", REACH_MAX / 2);
+            source.refuse("mirror_at", cause)
+        })?;
+        let mut paints = BTreeMap::new();
+        for (name, colour) in &file.paints {
+            let paint = Paint::from_hex(colour)
+                .map_err(|cause| source.refuse(format!("paints.{name}"), cause))?;
+            paints.insert(name.as_str(), paint);
+        }
+        Ok(Self {
+            cell_m,
+            mirror: file.mirror,
+            twice_planes,
+            paints,
+            blocks: Vec::new(),
+            owners: HashMap::new(),
+            stroked: 0,
+        })
+    }
+
+    fn apply(&mut self, stroke: &Stroke) -> Result<(), Fault> {
+        let clears = stroke.kind == EMPTY;
+        // Clearing goes through the same steps as plain armour, and then keeps nothing.
+        let kind = Kind::named(if clears { "armour" } else { &stroke.kind })
+            .map_err(|cause| ("kind", cause))?;
+        let orientation = Orientation::new(stroke.facing, stroke.up)
+            .ok_or_else(|| ("up", "must be at right angles to `facing`".to_owned()))?;
+        let paint = self.paint(stroke, kind).map_err(|cause| ("paint", cause))?;
+        let natural = orientation.matrix().abs() * kind.sides(self.cell_m);
+        let (area, sides) = extent(stroke, kind, natural.map(|side| side as i32).into())?;
+
+        let mirror = stroke.mirror.unwrap_or(self.mirror) as u8;
+        self.stroked += area.count() << mirror.count_ones();
+        if self.stroked > STROKED_MAX {
+            return Err((
+                "to",
+                format!("takes the file over the limit of {STROKED_MAX} cells"),
+            ));
+        }
+        let on_surface = |cells: &Cells| {
+            (0..3).any(|i| cells.min[i] == area.min[i] || cells.max[i] == area.max[i])
+        };
+        let mut blocks: Vec<Block> = area
+            .tiles(sides)
+            .filter(|cells| !stroke.hollow || on_surface(cells))
+            .map(|cells| Block {
+                kind,
+                cells,
+                paint,
+                orientation,
+            })
+            .collect();
+        for axis in (0..3).filter(|axis| mirror & (1 << axis) != 0) {
+            let twice_plane = self.twice_planes[axis];
+            for index in 0..blocks.len() {
+                // A block that the plane passes through is its own image.
+                let Cells { min, max } = blocks[index].cells;
+                if !(2 * min[axis]..=2 * max[axis]).contains(&twice_plane) {
+                    blocks.push(blocks[index].mirrored(axis, twice_plane));
+                }
+            }
+        }
+        for block in blocks {
+            for cell in block.cells.iter() {
+                if let Some(earlier) = self.owners.insert(cell, self.blocks.len()) {
+                    self.blocks[earlier] = None;
+                }
+            }
+            self.blocks.push((!clears).then_some(block));
+        }
+        Ok(())
+    }
+
+    fn paint(&self, stroke: &Stroke, kind: Kind) -> Result<Paint, String> {
+        match stroke.paint.as_deref() {
+            None => Ok(kind.paint()),
+            Some(name) if self.paints.contains_key(name) => Ok(self.paints[name]),
+            Some(colour) if colour.starts_with('#') => Paint::from_hex(colour),
+            Some(name) => Err(unknown_name("paint", name, self.paints.keys().copied())),
+        }
+    }
+}
+
+/// The box that a stroke covers, and the sides of each block in it.
+fn extent(stroke: &Stroke, kind: Kind, natural: [i32; 3]) -> Result<(Cells, [i32; 3]), Fault> {
+    let at = whole_cells(stroke.at).map_err(|cause| ("at", cause))?;
+    let to = match stroke.to {
+        Some(to) => whole_cells(to).map_err(|cause| ("to", cause))?,
+        None => std::array::from_fn(|axis| at[axis] + natural[axis] - 1),
+    };
+    let area = Cells::between(at, to);
+    let (name, sides) = (kind.name(), area.sides());
+    if !stroke.stretch {
+        if (0..3).any(|axis| sides[axis] % natural[axis] != 0) {
+            let cause = format!(
+                "makes a box of {sides:?} cells, which `{name}` blocks of {natural:?} do not fill"
+            );
+            return Err(("to", cause));
+        }
+        return Ok((area, natural));
+    }
+    if kind.spec().size.is_some() {
+        return Err(("stretch", format!("`{name}` is a device, and has one size")));
+    }
+    if sides.iter().any(|&side| side > STRETCH_MAX) {
+        return Err((
+            "to",
+            format!("stretches a block to {sides:?} cells; the limit is {STRETCH_MAX} a side"),
+        ));
+    }
+    Ok((area, sides))
+}
+
+fn whole_cells(Triple(point): Triple) -> Result<[i32; 3], String> {
+    if point.iter().all(|part| part.fract() == 0.0) && point.amax() <= f64::from(REACH_MAX) {
+        return Ok(point.map(|part| part as i32).into());
+    }
+    Err(format!(
+        "must be whole cells, from -{REACH_MAX} to {REACH_MAX}"
+    ))
+}

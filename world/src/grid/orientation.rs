@@ -1,0 +1,96 @@
+//! The 24 ways that a block can sit in a grid.
+
+use nalgebra::{Matrix3, Vector3};
+use serde::{Deserialize, Serialize};
+
+/// A signed axis of the grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum Side {
+    #[serde(rename = "+x", alias = "right")]
+    Right,
+    #[serde(rename = "-x", alias = "left")]
+    Left,
+    #[serde(rename = "+y", alias = "up")]
+    Up,
+    #[serde(rename = "-y", alias = "down")]
+    Down,
+    #[serde(rename = "+z", alias = "back")]
+    Back,
+    #[serde(rename = "-z", alias = "forward")]
+    Forward,
+}
+
+impl Side {
+    fn axis(self) -> usize {
+        self as usize / 2
+    }
+
+    fn vector(self) -> Vector3<f64> {
+        Vector3::ith(
+            self.axis(),
+            if (self as usize).is_multiple_of(2) {
+                1.0
+            } else {
+                -1.0
+            },
+        )
+    }
+
+    fn reflected(self, axis: usize) -> Self {
+        if self.axis() == axis {
+            Self::along(-self.vector())
+        } else {
+            self
+        }
+    }
+
+    fn along(vector: Vector3<f64>) -> Self {
+        const PAIRS: [[Side; 2]; 3] = [
+            [Side::Right, Side::Left],
+            [Side::Up, Side::Down],
+            [Side::Back, Side::Forward],
+        ];
+        let axis = vector.iamax();
+        PAIRS[axis][usize::from(vector[axis] < 0.0)]
+    }
+}
+
+/// Where a block's own forward and up point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Orientation {
+    facing: Side,
+    up: Side,
+}
+
+impl Orientation {
+    /// Fills in whichever side is left out. `None` if the two lie along one axis.
+    pub(super) fn new(facing: Option<Side>, up: Option<Side>) -> Option<Self> {
+        let facing = facing.unwrap_or(match up {
+            Some(Side::Back) => Side::Up,
+            Some(Side::Forward) => Side::Down,
+            _ => Side::Forward,
+        });
+        let up = up.unwrap_or(match facing {
+            Side::Up => Side::Back,
+            Side::Down => Side::Forward,
+            _ => Side::Up,
+        });
+        (facing.axis() != up.axis()).then_some(Self { facing, up })
+    }
+
+    /// Turns the block's own axes into the grid's. Every entry is exactly 0 or ±1.
+    pub(super) fn matrix(self) -> Matrix3<f64> {
+        let (facing, up) = (self.facing.vector(), self.up.vector());
+        Matrix3::from_columns(&[facing.cross(&up), up, -facing])
+    }
+
+    /// The orientation that shows the block's mirror image across `axis`. A `diagonal` shape is
+    /// symmetric between its forward and its right, and any other between its left and its right.
+    pub(super) fn mirrored(self, axis: usize, diagonal: bool) -> Self {
+        let right = Side::along(self.matrix().column(0).into());
+        Self {
+            facing: if diagonal { right } else { self.facing }.reflected(axis),
+            up: self.up.reflected(axis),
+        }
+    }
+}
