@@ -1,0 +1,141 @@
+//! Sliding among things that move during the tick, and the impulses of meeting them.
+
+use super::planes::Planes;
+use super::query::Moment;
+use super::tick::Tick;
+use super::{Contact, Mover, Push, Vec3, across};
+use crate::TICK_S;
+
+/// Three planes close a corner. The rest is for faceted walls, and for a tread met on the way.
+pub(super) const SWEEPS_MAX: usize = 8;
+
+/// How a slide answers what it meets.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Manner {
+    /// It slips along everything.
+    Loose,
+    /// Walkable ground stops its fall, so that it does not run on downhill.
+    Landing,
+    /// Its feet are planted, and what is lighter than the walker gives way instead.
+    Braced,
+}
+
+impl Tick<'_> {
+    /// Moves `by_m` over what is left of the tick, and calls `meet` for each hit.
+    pub fn slide(
+        &mut self,
+        mut by_m: Vec3,
+        start: &Moment,
+        manner: Manner,
+        mut meet: impl FnMut(&mut Self, &Contact),
+    ) {
+        let (mut planes, mut rate_m, mut left) = (Planes::default(), by_m, 1.0);
+        let mut refuge: Option<(f64, Vec3)> = None;
+        for _ in 0..SWEEPS_MAX {
+            let moment = Moment {
+                left: start.left * left,
+                ..*start
+            };
+            let yields = |tick: &Self, mover: &Mover| {
+                manner == Manner::Braced
+                    && tick.outweighs(mover)
+                    && tick.record.has_pushed(mover.id)
+            };
+            let leg_m = rate_m * left;
+            let hit = (self.scene).sweep(&self.capsule(), &leg_m, &moment, |mover| {
+                !yields(self, mover)
+            });
+            self.travel(&leg_m, &hit);
+            let Some((fraction, contact)) = hit else {
+                return;
+            };
+            left *= 1.0 - fraction;
+            meet(self, &contact);
+            let group = &self.scene.groups[contact.group];
+            if yields(self, &group.mover) {
+                continue;
+            }
+            let drift_m = start.drift_m(group, 0);
+            // Of two things that crush the walker it stays with the heavier, or else the stiller.
+            let rank = |(mass_kg, drift_m): (f64, Vec3)| (mass_kg, -drift_m.norm());
+            let offered = (group.mover.mass_kg, drift_m);
+            if refuge.is_none_or(|held| rank(offered) > rank(held)) {
+                refuge = Some(offered);
+            }
+            if manner == Manner::Landing && self.walkable(&contact.normal) {
+                by_m = drift_m + across(&(by_m - drift_m), &self.up);
+            }
+            planes.add(contact.normal, contact.normal.dot(&drift_m));
+            match planes.nearest(&by_m) {
+                // Two nearly opposed planes would shoot it out sideways like a pip.
+                Some(slid_m)
+                    if (slid_m - drift_m).norm() < 4.0 * (by_m - drift_m).norm() + 0.05 =>
+                {
+                    rate_m = slid_m;
+                }
+                _ => break,
+            }
+        }
+        // Going along with a mover is the one move that needs no sweep against it.
+        self.low_m += refuge.map_or_else(Vec3::zeros, |(_, drift_m)| drift_m * left);
+        self.record.cut_short = true;
+    }
+
+    /// Lets movers other than the carrier shove a walker that stands or hangs on it.
+    pub fn give_way(&mut self, start: &Moment) {
+        self.slide(Vec3::zeros(), start, Manner::Braced, |tick, contact| {
+            let mover = tick.scene.owner(contact);
+            let surface_mps = tick.velocity_of(&mover.end, &contact.point_m);
+            let closing_mps = contact.normal.dot(&surface_mps).max(0.0);
+            tick.record.impact_mps = tick.record.impact_mps.max(closing_mps);
+            if tick.outweighs(mover) {
+                tick.push(contact, mover.mass_kg * closing_mps);
+            } else {
+                tick.push(contact, tick.lean_ns(mover, closing_mps));
+                let (away, pace_mps) = (across(&contact.normal, &tick.up), tick.walker.pace_mps);
+                tick.walker.pace_mps += away * (closing_mps - away.dot(&pace_mps)).max(0.0);
+            }
+        });
+    }
+
+    /// Walks into a loose body, which speeds it up to the walker's pace and no further.
+    pub fn lean_on(&mut self, contact: &Contact) {
+        let mover = self.scene.owner(contact);
+        let closing_mps = (self.velocity_of(&mover.end, &contact.point_m) - self.walker.pace_mps)
+            .dot(&contact.normal);
+        // Level with the centre of mass where hands reach it, so a crate slides and does not tip.
+        let lift_m = self.up.dot(&(mover.end.position_m - contact.point_m));
+        let reach_m = self.settings.axis_m(self.walker.stance);
+        let hands = Contact {
+            point_m: contact.point_m + self.up * lift_m.clamp(-reach_m, reach_m),
+            normal: super::direction(&across(&contact.normal, &self.up)),
+            ..*contact
+        };
+        self.push(&hands, self.lean_ns(mover, closing_mps));
+    }
+
+    fn lean_ns(&self, mover: &Mover, closing_mps: f64) -> f64 {
+        // Half, because a push off the centre also spins the body and so moves that point faster.
+        (0.5 * mover.mass_kg * closing_mps).min(self.settings.push_n * TICK_S)
+    }
+
+    /// Whether `mover` is a loose body that gives way to the walker.
+    pub fn outweighs(&self, mover: &Mover) -> bool {
+        mover.mass_kg < self.settings.mass_kg && self.walker.carrier != Some(mover.id)
+    }
+
+    /// Pushes into `contact`, unless its mover cannot feel it or has had its push this tick.
+    pub fn push(&mut self, contact: &Contact, impulse_ns: f64) {
+        if impulse_ns > 0.0
+            && self.scene.owner(contact).mass_kg.is_finite()
+            && !self.rides(contact.mover)
+            && !self.record.has_pushed(contact.mover)
+        {
+            self.record.pushes.push(Push {
+                mover: contact.mover,
+                point_m: contact.point_m,
+                impulse_ns: contact.normal * -impulse_ns,
+            });
+        }
+    }
+}
