@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use farhold_world::cosmos::Cosmos;
-use farhold_world::terrain::{ChunkId, Terrain};
+use farhold_world::terrain::{ChunkId, Terrain, lattice_triangles};
 use nalgebra::Vector3;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -129,7 +129,7 @@ fn chunks_meet_without_a_gap_across_seams_and_faces() {
             let mut edges = BTreeSet::new();
             for chunk in chunks_under(&terrain, place, 0.01) {
                 let points = terrain.survey(chunk, cells, 0).unwrap();
-                for [a, b, c] in terrain.mesh(chunk).unwrap().triangles {
+                for [a, b, c] in lattice_triangles(cells) {
                     for ends in [[a, b], [b, c], [c, a]] {
                         let ends_m = ends.map(|index| points[index as usize].0);
                         let off = |end_m: &Vector3<f64>| (end_m.normalize() - place).norm();

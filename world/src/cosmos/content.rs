@@ -177,10 +177,8 @@ fn find(
     key: &str,
     name: &str,
 ) -> Result<CelestialId, InputError> {
-    cosmos.find(name).ok_or_else(|| {
-        let known = cosmos.bodies.iter().map(|body| body.name.as_str());
-        source.refuse(key, unknown_name("body", name, known))
-    })
+    let unknown = || source.refuse(key, unknown_name("body", name, cosmos.names()));
+    cosmos.find(name).ok_or_else(unknown)
 }
 
 impl RawBody {

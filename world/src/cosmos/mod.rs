@@ -7,7 +7,7 @@ mod rock;
 use std::sync::Arc;
 
 use farhold_physics::rigid::Motion;
-use farhold_physics::space::{Celestial, CelestialId, Gravity, System, UniversePoint};
+use farhold_physics::space::{Celestial, CelestialId, Gravity, Satellite, System, UniversePoint};
 use nalgebra::{UnitQuaternion, Vector3};
 use serde::Deserialize;
 
@@ -110,6 +110,23 @@ impl Cosmos {
             sun: None,
             seed: 0,
         }
+    }
+
+    /// The same, somewhere else in the universe.
+    pub fn moved(self, by_m: Vector3<f64>) -> Self {
+        let origin = self.system.centre_at(CelestialId::ROOT, 0.0) + by_m;
+        let mut system = System::new(origin, self.system[CelestialId::ROOT].clone());
+        for (_, body) in self.system.iter() {
+            if let Some(Satellite { parent, orbit, .. }) = body.satellite {
+                system.add(body.clone(), parent, orbit.position_m, orbit.velocity_mps);
+            }
+        }
+        Self { system, ..self }
+    }
+
+    /// The names of all bodies.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.bodies.iter().map(|body| body.name.as_str())
     }
 
     /// The bodies and their orbits.

@@ -37,6 +37,11 @@ impl ChunkId {
         self.level
     }
 
+    /// How many chunks of its level lie before it on its face, across and along.
+    pub fn place(self) -> [u32; 2] {
+        [self.x, self.y]
+    }
+
     /// Its four quarters.
     pub fn children(self) -> [Self; 4] {
         [0, 1, 2, 3].map(|quarter| Self {

@@ -60,17 +60,33 @@ impl Terrain {
         Ok(points)
     }
 
-    /// The solid surface of `chunk`.
+    /// The solid surface of `chunk`: its ground, and after that its [`props`](Self::props).
     pub fn mesh(&self, chunk: ChunkId) -> Result<ChunkMesh, TerrainError> {
         let points = self.survey(chunk, self.cells, 0)?;
         let origin_m = points[points.len() / 2].0;
+        let local = |point_m: Vector3<f64>| (point_m - origin_m).cast();
+        let mut vertices: Vec<_> = points.iter().map(|point| local(point.0)).collect();
+        let mut triangles: Vec<_> = lattice_triangles(self.cells).collect();
+        for prop in self.props(chunk) {
+            let first = vertices.len();
+            for corners in prop.kind.solid() {
+                triangles.push(corners.map(|corner| {
+                    let vertex = local(prop.foot_m + prop.axes_m * corner);
+                    let known = vertices[first..].iter().position(|&other| other == vertex);
+                    known.map_or_else(
+                        || {
+                            vertices.push(vertex);
+                            vertices.len() - 1
+                        },
+                        |index| first + index,
+                    ) as u32
+                }));
+            }
+        }
         Ok(ChunkMesh {
             origin_m,
-            vertices: points
-                .iter()
-                .map(|(point_m, _)| (point_m - origin_m).cast())
-                .collect(),
-            triangles: lattice_triangles(self.cells).collect(),
+            vertices,
+            triangles,
         })
     }
 }

@@ -8,6 +8,7 @@ mod craters;
 mod cube;
 pub(crate) mod hash;
 mod mesh;
+mod props;
 mod relief;
 
 use std::f64::consts::SQRT_2;
@@ -18,6 +19,7 @@ use nalgebra::{Isometry3, Vector3};
 pub use cube::ChunkId;
 use cube::{FACE_WIDTH, LEVEL_MAX};
 pub use mesh::{ChunkMesh, TerrainError, lattice_triangles};
+pub use props::{Prop, PropKind};
 pub(crate) use relief::Landscape;
 use relief::Relief;
 
@@ -37,6 +39,8 @@ pub struct Ground {
     pub dry: f32,
     /// From 0 to 1, with snow lying above a half. On an airless body, the debris round craters.
     pub pale: f32,
+    /// From 0 in the open to 1 in the thick of a wood.
+    pub wooded: f32,
 }
 
 type Heights = dyn Fn(&Vector3<f64>) -> f64 + Send + Sync;
@@ -182,12 +186,23 @@ impl Terrain {
     /// Appends, in order, every chunk of the finest level that lies under the ball, however high
     /// above the ground it is. A few that lie just beside it may come too.
     pub fn chunks_near(&self, centre_m: &Vector3<f64>, radius_m: f64, chunks: &mut Vec<ChunkId>) {
+        self.chunks_at(self.finest_level, centre_m, radius_m, chunks);
+    }
+
+    /// Does as [`chunks_near`](Self::chunks_near) at any level.
+    pub fn chunks_at(
+        &self,
+        level: u8,
+        centre_m: &Vector3<f64>,
+        radius_m: f64,
+        chunks: &mut Vec<ChunkId>,
+    ) {
         let Some(up) = centre_m.try_normalize(0.0) else {
             return;
         };
         // A ball deep inside the body is taken as lying at the lowest ground, or it would shade all.
         let reach = radius_m / centre_m.norm().max(self.radius_m + self.height_range_m.0);
-        let level = self.finest_level;
+        let level = level.min(LEVEL_MAX);
         for face in 0..6 {
             let [across, along, out] = cube::seen_from(face, &up);
             if out - across.abs().max(along.abs()) >= -reach * SQRT_2 {

@@ -23,10 +23,13 @@ pub(crate) struct Landscape {
     mesas_m: NonNegative,
     crater_widths_m: [Positive; 2],
     crater_chance: NonNegative,
+    boulders_per_chunk: NonNegative,
 }
 
 /// The levelled ground at the start reaches this far, and has faded into the land by the second.
 const CLEARING_M: [f64; 2] = [64.0, 230.0];
+/// No tree or boulder stands this near the start.
+const BARE_M: f64 = 90.0;
 /// The height of the clearing, on a bluff over a bay.
 const CLEARING_HEIGHT_M: f64 = 96.0;
 /// The land is arranged round the start out to the first distance, and wild beyond the second.
@@ -56,6 +59,8 @@ struct Region {
     tamed: f64,
     /// From 1 on the clearing to 0 outside it.
     level: f64,
+    /// Above zero where trees are favoured, and far below where none may grow.
+    fertile: f64,
 }
 
 impl Relief {
@@ -66,6 +71,22 @@ impl Relief {
             seed,
             noise: Perlin::new(hash::of([seed]) as u32),
             to_site: site.map(|site| site.inverse()),
+        }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The mean count of boulders on a chunk at `point_m`. The clearing has none.
+    pub fn boulders(&self, point_m: &Vector3<f64>) -> f64 {
+        let near = |to_site: &Isometry3<f64>| {
+            (to_site * Point3::from(*point_m)).coords.xz().norm() < BARE_M
+        };
+        if self.to_site.as_ref().is_some_and(near) {
+            0.0
+        } else {
+            self.land.boulders_per_chunk.0
         }
     }
 
@@ -104,8 +125,18 @@ impl Relief {
         } else {
             0.6 * scars.debris
         };
+        let wooded = if land.sea && height_m > 5.0 {
+            let groves = self.layers(7, &point_m, 520.0, 2, 0.5) + region.fertile;
+            ramp(0.05, 0.4, groves + 1.1 * (0.24 - region.dry))
+                * ramp(5.0, 14.0, height_m)
+                * ramp(0.36, 0.2, pale)
+                * (1.0 - desert)
+        } else {
+            0.0
+        };
         Ground {
             height_m,
+            wooded: wooded as f32,
             dry: (region.dry - 0.16 * rolling).clamp(0.0, 1.0) as f32,
             pale: pale.clamp(0.0, 1.0) as f32,
         }
@@ -126,6 +157,7 @@ impl Relief {
             },
             tamed: 0.0,
             level: 0.0,
+            fertile: 0.0,
         };
         if let Some(to_site) = &self.to_site {
             arrange(
@@ -202,6 +234,9 @@ fn arrange(region: &mut Region, site_m: &Vector3<f64>, coast: f64) {
     ] {
         *wild += (tame - *wild) * region.tamed;
     }
+    let groves = ramp(170.0, 40.0, from(175.0, 130.0)) + ramp(130.0, 30.0, from(-190.0, 70.0));
+    let outlook = ramp(330.0, 150.0, from(-60.0, 330.0));
+    region.fertile = groves - outlook - 4.0 * ramp(BARE_M + 30.0, BARE_M, away_m);
     region.level = ramp(CLEARING_M[1], CLEARING_M[0], away_m);
 }
 
