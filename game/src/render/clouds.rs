@@ -1,0 +1,128 @@
+//! Clouds: puffy meshes, gathered into weather and drifting east. They are the same from the ground
+//! and from orbit, and melt away round a camera that flies through.
+
+use farhold_physics::space::{Atmosphere, CelestialId};
+use farhold_world::cosmos::Cosmos;
+use nalgebra::{Matrix3, UnitQuaternion, Vector3};
+use noise::{NoiseFn, Perlin};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::gpu::Context;
+use super::painter::{Batches, Placing};
+use super::programs::Program;
+use super::view::{BodyView, View, below_horizon};
+use super::{Mesh, shapes};
+
+/// Places tried. The weather keeps about a third of them.
+const PLACES: usize = 7_000;
+const WIND_MPS: f64 = 7.0;
+/// The cells a side of each mesh, and the least angle that a cloud's radius fills to earn it.
+const DETAILS: [(u32, f64); 4] = [(14, 0.11), (7, 0.045), (4, 0.022), (2, 0.0)];
+const VARIETIES: usize = 4;
+
+/// Each variety of cloud at each detail.
+pub(super) struct Puffs([[Mesh; DETAILS.len()]; VARIETIES]);
+
+impl Puffs {
+    pub fn new(context: Context) -> Self {
+        Self(std::array::from_fn(|variety| {
+            DETAILS.map(|(cells, _)| Mesh::upload(context, &shapes::cloud(variety as u64, cells)))
+        }))
+    }
+}
+
+struct Cloud {
+    centre_m: Vector3<f64>,
+    axes_m: Matrix3<f32>,
+    radius_m: f64,
+}
+
+/// The clouds of one body.
+pub(super) struct Weather {
+    clouds: Vec<Cloud>,
+    detail: f64,
+}
+
+impl Weather {
+    pub fn new(cosmos: &Cosmos, body: CelestialId, air: &Atmosphere, detail: f64) -> Self {
+        let mut random = Pcg32::seed_from_u64(cosmos.seed());
+        let fronts = Perlin::new(random.random());
+        let system = cosmos.system();
+        let (home, site) = cosmos.site();
+        // Play starts under a fair sky, with nothing across the sun or the moon.
+        let sights: Vec<_> = system
+            .iter()
+            .filter(|(id, _)| *id != home)
+            .map(|(id, _)| {
+                (system.relative(id, home, 0.0).position_m - site.position_m).normalize()
+            })
+            .collect();
+        let cloud = |_| {
+            let up = shapes::any_direction(&mut random).cast::<f64>();
+            let centre_m =
+                up * (system[body].radius_m() + air.top_m * random.random_range(0.25..0.33));
+            // Stretched along the parallels, as winds would.
+            let front = |scale: f64| fronts.get([up.x * scale, up.y * scale * 1.9, up.z * scale]);
+            let from_start_m = centre_m - site.position_m;
+            let near_start = body == home && from_start_m.norm() < 16_000.0;
+            let cover = if near_start {
+                0.3
+            } else {
+                1.7 * front(2.6) + 0.8 * front(6.3)
+            };
+            let radius_m =
+                380.0 + 1_050.0 * random.random::<f64>().powi(2) * (0.35 + cover).min(1.5);
+            let in_the_way = near_start
+                && sights
+                    .iter()
+                    .any(|sight| sight.cross(&from_start_m).norm() < 2.2 * radius_m);
+            let right = up
+                .cross(&(Vector3::y() + shapes::any_direction(&mut random).cast() * 0.7))
+                .normalize();
+            let tall = (620.0 / radius_m).min(1.0).sqrt();
+            let axes_m =
+                (Matrix3::from_columns(&[right, up * tall, right.cross(&up)]) * radius_m).cast();
+            (random.random::<f64>() < cover.max(0.03) && !in_the_way).then_some(Cloud {
+                centre_m,
+                axes_m,
+                radius_m,
+            })
+        };
+        Self {
+            clouds: (0..PLACES).filter_map(cloud).collect(),
+            detail,
+        }
+    }
+
+    /// Adds the clouds that can be seen to `batches`.
+    pub fn place(&self, view: &View, body: &BodyView, puffs: &Puffs, batches: &mut Batches) {
+        let drift = UnitQuaternion::from_axis_angle(
+            &Vector3::y_axis(),
+            view.time_s * WIND_MPS / body.radius_m,
+        );
+        let turn = (body.rotation * drift).to_rotation_matrix().into_inner();
+        for (index, cloud) in self.clouds.iter().enumerate() {
+            let centre_m = body.centre_m + turn * cloud.centre_m;
+            let distance_m = centre_m.norm();
+            let top_m = cloud.centre_m.norm() + 0.5 * cloud.radius_m;
+            let angle = cloud.radius_m / distance_m;
+            if view.sees(&centre_m, 1.1 * cloud.radius_m)
+                && angle > 0.5 * view.pixel_rad
+                && !below_horizon(
+                    &body.eye_m,
+                    body.radius_m,
+                    top_m,
+                    distance_m - cloud.radius_m,
+                )
+            {
+                let detail = DETAILS
+                    .iter()
+                    .take_while(|(_, least)| angle * self.detail < *least)
+                    .count();
+                let placing = Placing::new(&(turn.cast::<f32>() * cloud.axes_m), &centre_m, [1.0; 4]);
+                batches.add(Program::Cloud, &puffs.0[index % VARIETIES][detail], placing);
+            }
+        }
+    }
+}

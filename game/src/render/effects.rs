@@ -1,0 +1,120 @@
+//! What shines by its own light: the sky, the stars, the sun, flames, halos and lines.
+
+use farhold_world::cosmos::Cosmos;
+use nalgebra::{Matrix3, UnitQuaternion, Vector3};
+
+use super::gpu::{Buffer, Context};
+use super::painter::{Batches, Painter, Placing};
+use super::programs::Program;
+use super::view::View;
+use super::{Glow, Line, Mesh, Scene, Vertex, shapes};
+
+/// Lines are drawn this many ends at a time.
+const LINE_ENDS: u32 = 16_384;
+
+pub(super) struct Effects {
+    dome: Mesh,
+    stars: Mesh,
+    flame: Mesh,
+    square: Mesh,
+    line_indices: Buffer,
+    line_ends: Option<Buffer>,
+    unmoved: Buffer,
+}
+
+impl Effects {
+    pub fn new(context: Context) -> Self {
+        Self {
+            dome: Mesh::upload(context, &shapes::sheet(56)),
+            stars: Mesh::upload(context, &shapes::stars()),
+            flame: Mesh::upload(context, &shapes::sheet(10)),
+            square: Mesh::upload(context, &shapes::sheet(1)),
+            line_indices: Buffer::of_indices(context, &Vec::from_iter(0..LINE_ENDS)),
+            line_ends: None,
+            unmoved: Buffer::of_vertices(context, &[Placing::identity()]),
+        }
+    }
+
+    /// Adds all but the lines to `batches`.
+    pub fn place(&self, cosmos: &Cosmos, view: &View, scene: &Scene, batches: &mut Batches) {
+        batches.add(Program::Sky, &self.dome, Placing::identity());
+        if view.depth_m == 0.0 {
+            batches.add(Program::Stars, &self.stars, Placing::identity());
+        }
+        if let Some(sun) = cosmos.sun().map(|sun| &view.bodies[sun.index()]) {
+            let size = Matrix3::identity() * sun.radius_m as f32;
+            batches.add(
+                Program::Sun,
+                &self.square,
+                Placing::new(&size, &sun.centre_m, [1.0; 4]),
+            );
+        }
+        let tint = |colour: [u8; 3], alpha: f32| {
+            Vector3::from(colour)
+                .map(|part| f32::from(part) / 255.0)
+                .push(alpha)
+                .into()
+        };
+        let mut shine = |glow: &Glow| {
+            let size = Matrix3::identity() * glow.radius_m;
+            batches.add(
+                Program::Glow,
+                &self.square,
+                Placing::new(&size, &glow.position_m, tint(glow.colour, glow.strength)),
+            );
+        };
+        scene.glows.iter().for_each(&mut shine);
+        let burning = || {
+            scene
+                .plumes
+                .iter()
+                .filter(|plume| plume.throttle > 0.0 && plume.length_m > 0.0)
+        };
+        for plume in burning() {
+            shine(&Glow {
+                position_m: plume.nozzle_m + plume.direction * f64::from(plume.radius_m),
+                radius_m: plume.radius_m * 3.5,
+                colour: plume.colour,
+                strength: 0.8 * plume.throttle.sqrt(),
+            });
+        }
+        for plume in burning() {
+            let aside = Vector3::ith(plume.direction.iamin(), 1.0);
+            let turn = UnitQuaternion::face_towards(&plume.direction, &aside)
+                .to_rotation_matrix()
+                .into_inner();
+            // A long outer flame round a short, white core.
+            for (width, length, colour) in [(1.0, 1.0, plume.colour), (0.55, 0.5, [255, 246, 230])]
+            {
+                let size = Vector3::new(
+                    plume.radius_m * width,
+                    plume.radius_m * width,
+                    plume.length_m * length,
+                );
+                let axes = turn.cast::<f32>() * Matrix3::from_diagonal(&size);
+                batches.add(
+                    Program::Plume,
+                    &self.flame,
+                    Placing::new(&axes, &plume.nozzle_m, tint(colour, plume.throttle)),
+                );
+            }
+        }
+    }
+
+    pub fn draw_lines(&mut self, painter: &mut Painter, lines: &[Line]) {
+        for lines in lines.chunks(LINE_ENDS as usize / 2) {
+            let ends = lines.iter().flat_map(|line| {
+                [line.from_m, line.to_m].map(|end_m| Vertex {
+                    position: end_m.cast().into(),
+                    colour: line.colour,
+                    ..Vertex::default()
+                })
+            });
+            let buffer =
+                Buffer::refill(&mut self.line_ends, painter.context, &Vec::from_iter(ends));
+            painter.select(Program::Lines);
+            painter.bind(&[buffer, self.unmoved.id], self.line_indices.id);
+            painter.draw(0, 2 * lines.len() as i32, 1);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Triangle meshes, as data and on the graphics card.
+
+use std::rc::Rc;
+
+use farhold_physics::rigid::Solid;
+use nalgebra::Vector3;
+use rapier3d::parry::transformation::try_convex_hull;
+
+use super::gpu::{Buffer, Context};
+
+/// A corner of a mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Vertex {
+    pub position: [f32; 3],
+    pub normal: [f32; 3],
+    /// sRGB. Alpha is the opacity of glass, or the strength of an additive mesh.
+    pub colour: [u8; 4],
+    /// Its own light: 1 for a lit panel, 3 for a lamp.
+    pub emission: f32,
+    /// From 0 for chalk to 1 for polish.
+    pub gloss: f32,
+    /// From 0 under the sky to 1 in a lit cabin.
+    pub indoors: f32,
+}
+
+/// Triangles, counter-clockwise from outside.
+#[derive(Clone, Debug, Default)]
+pub struct MeshData {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+}
+
+impl MeshData {
+    /// The very faces that `solids` collide with, each a slightly different shade of `colour`.
+    pub fn of_solids(solids: &[Solid], colour: [u8; 3]) -> Self {
+        let mut mesh = Self::default();
+        for solid in solids {
+            let points_m = match solid {
+                Solid::Convex(points_m) => points_m.clone(),
+                Solid::Cuboid { centre_m, size_m } => (0..8)
+                    .map(|corner| {
+                        centre_m
+                            + size_m.map_with_location(|axis, _, side_m| {
+                                side_m * (f64::from(corner >> axis & 1) - 0.5)
+                            })
+                    })
+                    .collect(),
+            };
+            let points: Vec<_> = points_m
+                .iter()
+                .map(|point_m| point_m.cast::<f32>().data.0[0].into())
+                .collect();
+            // Points with no hull have no collider either, so there is nothing to show.
+            let (corners, faces) = try_convex_hull(&points).unwrap_or_default();
+            for (index, face) in faces.iter().enumerate() {
+                let shade = 0.9 + 0.1 * (index as f32 * 0.618).fract();
+                let face = face.map(|corner| corners[corner as usize].to_array().into());
+                mesh.add_facet(face, colour.map(|part| (f32::from(part) * shade) as u8));
+            }
+        }
+        mesh
+    }
+
+    /// Adds one flat, matt triangle.
+    pub(super) fn add_facet(&mut self, corners: [Vector3<f32>; 3], [red, green, blue]: [u8; 3]) {
+        let normal = (corners[1] - corners[0]).cross(&(corners[2] - corners[0]));
+        let Some(normal) = normal.try_normalize(1e-12) else {
+            return;
+        };
+        for corner in corners {
+            self.indices.push(self.vertices.len() as u32);
+            self.vertices.push(Vertex {
+                position: corner.into(),
+                normal: normal.into(),
+                colour: [red, green, blue, 255],
+                ..Vertex::default()
+            });
+        }
+    }
+}
+
+/// A mesh on the graphics card. Clones share it, and the last one frees it.
+#[derive(Clone)]
+pub struct Mesh(pub(super) Rc<Uploaded>);
+
+pub(super) struct Uploaded {
+    pub vertices: Buffer,
+    pub indices: Buffer,
+    pub index_count: i32,
+    /// The radius about its origin that holds it.
+    pub radius: f32,
+}
+
+impl Mesh {
+    pub(super) fn upload(context: Context, data: &MeshData) -> Self {
+        let reach = |vertex: &Vertex| Vector3::from(vertex.position).norm();
+        Self(Rc::new(Uploaded {
+            vertices: Buffer::of_vertices(context, &data.vertices),
+            indices: Buffer::of_indices(context, &data.indices),
+            index_count: data.indices.len() as i32,
+            radius: data.vertices.iter().map(reach).fold(0.0, f32::max),
+        }))
+    }
+}

@@ -1,0 +1,330 @@
+//! All 3D drawing, and the only code that talks to miniquad.
+//!
+//! The game gives a camera, a time and a [`Scene`] of its own things, and this module adds the sky
+//! and the ground. Positions reach the graphics card relative to the camera, and depth is
+//! logarithmic, so one pass holds a cockpit dial and the moon. Nothing here affects the simulation.
+
+mod clouds;
+mod effects;
+mod globe;
+mod gpu;
+mod grain;
+mod mesh;
+mod painter;
+mod patch;
+mod programs;
+mod quality;
+mod scatter;
+mod scene;
+mod shadows;
+mod shapes;
+mod stream;
+mod uniforms;
+mod view;
+
+use std::fmt;
+use std::sync::Arc;
+
+use farhold_world::cosmos::Cosmos;
+use macroquad::miniquad::{PassAction, Pipeline, TextureId, window};
+use nalgebra::{Matrix3, Vector3};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub use mesh::{Mesh, MeshData, Vertex};
+pub use quality::Quality;
+pub use scene::{Camera, Finish, Glow, Instance, Light, Line, Plume, Scene};
+
+use clouds::{Puffs, Weather};
+use effects::Effects;
+use globe::Globe;
+use gpu::{Buffer, Context, with_context};
+use painter::{Batches, Painter, Placing};
+use programs::Program;
+use scatter::{Models, Scatter};
+use shadows::Shadows;
+use uniforms::Uniforms;
+use view::View;
+
+/// Each round of waiting builds a few dozen patches, and no view needs more than a few thousand.
+const SETTLE_ROUNDS_MAX: usize = 400;
+
+/// Why nothing can be drawn.
+#[derive(Debug, thiserror::Error)]
+pub enum RenderError {
+    #[error("the graphics driver refused the {shader} shader; Farhold needs OpenGL 3.2: {cause}")]
+    Shader { shader: String, cause: String },
+    #[error("the threads that build the ground cannot start: {0}")]
+    Workers(#[from] rayon::ThreadPoolBuildError),
+}
+
+/// What the last frame cost, and how the building of the ground stands.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Figures {
+    pub patches_drawn: usize,
+    pub patches_held: usize,
+    pub patches_pending: usize,
+    pub triangles: usize,
+    pub draws: usize,
+    pub megabytes: f64,
+    pub worker_s: f64,
+}
+
+impl fmt::Display for Figures {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            out,
+            "{}k triangles in {} draws; patches {} drawn, {} held, {} pending; {:.0} MB; workers {:.1} s",
+            self.triangles / 1_000,
+            self.draws,
+            self.patches_drawn,
+            self.patches_held,
+            self.patches_pending,
+            self.megabytes,
+            self.worker_s,
+        )
+    }
+}
+
+/// What is drawn of one body.
+struct Scenery {
+    globe: Option<Globe>,
+    scatter: Option<Scatter>,
+    weather: Option<Weather>,
+}
+
+/// Draws a world into the window. It must stay on the window's thread.
+pub struct Renderer {
+    cosmos: Arc<Cosmos>,
+    quality: Quality,
+    workers: Arc<ThreadPool>,
+    scenery: Vec<Scenery>,
+    pipelines: Vec<Pipeline>,
+    grain: TextureId,
+    ground_indices: Buffer,
+    sea_indices: Buffer,
+    models: Models,
+    puffs: Puffs,
+    effects: Effects,
+    shadows: Shadows,
+    batches: Batches,
+    last_frame: Figures,
+}
+
+impl Renderer {
+    /// Compiles the shaders. The window must be open.
+    pub fn new(cosmos: Arc<Cosmos>, quality: Quality) -> Result<Self, RenderError> {
+        let cores = std::thread::available_parallelism().map_or(2, usize::from);
+        let workers = ThreadPoolBuilder::new()
+            .num_threads((cores / 2).clamp(2, 6))
+            .thread_name(|index| format!("ground-{index}"));
+        let workers = Arc::new(workers.build()?);
+        let budget = quality.budget();
+        with_context(|context| {
+            Ok(Self {
+                scenery: scenery(&cosmos, quality, &workers),
+                cosmos,
+                quality,
+                workers,
+                pipelines: programs::compile(context, quality)?,
+                grain: grain::texture(context),
+                ground_indices: Buffer::of_indices(
+                    context,
+                    &patch::indices(budget.patch_cells, true),
+                ),
+                sea_indices: Buffer::of_indices(
+                    context,
+                    &patch::indices(budget.patch_cells, false),
+                ),
+                models: Models::new(context),
+                puffs: Puffs::new(context),
+                effects: Effects::new(context),
+                shadows: Shadows::new(context, budget.shadow_texels),
+                batches: Batches::default(),
+                last_frame: Figures::default(),
+            })
+        })
+    }
+
+    /// Moves to another world. Uploaded meshes stay good.
+    pub fn set_cosmos(&mut self, cosmos: Arc<Cosmos>) {
+        self.scenery = scenery(&cosmos, self.quality, &self.workers);
+        self.cosmos = cosmos;
+    }
+
+    /// Puts a mesh of any size on the graphics card.
+    pub fn upload(&self, data: &MeshData) -> Mesh {
+        with_context(|context| Mesh::upload(context, data))
+    }
+
+    /// Waits until all the ground that `camera` needs is built.
+    pub fn settle(&mut self, camera: &Camera, time_s: f64) {
+        let view = View::new(&self.cosmos, camera, time_s, window::screen_size());
+        for _ in 0..SETTLE_ROUNDS_MAX {
+            with_context(|context| self.stream(context, &view, true));
+            if self.figures().patches_pending == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Fills the window with the world at `time_s`, and `scene` in it.
+    pub fn draw(&mut self, camera: &Camera, time_s: f64, scene: &Scene) {
+        let view = View::new(&self.cosmos, camera, time_s, window::screen_size());
+        with_context(|context| {
+            self.stream(context, &view, false);
+            self.gather(&view, scene);
+            self.paint(context, &view, scene);
+        });
+    }
+
+    /// The figures for the debug overlay.
+    pub fn figures(&self) -> Figures {
+        let mut figures = self.last_frame;
+        for scenery in &self.scenery {
+            scenery
+                .globe
+                .iter()
+                .for_each(|globe| globe.count(&mut figures));
+            scenery
+                .scatter
+                .iter()
+                .for_each(|scatter| scatter.count(&mut figures));
+        }
+        figures
+    }
+
+    fn stream(&mut self, context: Context, view: &View, wait: bool) {
+        for (scenery, body) in self.scenery.iter_mut().zip(&view.bodies) {
+            if let Some(globe) = &mut scenery.globe {
+                globe.update(context, view, body, wait);
+            }
+            if let Some(scatter) = &mut scenery.scatter {
+                scatter.update(body, wait);
+            }
+        }
+    }
+
+    /// Sorts every mesh of this frame into its batch.
+    fn gather(&mut self, view: &View, scene: &Scene) {
+        let radius_m =
+            |instance: &Instance| f64::from(instance.mesh.0.radius * instance.scale.amax());
+        let looms = |instance: &&Instance| {
+            radius_m(instance).powi(2) / (instance.pose.translation.vector.norm() + 10.0)
+        };
+        let anchor = scene
+            .instances
+            .iter()
+            .max_by(|a, b| looms(a).total_cmp(&looms(b)));
+        self.shadows.aim(
+            view,
+            &anchor.map_or_else(Vector3::zeros, |instance| instance.pose.translation.vector),
+        );
+        self.batches.clear();
+        for instance in &scene.instances {
+            let turn = instance
+                .pose
+                .rotation
+                .to_rotation_matrix()
+                .into_inner()
+                .cast::<f32>();
+            let centre_m = &instance.pose.translation.vector;
+            let placing = Placing::new(
+                &(turn * Matrix3::from_diagonal(&instance.scale)),
+                centre_m,
+                instance.tint,
+            );
+            let program = match instance.finish {
+                Finish::Opaque => Program::Opaque,
+                Finish::Glass => Program::Glass,
+                Finish::Additive => Program::Additive,
+            };
+            if program == Program::Opaque {
+                self.shadows
+                    .cast(&instance.mesh, placing, centre_m, radius_m(instance));
+            }
+            if !instance.shadow_only && view.sees(centre_m, radius_m(instance)) {
+                self.batches.add(program, &instance.mesh, placing);
+            }
+        }
+        for (scenery, body) in self.scenery.iter().zip(&view.bodies) {
+            if let Some(scatter) = &scenery.scatter {
+                scatter.place(
+                    view,
+                    body,
+                    &self.models,
+                    &mut self.batches,
+                    &mut self.shadows,
+                );
+            }
+            if let Some(weather) = &scenery.weather {
+                weather.place(view, body, &self.puffs, &mut self.batches);
+            }
+        }
+        self.effects
+            .place(&self.cosmos, view, scene, &mut self.batches);
+    }
+
+    fn paint(&mut self, context: Context, view: &View, scene: &Scene) {
+        let painter = &mut Painter {
+            context,
+            uniforms: Uniforms::new(&self.cosmos, view, &scene.lights),
+            pipelines: &self.pipelines,
+            textures: [self.grain, self.shadows.texture],
+            draws: 0,
+            triangles: 0,
+        };
+        let draw_globes = |painter: &mut Painter, program, indices| {
+            for (scenery, body) in self.scenery.iter().zip(&view.bodies) {
+                if let Some(globe) = &scenery.globe {
+                    painter.uniforms.stand_on(&self.cosmos, body);
+                    globe.draw(painter, body, program, indices);
+                }
+            }
+            painter.uniforms.stand_on(&self.cosmos, view.home());
+        };
+        self.shadows.draw(painter);
+        painter
+            .context
+            .begin_default_pass(PassAction::clear_color(0.0, 0.0, 0.0, 1.0));
+        self.batches
+            .draw(painter, &[Program::Opaque, Program::Cloud]);
+        draw_globes(painter, Program::Ground, &self.ground_indices);
+        // After all that is solid, so that only the sky that shows is shaded.
+        self.batches
+            .draw(painter, &[Program::Sky, Program::Stars, Program::Sun]);
+        draw_globes(painter, Program::Sea, &self.sea_indices);
+        self.batches.draw(
+            painter,
+            &[
+                Program::Glass,
+                Program::Additive,
+                Program::Plume,
+                Program::Glow,
+            ],
+        );
+        self.effects.draw_lines(painter, &scene.lines);
+        gpu::write_depth(painter.context, true);
+        painter.context.end_render_pass();
+        (self.last_frame.draws, self.last_frame.triangles) = (painter.draws, painter.triangles);
+    }
+}
+
+fn scenery(cosmos: &Cosmos, quality: Quality, workers: &Arc<ThreadPool>) -> Vec<Scenery> {
+    let budget = quality.budget();
+    let bodies = cosmos.system().iter();
+    bodies
+        .map(|(id, body)| {
+            let (terrain, palette) = (cosmos.terrain(id), cosmos.palette(id));
+            Scenery {
+                globe: terrain
+                    .map(|terrain| Globe::new(terrain, palette.is_none(), budget, workers)),
+                scatter: terrain
+                    .zip(palette)
+                    .map(|(terrain, palette)| Scatter::new(terrain, *palette, budget, workers)),
+                weather: body
+                    .atmosphere
+                    .map(|air| Weather::new(cosmos, id, &air, budget.model_detail)),
+            }
+        })
+        .collect()
+}

@@ -1,0 +1,118 @@
+//! What the game asks to have drawn. Positions are from the camera, in inertial axes, and colours
+//! are sRGB bytes.
+
+use farhold_physics::space::CelestialId;
+use nalgebra::{Isometry3, UnitQuaternion, Vector3};
+
+use super::Mesh;
+
+/// Where the view is from. It looks along its own −Z.
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    /// The body whose gravity acts here.
+    pub body: CelestialId,
+    /// The position from that body's centre, in its inertial axes.
+    pub position_m: Vector3<f64>,
+    pub rotation: UnitQuaternion<f64>,
+    pub fov_y_rad: f64,
+}
+
+/// How a mesh meets what is behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finish {
+    /// Hides it, and casts a shadow.
+    Opaque,
+    /// Tints it by the alpha of its colour.
+    Glass,
+    /// Adds light to it.
+    Additive,
+}
+
+/// One placing of a mesh. Those that share a mesh and a finish are drawn in one call.
+#[derive(Clone)]
+pub struct Instance {
+    pub mesh: Mesh,
+    pub pose: Isometry3<f64>,
+    pub scale: Vector3<f32>,
+    /// Multiplies colour and alpha.
+    pub tint: [f32; 4],
+    pub finish: Finish,
+    /// Casts a shadow and is not seen, as one's own body in first person.
+    pub shadow_only: bool,
+}
+
+impl Instance {
+    /// Opaque, at its own size and colour.
+    pub fn new(mesh: &Mesh, pose: Isometry3<f64>) -> Self {
+        Self {
+            mesh: mesh.clone(),
+            pose,
+            scale: Vector3::repeat(1.0),
+            tint: [1.0; 4],
+            finish: Finish::Opaque,
+            shadow_only: false,
+        }
+    }
+}
+
+/// The flame of one thruster.
+#[derive(Clone, Copy, Debug)]
+pub struct Plume {
+    pub nozzle_m: Vector3<f64>,
+    /// The unit direction of the exhaust.
+    pub direction: Vector3<f64>,
+    pub radius_m: f32,
+    pub length_m: f32,
+    pub throttle: f32,
+    pub colour: [u8; 3],
+}
+
+/// A halo that never shrinks out of sight.
+#[derive(Clone, Copy, Debug)]
+pub struct Glow {
+    pub position_m: Vector3<f64>,
+    pub radius_m: f32,
+    pub colour: [u8; 3],
+    pub strength: f32,
+}
+
+/// A lamp, which casts no shadow.
+#[derive(Clone, Copy, Debug)]
+pub struct Light {
+    pub position_m: Vector3<f64>,
+    pub colour: [u8; 3],
+    pub range_m: f32,
+    /// At 1 it is like daylight close by.
+    pub strength: f32,
+    /// The unit axis of its cone, if it does not shine all round.
+    pub beam: Option<Vector3<f64>>,
+}
+
+/// A thin line that nearer things hide.
+#[derive(Clone, Copy, Debug)]
+pub struct Line {
+    pub from_m: Vector3<f64>,
+    pub to_m: Vector3<f64>,
+    pub colour: [u8; 4],
+}
+
+/// Everything in one frame but the sky and the ground.
+#[derive(Clone, Default)]
+pub struct Scene {
+    pub instances: Vec<Instance>,
+    pub plumes: Vec<Plume>,
+    pub glows: Vec<Glow>,
+    pub lights: Vec<Light>,
+    pub lines: Vec<Line>,
+}
+
+impl Scene {
+    /// Empties it and keeps its memory.
+    pub fn clear(&mut self) {
+        self.instances.clear();
+        self.plumes.clear();
+        self.glows.clear();
+        self.lights.clear();
+        self.lines.clear();
+    }
+}

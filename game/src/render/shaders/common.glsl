@@ -1,0 +1,87 @@
+// What every shader starts with: the uniforms, in the order of uniforms.rs, and depth and exposure.
+// Positions are in metres from the camera, and colours are linear until `develop`.
+
+uniform mat4 uMatrices[3];
+uniform vec4 uVectors[34];
+#define CLIP uMatrices[0]
+#define MODEL uMatrices[1]
+#define SUNWARD uMatrices[2]
+#define AIR uVectors[0]
+#define AIR_SCALE uVectors[1].x
+#define AIR_TOP uVectors[1].y
+#define AIR_DENSITY uVectors[1].z
+#define AIR_SHOWN uVectors[1].w
+#define BODY uVectors[2]
+#define TO_SUN uVectors[3].xyz
+#define STUDIO uVectors[3].w
+#define SECONDS uVectors[4].x
+#define PIXEL uVectors[4].y
+#define SUNK uVectors[4].z
+#define LAMPS int(uVectors[4].w)
+#define CASCADE(i) uVectors[5 + i]
+#define MORPH uVectors[8]
+#define GRAIN uVectors[9]
+#define PALETTE(i) uVectors[10 + i].rgb
+#define LAMP(i, part) uVectors[16 + 3 * i + part]
+
+const float PI = 3.14159265;
+
+float unit(float value) {
+    return clamp(value, 0.0, 1.0);
+}
+
+// As smoothstep, which is undefined when it runs downwards.
+float ramp(float from, float to, float value) {
+    float share = unit((value - from) / (to - from));
+    return share * share * (3.0 - 2.0 * share);
+}
+
+// Light to screen colour: straight up to a shoulder, which then rolls off towards white.
+vec3 develop(vec3 light) {
+    vec3 over = max(light - 0.6, 0.0);
+    return sqrt(max(light - over + over / (1.0 + 2.5 * over), 0.0));
+}
+
+#ifdef VERTEX
+#define VARYING out
+
+#if !defined(GROUND) && !defined(SEA)
+in vec3 aPosition;
+in vec3 aNormal;
+in vec4 aColour;
+in vec3 aSurface;
+in vec4 aRowX;
+in vec4 aRowY;
+in vec4 aRowZ;
+in vec4 aTint;
+
+mat3 placedAxes() {
+    return transpose(mat3(aRowX.xyz, aRowY.xyz, aRowZ.xyz));
+}
+
+vec3 placedOrigin() {
+    return vec3(aRowX.w, aRowY.w, aRowZ.w);
+}
+
+// Holds under any scale along the mesh's own axes.
+vec3 placedNormal(vec3 normal) {
+    mat3 axes = placedAxes();
+    vec3 squares = vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]));
+    return normalize(axes * (normal / squares));
+}
+#endif
+
+#else
+#define VARYING in
+out vec4 outColour;
+uniform sampler2D uGrain;
+uniform sampler2DShadow uShadows;
+
+// Logarithmic out to 2^36 m.
+#define WRITE_DEPTH gl_FragDepth = log2(1.0 + 1.0 / gl_FragCoord.w) / 36.0
+
+// From 0 to 1, and unlike its neighbours.
+float dither() {
+    return fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+}
+#endif

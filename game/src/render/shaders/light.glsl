@@ -1,0 +1,184 @@
+// Sunlight, skylight and haze, worked out at vertices, and the shading of a surface by them.
+
+// What one scale height of air at ground density scatters: by its gas, and by its dust.
+const vec3 GAS = vec3(0.036, 0.135, 0.42);
+const float DUST = 0.035;
+const vec3 SUNLIGHT = vec3(1.42, 1.36, 1.27);
+const vec3 STARLIGHT = vec3(0.034, 0.05, 0.105);
+
+#ifdef VERTEX
+
+vec3 upAt(vec3 point) {
+    return BODY.w > 0.0 ? normalize(point - BODY.xyz) : vec3(0.0, 1.0, 0.0);
+}
+
+// The share of sunlight that comes through the air to a point, given from the planet's centre.
+vec3 throughAir(vec3 point) {
+    // The air along the horizon, in zenith columns. It is doubled, to give a small world sunsets.
+    const float GRAZING = 15.0;
+    float radius = length(point);
+    float rise = dot(point, TO_SUN) / radius;
+    float column = exp(-max(radius - AIR.w, 0.0) / AIR_SCALE) / (abs(rise) + 1.0 / GRAZING);
+    float lowest = radius * sqrt(max(1.0 - rise * rise, 0.0)) - AIR.w;
+    float clear = 1.0;
+    if (rise < 0.0) {
+        column = max(2.0 * GRAZING * exp(-max(lowest, 0.0) / AIR_SCALE) - column, 0.0);
+        clear = ramp(-0.45 * AIR_SCALE, 0.0, lowest);
+    }
+    return clear * exp(-vec3(0.022, 0.072, 0.16) * column * AIR_DENSITY);
+}
+
+// The sunlight at a point: reddened by air, and cut off by the body below.
+vec3 sunAt(vec3 point) {
+    if (STUDIO > 0.0 || BODY.w == 0.0) return SUNLIGHT;
+    vec3 out_ = point - BODY.xyz;
+    float radius = length(out_);
+    float dip = sqrt(max(1.0 - BODY.w * BODY.w / (radius * radius), 0.0));
+    float risen = ramp(-0.04, 0.02, dot(out_, TO_SUN) / radius + dip);
+    return SUNLIGHT * risen * (AIR_DENSITY > 0.0 ? throughAir(point - AIR.xyz) : vec3(1.0));
+}
+
+// The light from the whole sky. It never falls so low that a player cannot find the way.
+vec3 skyAt(vec3 point) {
+    if (STUDIO > 0.0) return vec3(0.36, 0.4, 0.48);
+    vec3 bare = vec3(0.075, 0.085, 0.125);
+    if (AIR_DENSITY == 0.0) return bare;
+    vec3 out_ = point - AIR.xyz;
+    float radius = length(out_);
+    float rise = dot(out_, TO_SUN) / radius;
+    vec3 dusk = vec3(0.17, 0.115, 0.15) * ramp(-0.24, 0.04, rise);
+    vec3 sky = STARLIGHT + mix(dusk, vec3(0.2, 0.29, 0.42), ramp(0.0, 0.4, rise));
+    return mix(sky, bare, ramp(0.4 * AIR_TOP, 1.3 * AIR_TOP, radius - AIR.w));
+}
+
+// The air along `ray` out to `range`, at `shown` of its density: the light that it adds, the light
+// that its dust adds round the sun, and the share of what is behind that comes through.
+void airAlong(vec3 ray, float range, float shown, out vec3 haze, out vec3 glare, out vec3 through) {
+    haze = glare = vec3(0.0);
+    through = vec3(1.0);
+    float nearest = dot(AIR.xyz, ray);
+    vec3 miss = ray * nearest - AIR.xyz;
+    float top = AIR.w + AIR_TOP;
+    float half_ = sqrt(max(top * top - dot(miss, miss), 0.0));
+    float from = max(-half_, -nearest);
+    float to = min(half_, range - nearest);
+    if (AIR_DENSITY == 0.0 || to <= from) return;
+#ifdef SKY
+    int steps = 16;
+#else
+    int steps = to - from < AIR_SCALE ? 1 : 4 + QUALITY;
+#endif
+    float stride = (to - from) / float(steps);
+    float floor_ = exp(-AIR_TOP / AIR_SCALE);
+    for (int step = 0; step < steps; step++) {
+        vec3 point = miss + ray * (from + stride * (float(step) + 0.5));
+        float radius = length(point);
+        float density = max(exp(-max(radius - AIR.w, 0.0) / AIR_SCALE) - floor_, 0.0);
+        float column = density * stride / AIR_SCALE * AIR_DENSITY * shown;
+        vec3 stopping = GAS + DUST * 3.0 * density;
+        vec3 passed = exp(-stopping * column);
+        vec3 caught = through * (1.0 - passed);
+        vec3 sun = throughAir(point);
+        // Light scattered more than once keeps the twilight blue, and the night from black.
+        float twilight = ramp(-0.3, 0.1, dot(point, TO_SUN) / radius);
+        haze += caught * (0.8 * sun + vec3(0.15, 0.16, 0.27) * twilight + vec3(0.016, 0.018, 0.03));
+        glare += through * sun * DUST * column;
+        through *= passed;
+    }
+}
+
+#endif
+
+// How much of the glare shows at this cosine from the sun.
+float glareAt(float cosine) {
+    float spread = 1.5 - 1.414 * cosine;
+    return 0.34 * inversesqrt(spread) / spread;
+}
+
+#ifndef SKY
+VARYING vec3 vPoint;
+VARYING vec3 vSun;
+VARYING vec3 vSky;
+VARYING vec3 vHaze;
+VARYING vec3 vThrough;
+#endif
+
+#if defined(VERTEX) && !defined(SKY)
+
+// Places a vertex of a lit surface.
+void emit(vec3 point) {
+    float range = max(length(point), 1e-6);
+    vec3 haze, glare, through;
+    airAlong(point / range, range, AIR_SHOWN, haze, glare, through);
+    vHaze = haze + glare * glareAt(dot(point / range, TO_SUN));
+    vThrough = through;
+    vPoint = point;
+    vSun = sunAt(point);
+    vSky = skyAt(point);
+    gl_Position = CLIP * vec4(point, 1.0);
+}
+
+#endif
+
+// The colour of the sea from inside, under this sky.
+vec3 murk(vec3 sky) {
+    return vec3(0.04, 0.5, 0.56) * sky * exp(-SUNK / 90.0);
+}
+
+#if defined(FRAGMENT) && !defined(SKY)
+
+// The share of the sun that no ship, walker or tree hides.
+float unshaded(vec3 normal) {
+#if QUALITY == 0
+    return 1.0;
+#else
+    const float DEPTH = 800.0;
+    vec3 lit = mat3(SUNWARD) * vPoint;
+    vec2 first = abs(lit.xy - CASCADE(0).xy) * CASCADE(0).z;
+    vec2 second = abs(lit.xy - CASCADE(1).xy) * CASCADE(1).z;
+    float index = max(first.x, first.y) < 0.97 ? 0.0 : max(second.x, second.y) < 0.97 ? 1.0 : 2.0;
+    vec4 map = index == 0.0 ? CASCADE(0) : index == 1.0 ? CASCADE(1) : CASCADE(2);
+    float texel = 2.0 / (map.z * map.w);
+    lit += mat3(SUNWARD) * normal * texel * 1.7;
+    vec2 across = (lit.xy - map.xy) * map.z;
+    float edge = max(abs(across.x), abs(across.y));
+    if (edge > 0.995 || abs(lit.z) > DEPTH) return 1.0;
+    vec3 spot = vec3((across.x * 0.5 + 0.5 + index) / 3.0, across.y * 0.5 + 0.5, 0.5 - 0.5 * (lit.z + 0.5 * texel) / DEPTH);
+    vec3 nudge = vec3(0.45 / 3.0, 0.45, 0.0) / map.w;
+    float open = 0.5 * (texture(uShadows, spot + nudge) + texture(uShadows, spot - nudge));
+#if QUALITY == 2
+    nudge.x = -nudge.x;
+    open = 0.5 * open + 0.25 * (texture(uShadows, spot + nudge) + texture(uShadows, spot - nudge));
+#endif
+    return index == 2.0 ? mix(open, 1.0, ramp(0.75, 0.99, edge)) : open;
+#endif
+}
+
+vec3 lamplight(vec3 normal) {
+    vec3 sum = vec3(0.0);
+    for (int lamp = 0; lamp < LAMPS; lamp++) {
+        vec3 to = LAMP(lamp, 0).xyz - vPoint;
+        float range = length(to) + 1e-4;
+        float reach = unit(1.0 - range / LAMP(lamp, 0).w);
+        float cone = mix(1.0, ramp(0.8, 0.95, -dot(to, LAMP(lamp, 2).xyz) / range), LAMP(lamp, 2).w);
+        float facing = dot(normal, to) / range;
+        sum += LAMP(lamp, 1).rgb * reach * reach * cone * unit(facing * 6.0) * (0.35 + 0.65 * facing);
+    }
+    return sum;
+}
+
+// The sky from above and the ground's bounce from below, on a surface that faces up by `upward`.
+vec3 ambient(float upward) {
+    return vSky * (0.78 + 0.26 * upward) + vSun * vec3(0.1, 0.095, 0.07) * (0.55 - 0.45 * upward);
+}
+
+// The screen colour of a surface that sends `light`, seen through air or water.
+vec3 seen(vec3 light) {
+    if (SUNK > 0.0) {
+        vec3 clear = exp(-(length(vPoint) + 4.0) * vec3(0.16, 0.04, 0.035));
+        return develop(mix(murk(vSky), light, clear));
+    }
+    return develop(light * vThrough + vHaze);
+}
+
+#endif

@@ -1,0 +1,83 @@
+// Lit meshes: solid ones, glass, clouds, and the depth of any of them as the sun sees it.
+
+#ifdef SHADOW
+
+#ifdef VERTEX
+void main() {
+    gl_Position = CLIP * vec4(placedAxes() * aPosition + placedOrigin(), 1.0);
+}
+#else
+void main() {
+    outColour = vec4(1.0);
+}
+#endif
+
+#else
+
+VARYING vec3 vNormal;
+VARYING vec4 vColour;
+// Emission, gloss, indoors, and how far it faces up.
+VARYING vec4 vSurface;
+
+#ifdef VERTEX
+
+void main() {
+    vec3 point = placedAxes() * aPosition + placedOrigin();
+    vec3 normal = placedNormal(aNormal);
+    vec4 colour = aColour / 255.0;
+    vNormal = normal;
+    vColour = vec4(colour.rgb * colour.rgb, colour.a) * aTint;
+#ifdef CLOUD
+    vSurface = vec4(aPosition.y, 0.0, 0.0, aNormal.y);
+#else
+    vSurface = vec4(aSurface, dot(normal, upAt(point)));
+#endif
+    emit(point);
+}
+
+#elif defined(CLOUD)
+
+void main() {
+    float range = length(vPoint);
+    if (dither() > ramp(40.0, 260.0, range)) discard;
+    vec3 normal = normalize(vNormal);
+    vec3 ray = vPoint / range;
+    float lit = ramp(-0.75, 0.75, dot(normal, TO_SUN));
+    float rim = 1.0 - abs(dot(normal, ray));
+    float lining = rim * rim * (0.12 + 0.2 * min(glareAt(dot(ray, TO_SUN)), 5.0));
+    float body = 0.85 + 0.15 * ramp(-0.1, 0.25, vSurface.x);
+    outColour = vec4(seen(body * (vSun * (0.2 + 0.62 * lit + lining) + vSky * 0.85)), 1.0);
+    WRITE_DEPTH;
+}
+
+#else
+
+void main() {
+    const vec3 CABIN = vec3(0.42, 0.39, 0.35);
+    vec3 normal = normalize(vNormal);
+    vec3 ray = normalize(vPoint);
+    float gloss = vSurface.y;
+    float indoors = vSurface.z;
+    float facing = dot(normal, TO_SUN);
+    vec3 sun = facing > 0.0 ? vSun * unshaded(normal) : vec3(0.0);
+#if QUALITY == 0
+    sun *= 1.0 - indoors;
+#endif
+    // A little light from the eye keeps edges apart where nothing else shines.
+    float head_on = abs(dot(normal, ray));
+    vec3 around = mix(ambient(vSurface.w), CABIN, indoors) * (0.8 + 0.3 * head_on);
+    vec3 light = vColour.rgb * (sun * unit(facing) * 0.85 + around + lamplight(normal) + vSurface.x);
+    float glint = pow(unit(dot(normal, normalize(TO_SUN - ray))), 8.0 + 150.0 * gloss * gloss);
+    float grazing = (1.0 - head_on) * (1.0 - head_on);
+    vec3 sheen = gloss * (sun * glint * gloss * unit(facing * 8.0) + around * (0.04 + 0.5 * grazing * grazing));
+#ifdef GLASS
+    float cover = unit(vColour.a + 0.25 * grazing * grazing + 0.5 * sheen.g);
+    outColour = vec4(seen(light + sheen) * cover, cover);
+#else
+    outColour = vec4(seen(light + sheen), 1.0);
+#endif
+    WRITE_DEPTH;
+}
+
+#endif
+#endif
