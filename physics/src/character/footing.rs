@@ -58,7 +58,8 @@ impl Tick<'_> {
 
     /// The height of the underside of the skin.
     pub fn sole_m(&self) -> f64 {
-        self.height_m(&self.low_m) - self.settings.clearance_m()
+        let [low_m, high_m] = self.ends_m().map(|end_m| self.height_m(&end_m));
+        low_m.min(high_m) - self.settings.clearance_m()
     }
 
     /// Looks for ground within `depth_m`, for a walker that had none.

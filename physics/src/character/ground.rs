@@ -34,7 +34,11 @@ impl Tick<'_> {
             true => across(pivot_m, &self.up),
             false => Vec3::zeros(),
         };
-        let move_m = self.walker.pace_mps * TICK_S + pivot_m;
+        let mut move_m = self.walker.pace_mps * TICK_S + pivot_m;
+        // Backing away from something that follows faster adds nothing to its shove.
+        let shove_m = across(&(self.low_m - from_m), &self.up);
+        let away = direction(&shove_m);
+        move_m -= away * away.dot(&move_m).clamp(0.0, shove_m.norm());
         let strides = (move_m.norm() / (0.5 * self.settings.radius_m)).ceil();
         let strides = strides.clamp(1.0, STRIDES_MAX);
         let stride_m = move_m / strides;
@@ -53,6 +57,12 @@ impl Tick<'_> {
         if let Some(wall) = wall {
             self.take_to_wall(&wall);
         }
+    }
+
+    /// Keeps the speed that a shove gave, so that being run down ends in a skid.
+    pub fn stagger(&mut self, knock_mps: &Vec3) {
+        let away = direction(knock_mps);
+        self.walker.pace_mps += away * away.dot(&(knock_mps - self.walker.pace_mps)).max(0.0);
     }
 
     /// Brings the pace towards the wish, from the true speed instead if that is nearer.

@@ -34,7 +34,9 @@ impl Tick<'_> {
         let (mover, outward) = (self.scene.owner(&rungs), self.outward(&rungs));
         let parting_mps = self.relative_mps - self.velocity_of(&mover.end, &rungs.point_m);
         let makes_for = direction(&self.wish_mps()).dot(&outward) < -0.5;
-        let grabs = from_above || (makes_for && parting_mps.dot(&outward) < 0.1);
+        let level_m = self.height_m(&self.low_m) + self.walker.footing.level_m;
+        let is_a_step = self.walker.grounded() && self.is_low(&rungs, level_m);
+        let grabs = from_above || (makes_for && parting_mps.dot(&outward) < 0.1 && !is_a_step);
         if grabs {
             self.board(mover);
             self.walker.mode = Mode::Climbing;
@@ -60,8 +62,8 @@ impl Tick<'_> {
         let rate = (self.input.walk.y - effort.dot(&outward)).clamp(-1.0, 1.0);
         let upward = direction(&across(&self.up, &rungs.normal));
         let reach_m = self.settings.climb_mps * TICK_S;
-        let by_m = (upward * rate + across(&effort, &outward) * SHUFFLE) * reach_m
-            - rungs.normal * rungs.gap_m.clamp(0.0, SHUFFLE * reach_m);
+        let mut by_m = (upward * rate + across(&effort, &outward) * SHUFFLE) * reach_m;
+        by_m -= rungs.normal * rungs.gap_m.clamp(0.0, SHUFFLE * by_m.norm());
         let from_m = self.low_m;
         self.slide(by_m, &Moment::default(), Manner::Loose, |_, _| ());
         self.relative_mps = (self.low_m - from_m) / TICK_S;

@@ -7,7 +7,7 @@ use super::planes::Planes;
 use super::query::Moment;
 use super::slide::Manner;
 use super::tick::Tick;
-use super::{Contact, Mode, Mover, Vec3, direction};
+use super::{Contact, Mode, Mover, Stance, Vec3, direction};
 use crate::{TICK_HZ, TICK_S};
 
 /// The furthest way out that is looked for.
@@ -18,44 +18,58 @@ const BUDGET_M: f64 = 0.15;
 const SUNK_M: f64 = -2.0 * GRAZE_M;
 /// Each projection clears all that it knows of, so more are needed only as new obstacles are met.
 const PROJECTIONS_MAX: usize = 6;
+/// After this long with no way out, the walker makes itself small.
+const DUCK_TICKS: u32 = TICK_HZ / 2;
 /// After this long with no way out, the walker may wriggle along whatever holds it.
 const PATIENCE_TICKS: u32 = 3 * TICK_HZ;
 /// The speed at which a light body is shed from the capsule.
 const SHED_MPS: f64 = 1.0;
 
+/// How much room the walker has as a tick begins.
+pub(super) enum Room<'a> {
+    Enough,
+    /// Its skin is pinched, so it turns with this mover or is crushed.
+    Wedged(&'a Mover),
+    /// The capsule itself overlaps something, and this mover holds it.
+    Embedded(&'a Mover),
+}
+
 impl<'a> Tick<'a> {
-    /// Restores the skin as the tick begins. If the capsule itself overlaps something, it moves
-    /// along the way out instead and returns the mover that holds it.
-    pub fn push_out(&mut self) -> Option<&'a Mover> {
+    /// Restores the skin, or moves one tick's push along the way out of an overlap.
+    pub fn push_out(&mut self) -> Room<'a> {
         let start = Moment {
             was_m: self.ends_m(),
             carried_m: self.ends_m(),
             left: 1.0,
         };
-        let (scene, mut sunk, mut holder) = (self.scene, false, None::<&Mover>);
-        for contact in scene.within(self.capsule(), SUNK_M, start) {
-            let mover = scene.owner(&contact);
-            if self.outweighs(mover) {
+        let (mut deepest_m, mut holder) = (0.0_f64, None::<Contact>);
+        for contact in self.scene.within(self.capsule(), TOUCH_M, start) {
+            if self.outweighs(self.scene.owner(&contact)) {
                 self.shed(&contact);
                 continue;
             }
-            sunk = true;
-            let rank = |mover: &Mover| (mover.mass_kg, self.walker.carrier == Some(mover.id));
-            if contact.gap_m < SUNK_M - self.settings.skin_m
-                && holder.is_none_or(|held| rank(mover) > rank(held))
-            {
-                holder = Some(mover);
+            deepest_m = deepest_m.min(contact.gap_m);
+            // It stays with what it is least deep in, so that a press cannot carry it into a wall.
+            let rank = |contact: &Contact| (self.scene.owner(contact).mass_kg, contact.gap_m);
+            if holder.is_none_or(|held| rank(&contact) > rank(&held)) {
+                holder = Some(contact);
             }
         }
-        if holder.is_some() {
+        let Some(holder) = holder.filter(|_| deepest_m < SUNK_M) else {
+            return Room::Enough;
+        };
+        let holder = self.scene.owner(&holder);
+        if deepest_m < SUNK_M - self.settings.skin_m {
             let way_m = self.way_out(&start).unwrap_or_default();
             let push_m = way_m.cap_magnitude(BUDGET_M);
             self.travel(&push_m, &None);
             self.walker.way_out_m = self.walker.rotation.inverse() * (way_m - push_m);
-        } else if sunk {
-            self.make_room(&start);
+            Room::Embedded(holder)
+        } else if self.make_room(&start) {
+            Room::Enough
+        } else {
+            Room::Wedged(holder)
         }
-        holder
     }
 
     /// Spends a tick held by the carrier. Input moves nothing, until all else has failed.
@@ -64,7 +78,13 @@ impl<'a> Tick<'a> {
         (walker.mode, walker.pace_mps) = (Mode::Embedded, Vec3::zeros());
         walker.embedded_ticks = walker.embedded_ticks.saturating_add(1);
         self.relative_mps = Vec3::zeros();
-        if walker.embedded_ticks > PATIENCE_TICKS && walker.way_out_m == Vec3::zeros() {
+        if walker.way_out_m != Vec3::zeros() {
+            return;
+        }
+        if walker.embedded_ticks > DUCK_TICKS {
+            walker.stance = Stance::Prone;
+        }
+        if walker.embedded_ticks > PATIENCE_TICKS {
             let by_m = self.wish_mps().cap_magnitude(self.settings.walk_mps) * TICK_S;
             self.slide(by_m, &Moment::default(), Manner::Loose, |_, _| ());
         }
@@ -141,7 +161,8 @@ impl<'a> Tick<'a> {
         None
     }
 
-    /// The nearest clear place that `allows`, along the body's axes, its diagonals and the walls.
+    /// The nearest clear place that `allows`: along the body's axes and diagonals, along the
+    /// wall, and in a few directions that are new on each tick.
     fn search(&self, moment: &Moment, allows: impl Fn(&Vec3) -> bool) -> Option<Vec3> {
         let axis = self.walker.axis();
         let wall = self.solids(&Vec3::zeros(), SUNK_M, moment).next();
@@ -152,7 +173,13 @@ impl<'a> Tick<'a> {
             self.walker.rotation
                 * Vec3::new(part(1, level), part(9, [1.0, 0.0, -1.0]), part(3, level))
         });
-        let ways = lattice.chain([along_wall, -along_wall]);
+        let fresh = (0..16).map(|index| {
+            // Irrational strides spread the directions evenly, however many are taken.
+            let count = 16.0 * f64::from(self.walker.embedded_ticks) + f64::from(index);
+            let strides = Vec3::new(2.0, 3.0, 5.0).map(f64::sqrt);
+            self.walker.rotation * strides.map(|stride| (count * stride).fract() - 0.5)
+        });
+        let ways = lattice.chain([along_wall, -along_wall]).chain(fresh);
         std::iter::successors(Some(0.5 * BUDGET_M), |far_m| Some(far_m * 1.25))
             .take_while(|far_m| *far_m <= SEARCH_M)
             .flat_map(|far_m| ways.clone().map(move |way| direction(&way) * far_m))

@@ -141,7 +141,8 @@ impl Scene {
                 if let Some((fraction, near)) = obstacle.piece.sweep(&placed, &relative_m)
                     && first.is_none_or(|(earliest, _)| fraction < earliest)
                 {
-                    first = Some((fraction, self.contact(index, obstacle, &near, 0.0)));
+                    let gap_m = (near.distance_m - placed.radius_m).min(0.0);
+                    first = Some((fraction, self.contact(index, obstacle, &near, gap_m)));
                 }
             }
         }

@@ -30,7 +30,7 @@ impl Tick<'_> {
         mut meet: impl FnMut(&mut Self, &Contact),
     ) {
         let (mut planes, mut rate_m, mut left) = (Planes::default(), by_m, 1.0);
-        let mut refuge: Option<(f64, Vec3)> = None;
+        let mut refuge: Option<((f64, bool, f64), Vec3)> = None;
         for _ in 0..SWEEPS_MAX {
             let moment = Moment {
                 left: start.left * left,
@@ -56,11 +56,12 @@ impl Tick<'_> {
                 continue;
             }
             let drift_m = start.drift_m(group, 0);
-            // Of two things that crush the walker it stays with the heavier, or else the stiller.
-            let rank = |(mass_kg, drift_m): (f64, Vec3)| (mass_kg, -drift_m.norm());
-            let offered = (group.mover.mass_kg, drift_m);
-            if refuge.is_none_or(|held| rank(offered) > rank(held)) {
-                refuge = Some(offered);
+            // Of two things that crush the walker it stays with the heavier, or else with one that
+            // it is not yet in, or else with the stiller.
+            let clear = contact.gap_m > -self.settings.skin_m;
+            let rank = (group.mover.mass_kg, clear, -drift_m.norm());
+            if refuge.is_none_or(|(best, _)| rank > best) {
+                refuge = Some((rank, drift_m));
             }
             if manner == Manner::Landing && self.walkable(&contact.normal) {
                 by_m = drift_m + across(&(by_m - drift_m), &self.up);
@@ -81,8 +82,10 @@ impl Tick<'_> {
         self.record.cut_short = true;
     }
 
-    /// Lets movers other than the carrier shove a walker that stands or hangs on it.
-    pub fn give_way(&mut self, start: &Moment) {
+    /// Lets movers other than the carrier shove a walker that stands or hangs on it, and returns the
+    /// level velocity that the hardest of them knocks it to.
+    pub fn give_way(&mut self, start: &Moment) -> Vec3 {
+        let mut knock_mps = Vec3::zeros();
         self.slide(Vec3::zeros(), start, Manner::Braced, |tick, contact| {
             let mover = tick.scene.owner(contact);
             let surface_mps = tick.velocity_of(&mover.end, &contact.point_m);
@@ -92,10 +95,12 @@ impl Tick<'_> {
                 tick.push(contact, mover.mass_kg * closing_mps);
             } else {
                 tick.push(contact, tick.lean_ns(mover, closing_mps));
-                let (away, pace_mps) = (across(&contact.normal, &tick.up), tick.walker.pace_mps);
-                tick.walker.pace_mps += away * (closing_mps - away.dot(&pace_mps)).max(0.0);
+                if closing_mps > knock_mps.norm() {
+                    knock_mps = across(&contact.normal, &tick.up) * closing_mps;
+                }
             }
         });
+        knock_mps
     }
 
     /// Walks into a loose body, which speeds it up to the walker's pace and no further.

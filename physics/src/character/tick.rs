@@ -5,6 +5,7 @@
 
 use nalgebra::UnitQuaternion;
 
+use super::overlap::Room;
 use super::piece::Capsule;
 use super::query::Moment;
 use super::{
@@ -58,15 +59,20 @@ pub(super) struct Tick<'a> {
 
 impl<'a> Tick<'a> {
     fn run(&mut self) {
-        if let Some(holder) = self.push_out() {
-            self.ride(Some(holder));
-            self.look();
-            return self.struggle();
-        }
+        let wedge = match self.push_out() {
+            Room::Enough => None,
+            Room::Wedged(holder) => Some(holder),
+            Room::Embedded(holder) => {
+                let moment = self.ride(Some(holder));
+                self.give_way(&moment);
+                self.look();
+                return self.struggle();
+            }
+        };
         self.walker.embedded_ticks = 0;
         let hold = self.hold();
-        let aboard = self.scene.surroundings.aboard;
-        let moment = self.ride(hold.or(aboard.and_then(|id| self.scene.mover(id))));
+        let deck = (self.scene.surroundings.aboard).and_then(|id| self.scene.mover(id));
+        let moment = self.ride(hold.or(deck).or(wedge));
         self.look();
         if hold.is_none() {
             self.fly(&moment, true);
@@ -75,12 +81,13 @@ impl<'a> Tick<'a> {
             self.fly(&moment, false);
         } else {
             let from_m = self.low_m;
-            self.give_way(&moment);
+            let knock_mps = self.give_way(&moment);
             let pivot_m = self.pose();
             if self.walker.mode == Mode::Climbing || self.grab_ladder(false) {
                 self.climb();
             } else {
                 self.walk(&from_m, &pivot_m);
+                self.stagger(&knock_mps);
             }
         }
     }
