@@ -5,4 +5,5 @@ pub mod grid;
 pub mod input;
 pub mod layout;
 pub mod scenario;
+pub mod sim;
 pub mod terrain;

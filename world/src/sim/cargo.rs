@@ -1,0 +1,66 @@
+//! Deck gravity for loose bodies in a ship's rooms.
+//!
+//! Cargo shares its region's arena with the hull, so it needs no frame of its own and feels every
+//! burn and turn. Deck gravity only makes up what weight is lacking, and pulls on the hull as hard
+//! as on the cargo, so a ship cannot push itself along with its load.
+
+use farhold_physics::TICK_S;
+use farhold_physics::rigid::{Arena, Body, Wrench};
+use farhold_physics::space::Field;
+use nalgebra::Vector3;
+
+use super::region::Thing;
+use crate::grid::Hull;
+
+pub fn weigh(things: &[Thing], arena: &mut Arena, field: &Field<'_>) {
+    let bodies = arena.bodies_mut();
+    for (index, thing) in things.iter().enumerate() {
+        let Some(hull) = thing.ship().map(|ship| &ship.hull) else {
+            continue;
+        };
+        if hull.deck_gravity_mps2 == 0.0 || bodies[index].is_asleep() {
+            continue;
+        }
+        let pull_mps2 = lacking_weight(hull, &bodies[index], field);
+        for other in 0..bodies.len() {
+            if let Ok([ship, cargo]) = bodies.get_disjoint_mut([index, other])
+                && let Some(mass_kg) = cargo.mass().map(|mass| mass.kg)
+                && is_indoors(hull, ship, &cargo.motion().position_m)
+            {
+                let (at_m, force_n) = (cargo.motion().position_m, pull_mps2 * mass_kg);
+                push_at(cargo, &at_m, &force_n);
+                push_at(ship, &at_m, &-force_n);
+            }
+        }
+    }
+}
+
+/// Whether a point of the frame is in one of the ship's rooms.
+pub fn is_indoors(hull: &Hull, ship: &Body, point_m: &Vector3<f64>) -> bool {
+    if (point_m - ship.motion().position_m).norm() > ship.radius_m() {
+        return false;
+    }
+    let origin = ship.origin();
+    let own_m = origin.rotation.inverse() * (point_m - origin.position_m);
+    let inside = |(centre_m, size_m): &(Vector3<f64>, Vector3<f64>)| {
+        (own_m - centre_m).abs() <= size_m * 0.5
+    };
+    hull.rooms.iter().any(inside)
+}
+
+/// The pull that brings the weight felt towards the deck up to the hull's deck gravity.
+fn lacking_weight(hull: &Hull, ship: &Body, field: &Field<'_>) -> Vector3<f64> {
+    let (before, now) = (ship.previous(), ship.motion());
+    let gained_mps2 = (now.velocity_mps - before.velocity_mps) / TICK_S;
+    let felt_mps2 = field.free_fall(&now.position_m, &now.velocity_mps, 0.0) - gained_mps2;
+    let down = now.rotation * -Vector3::y();
+    down * (hull.deck_gravity_mps2 - felt_mps2.dot(&down)).clamp(0.0, hull.deck_gravity_mps2)
+}
+
+fn push_at(body: &mut Body, point_m: &Vector3<f64>, force_n: &Vector3<f64>) {
+    let (back, centre_m) = (body.motion().rotation.inverse(), body.motion().position_m);
+    body.push(Wrench {
+        force_n: back * force_n,
+        torque_nm: back * (point_m - centre_m).cross(force_n),
+    });
+}

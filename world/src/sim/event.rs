@@ -1,0 +1,52 @@
+//! What happened in a tick.
+
+use super::EntityId;
+
+/// Something that a player or a tool may want to hear of.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// An order was not carried out.
+    Refused {
+        /// Who gave it.
+        who: EntityId,
+        /// The condition that failed.
+        why: String,
+    },
+    /// Two things began to touch.
+    Impact {
+        /// One of them.
+        a: EntityId,
+        /// The other, or `None` for terrain.
+        b: Option<EntityId>,
+        /// How fast they were closing.
+        speed_mps: f64,
+    },
+    /// A group moved to another region, or its region took a new frame.
+    Crossed {
+        /// The id of the region that it was in.
+        from: u32,
+        /// The id of the region that it is in.
+        to: u32,
+    },
+    /// Something went wrong, and the world went on without it.
+    Fault {
+        /// What went wrong.
+        cause: String,
+    },
+    /// Time warp ended by itself.
+    WarpEnded {
+        /// The reason.
+        why: String,
+    },
+    /// A ship's envelope went to a worker to be rebuilt.
+    RebuildStarted {
+        /// The ship.
+        ship: EntityId,
+    },
+    /// A ship flies by its new envelope from this tick on.
+    RebuildLanded {
+        /// The ship.
+        ship: EntityId,
+    },
+}

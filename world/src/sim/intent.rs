@@ -1,0 +1,57 @@
+//! What players and scripts ask of the world.
+
+use farhold_physics::{character, flight};
+use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
+
+/// Names one thing for as long as the world lasts. An id is never used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct EntityId(pub(super) u32);
+
+/// The id under which an arena holds terrain, which is no entity.
+pub(super) const TERRAIN: u32 = u32::MAX;
+
+impl EntityId {
+    /// The entity behind an arena's id, unless that is terrain.
+    pub(super) fn of(id: u32) -> Option<Self> {
+        (id != TERRAIN).then_some(Self(id))
+    }
+}
+
+/// An order for one entity.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Intent {
+    /// Who acts. A character in a pilot's seat may give the orders of its ship.
+    pub who: EntityId,
+    /// What it does.
+    pub order: Order,
+}
+
+/// Something to do. An order that cannot be carried out gives an [`Event::Refused`](super::Event).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Order {
+    /// A character's input. It holds until the next one, but for its turn and jump.
+    Walk(character::Input),
+    /// A character takes a free seat in this ship.
+    Board(EntityId),
+    /// A character leaves its seat.
+    Leave,
+    /// A ship's controls. They hold until the next ones, but for the mouse's turn.
+    Helm(flight::Controls),
+    /// What a ship matches speed with, or flies to.
+    Target(Option<EntityId>),
+    /// A ship's thruster stops working, counted from 0.
+    LoseThruster(usize),
+    /// A ship's thruster works again.
+    RestoreThruster(usize),
+    /// A lift changes its motion, in the site's axes.
+    Move {
+        /// Its new velocity.
+        velocity_mps: Vector3<f64>,
+        /// Its new spin.
+        spin_radps: Vector3<f64>,
+    },
+    /// Time runs up to this many times faster, from 1 to [`WARP_MAX`](super::WARP_MAX).
+    Warp(u32),
+}

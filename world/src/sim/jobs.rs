@@ -1,0 +1,85 @@
+//! Pure work that runs beside the tick. Whoever needs a result waits for it, or does the work if no
+//! worker has started, so the world never depends on how fast the workers are.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// A job's result is used this many ticks after it is sent.
+pub const LANDING_TICKS: u64 = 6;
+
+/// Apart from the pool that steps regions, which must never queue behind a long job. With no
+/// threads to be had, each job is done when it is due.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let builder = ThreadPoolBuilder::new().num_threads(cores.div_ceil(2).min(4));
+    let name = |index: usize| format!("worker {index}");
+    builder.thread_name(name).build().ok()
+});
+
+type Work<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
+
+/// A result that is on its way.
+pub struct Job<T>(Arc<Work<T>>);
+
+impl<T> Job<T> {
+    pub fn wait(&self) -> &T {
+        &self.0
+    }
+}
+
+/// Sends one world's jobs, and counts them for the debug overlay. Nothing simulated reads a count.
+#[derive(Default)]
+pub struct Workers(Arc<Tally>);
+
+#[derive(Default)]
+struct Tally {
+    pending: AtomicUsize,
+    busy_ns: AtomicU64,
+}
+
+/// Counts its job as pending until the job is done or dropped.
+struct Ticket(Arc<Tally>);
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        self.0.pending.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+impl Workers {
+    pub fn send<T: Send + Sync + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Job<T> {
+        self.0.pending.fetch_add(1, Ordering::Relaxed);
+        let ticket = Ticket(Arc::clone(&self.0));
+        let job: Arc<Work<T>> = Arc::new(LazyLock::new(Box::new(move || {
+            let start = Instant::now();
+            let result = work();
+            let spent_ns = start.elapsed().as_nanos() as u64;
+            ticket.0.busy_ns.fetch_add(spent_ns, Ordering::Relaxed);
+            drop(ticket);
+            result
+        })));
+        let wanted = Arc::downgrade(&job);
+        if let Some(pool) = &*POOL {
+            pool.spawn(move || {
+                if let Some(job) = wanted.upgrade() {
+                    LazyLock::force(&job);
+                }
+            });
+        }
+        Job(job)
+    }
+
+    pub fn pending(&self) -> usize {
+        self.0.pending.load(Ordering::Relaxed)
+    }
+
+    pub fn busy_s(&self) -> f64 {
+        self.0.busy_ns.load(Ordering::Relaxed) as f64 * 1e-9
+    }
+}

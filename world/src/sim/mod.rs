@@ -1,0 +1,36 @@
+//! The running world. Intents go in, and events and a read-only view come out.
+//!
+//! Everything that moves lives in a region: one frame with one arena of bodies. [`World::tick`] is
+//! the list of steps, and the rest of this module is a file for each of them.
+
+mod cargo;
+mod crew;
+mod event;
+mod form;
+mod ground;
+mod helm;
+mod intent;
+mod jobs;
+mod orders;
+mod probe;
+mod region;
+mod regions;
+mod regroup;
+mod session;
+mod ship;
+mod spawn;
+mod view;
+mod warp;
+mod world;
+
+pub use event::Event;
+pub use farhold_physics::rigid::JointKind;
+pub use form::{Form, Mesh};
+pub use ground::Streaming;
+pub use intent::{EntityId, Intent, Order};
+pub use probe::Sample;
+pub use session::Session;
+pub use spawn::{Kind, Place, Spawn, SpawnError};
+pub use view::{CrewSeen, Look, RegionSeen, Seen, ShipSeen, View};
+pub use warp::WARP_MAX;
+pub use world::World;

@@ -1,0 +1,148 @@
+//! Checks each intent and hands it to whatever it is for.
+
+use farhold_physics::rigid::{Body, Motion};
+use nalgebra::Vector3;
+
+use super::region::Region;
+use super::ship::Ship;
+use super::{EntityId, Event, Intent, Order, WARP_MAX, World};
+
+impl World {
+    pub(super) fn apply_intents(&mut self, intents: &[Intent]) {
+        let joins_others = |intent: &Intent| matches!(intent.order, Order::Board(_) | Order::Leave);
+        if intents.iter().any(joins_others)
+            && self.regions.live.iter().any(|each| each.standing.unsorted)
+        {
+            // What was just spawned has no ground and no neighbours yet.
+            self.regroup();
+            self.stream_ground();
+        }
+        for &Intent { who, order } in intents {
+            if let Err(why) = self.obey(who, order) {
+                self.events.push(Event::Refused { who, why });
+            }
+        }
+    }
+
+    fn obey(&mut self, who: EntityId, order: Order) -> Result<(), String> {
+        if let Order::Warp(rate) = order {
+            if !(1..=WARP_MAX).contains(&rate) {
+                return Err(format!("time warp must be from 1 to {WARP_MAX}"));
+            }
+            self.warp = rate;
+            return Ok(());
+        }
+        let index = self.wake_home(who).ok_or("it cannot take orders")?;
+        let region = &mut self.regions.live[index];
+        let character = region.crew_index(who).ok_or("only a character can do that");
+        match order {
+            Order::Walk(input) => {
+                let numbers = [input.speed_mps, input.turn_rad, input.pitch_rad, input.roll];
+                finite(input.walk.iter().chain(&numbers).chain(&input.heading_rad))?;
+                region.crew[character?].input = input;
+            }
+            Order::Board(ship) if region.thing(ship).is_none() => {
+                character?;
+                let is_ship = self.hull(ship).is_some();
+                return Err(if is_ship {
+                    "it is too far away"
+                } else {
+                    "that is not a ship"
+                }
+                .into());
+            }
+            Order::Board(ship) => region.board(character?, ship)?,
+            Order::Leave => {
+                let left = region.crew[character?].seat;
+                region.leave(character?, &self.stage)?;
+                release_controls(region, left);
+            }
+            Order::Helm(controls) => {
+                let sticks = [&controls.thrust, &controls.turn, &controls.look_rad];
+                finite(sticks.into_iter().flatten().chain(&controls.cap_mps2))?;
+                let (ship, body) = helm_of(region, who)?;
+                if ship.controls != controls {
+                    (ship.controls, ship.report.idle) = (controls, false);
+                    body.wake();
+                }
+            }
+            Order::Target(target) => {
+                let (ship, _) = helm_of(region, who)?;
+                (ship.target, ship.sighting) = (target, None);
+            }
+            Order::LoseThruster(thruster) | Order::RestoreThruster(thruster) => {
+                let (ship, _) = helm_of(region, who)?;
+                let count = ship.dead().len();
+                if thruster >= count {
+                    return Err(format!(
+                        "it has no thruster {thruster}: it has {count}, counted from 0"
+                    ));
+                }
+                ship.set_dead(thruster, matches!(order, Order::LoseThruster(_)));
+            }
+            Order::Move {
+                velocity_mps,
+                spin_radps,
+            } => {
+                finite(velocity_mps.iter().chain(&spin_radps))?;
+                let site = self.stage.site_in(&region.frame);
+                move_lift(region, who, &site, velocity_mps, spin_radps)?;
+            }
+            Order::Warp(_) => {}
+        }
+        Ok(())
+    }
+}
+
+fn finite<'a>(mut numbers: impl Iterator<Item = &'a f64>) -> Result<(), &'static str> {
+    let sound = numbers.all(|number| number.is_finite());
+    sound
+        .then_some(())
+        .ok_or("the order holds a number that is not finite")
+}
+
+/// The ship that `who` is, or is the pilot of.
+fn helm_of(region: &mut Region, who: EntityId) -> Result<(&mut Ship, &mut Body), &'static str> {
+    let ship = match region.character(who) {
+        Some(crew) => piloted(region, crew.seat).ok_or("not in a pilot's seat")?,
+        None => who,
+    };
+    region.ship_mut(ship).ok_or("only a ship can do that")
+}
+
+fn piloted(region: &Region, seat: Option<(EntityId, usize)>) -> Option<EntityId> {
+    let (id, seat) = seat?;
+    region.ship(id)?.0.hull.seats[seat].pilot.then_some(id)
+}
+
+/// Lets go of the sticks when a pilot gets up. The mode and the autopilot carry on.
+fn release_controls(region: &mut Region, seat: Option<(EntityId, usize)>) {
+    if let Some((ship, _)) = piloted(region, seat).and_then(|id| region.ship_mut(id)) {
+        ship.controls = ship.controls.hands_off();
+    }
+}
+
+fn move_lift(
+    region: &mut Region,
+    id: EntityId,
+    site: &Motion,
+    velocity_mps: Vector3<f64>,
+    spin_radps: Vector3<f64>,
+) -> Result<(), &'static str> {
+    let lift = region
+        .arena
+        .body_mut(id.0)
+        .filter(|body| body.mass().is_none());
+    let lift = lift.ok_or("only a lift can be moved")?;
+    let asked = site.carry(&Motion {
+        velocity_mps,
+        spin_radps,
+        ..site.relate(lift.motion())
+    });
+    lift.set_motion(Motion {
+        velocity_mps: asked.velocity_mps,
+        spin_radps: asked.spin_radps,
+        ..*lift.motion()
+    });
+    Ok(())
+}

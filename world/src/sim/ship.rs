@@ -1,0 +1,118 @@
+//! A ship's state, and the life of its envelope: when it is rebuilt and when the new one is used.
+
+use std::sync::Arc;
+
+use farhold_physics::flight::{Controls, FlightComputer, Report, Target};
+use farhold_physics::rigid::Body;
+use farhold_physics::thrust::{Allocator, Firing};
+
+use super::jobs::{Job, LANDING_TICKS};
+use super::world::Stage;
+use super::{EntityId, Event};
+use crate::grid::Hull;
+
+/// The envelope is rebuilt when the centre of mass has moved this far from where it was built for.
+const DRIFT_M: f64 = 0.01;
+
+pub struct Ship {
+    pub hull: Arc<Hull>,
+    /// Written by orders.
+    pub controls: Controls,
+    /// Written by orders.
+    pub target: Option<EntityId>,
+    /// Where the target is this tick.
+    pub sighting: Option<Target>,
+    /// This and the next three are written by the helm.
+    pub computer: FlightComputer,
+    pub firing: Firing,
+    pub report: Report,
+    pub fuel_kg: f64,
+    pub allocator: Allocator,
+    dead: Vec<bool>,
+    /// Whether a thruster has been lost or restored since the last rebuild began.
+    changed: bool,
+    rebuild: Option<Rebuild>,
+}
+
+struct Rebuild {
+    due_tick: u64,
+    job: Job<Allocator>,
+}
+
+impl Ship {
+    /// A whole ship with full tanks. This builds its first envelope.
+    pub fn new(hull: Arc<Hull>, controls: Controls) -> Self {
+        Self {
+            controls,
+            target: None,
+            sighting: None,
+            computer: FlightComputer::default(),
+            firing: Firing::new(&hull.rig),
+            report: Report::default(),
+            fuel_kg: hull.fuel_capacity_kg(),
+            allocator: Allocator::new(&hull.rig, &[]),
+            dead: vec![false; hull.rig.thrusters.len()],
+            changed: false,
+            rebuild: None,
+            hull,
+        }
+    }
+
+    /// Which thrusters do not work.
+    pub fn dead(&self) -> &[bool] {
+        &self.dead
+    }
+
+    /// Stops or restores a thruster at once. Its envelope follows a few ticks later.
+    pub fn set_dead(&mut self, thruster: usize, dead: bool) {
+        if self.dead[thruster] != dead {
+            self.dead[thruster] = dead;
+            self.allocator.mask(thruster, dead);
+            self.changed = true;
+        }
+    }
+
+    /// Whether no rebuild is wanted or on its way.
+    pub fn is_settled(&self) -> bool {
+        !self.changed && self.rebuild.is_none()
+    }
+
+    /// Takes a rebuilt envelope that is due, and sends for one that is needed.
+    pub fn tend_envelope(
+        &mut self,
+        id: EntityId,
+        body: &Body,
+        stage: &Stage,
+        events: &mut Vec<Event>,
+    ) {
+        if body.is_asleep() && self.is_settled() {
+            return;
+        }
+        let centre_m = body.mass().map(|mass| mass.centre_m).unwrap_or_default();
+        if let Some(rebuild) = self
+            .rebuild
+            .take_if(|rebuild| rebuild.due_tick <= stage.ticks)
+        {
+            self.allocator = rebuild.job.wait().clone();
+            self.allocator.set_centre_of_mass(centre_m);
+            if self.changed {
+                for (thruster, &dead) in self.dead.iter().enumerate() {
+                    self.allocator.mask(thruster, dead);
+                }
+            }
+            events.push(Event::RebuildLanded { ship: id });
+        }
+        let drifted = (centre_m - self.allocator.centre_of_mass_m()).norm() > DRIFT_M;
+        if self.rebuild.is_none() && (self.changed || drifted) {
+            let (hull, dead) = (Arc::clone(&self.hull), self.dead.clone());
+            let job = stage.workers.send(move || {
+                let mut rig = hull.rig.clone();
+                rig.centre_of_mass_m = centre_m;
+                Allocator::new(&rig, &dead)
+            });
+            let due_tick = stage.ticks + LANDING_TICKS;
+            (self.rebuild, self.changed) = (Some(Rebuild { due_tick, job }), false);
+            events.push(Event::RebuildStarted { ship: id });
+        }
+    }
+}

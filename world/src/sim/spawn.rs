@@ -1,0 +1,437 @@
+//! Brings things into the world. Building one is pure, so it can be done on a worker.
+
+use std::sync::{Arc, Mutex};
+
+use farhold_physics::rigid::{Body, Fixture, JointKind, Layer, Mass, Motion, Shape, ShapeError};
+use farhold_physics::space::{CelestialId, Frame, Gravity, UniversePoint};
+use nalgebra::Vector3;
+
+use super::crew::Crew;
+use super::ground::Piece;
+use super::jobs::{Job, LANDING_TICKS};
+use super::region::Role;
+use super::ship::Ship;
+use super::{EntityId, Event, Form, World, helm};
+use crate::cosmos::DrifterKind;
+use crate::grid::{Blueprint, Hull};
+
+/// Something to bring into the world.
+#[derive(Clone, Debug)]
+pub struct Spawn {
+    /// What it is called, which nothing else may be.
+    pub name: Option<String>,
+    /// Where it starts.
+    pub place: Place,
+    /// What it is.
+    pub kind: Kind,
+}
+
+impl Spawn {
+    /// A named thing with this motion in the site's coordinates.
+    pub fn new(name: &str, kind: Kind, motion: Motion) -> Self {
+        Self {
+            name: Some(name.to_owned()),
+            place: Place::Site(motion),
+            kind,
+        }
+    }
+}
+
+/// Where something starts. A motion is that of a ship's centre of mass, a form's origin or a
+/// character's feet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Place {
+    /// In the site's coordinates.
+    Site(Motion),
+    /// In the axes of another thing, from its shape's origin. It shares that thing's spin only if
+    /// it is within its reach, so nothing far from a turning station is flung away.
+    Beside(EntityId, Motion),
+    /// In a body's inertial axes, from its centre.
+    Orbit(CelestialId, Motion),
+    /// In the first free seat of a ship.
+    Seat(EntityId),
+}
+
+/// What something is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Scenery, fixed in the site.
+    Fixed(Form),
+    /// A fixed box that can be climbed.
+    Ladder {
+        /// The lengths of its sides.
+        size_m: Vector3<f64>,
+    },
+    /// Something that keeps its velocity and spin whatever it meets.
+    Lift(Form),
+    /// A loose body.
+    Loose {
+        /// Its shape.
+        form: Form,
+        /// Its mass.
+        mass_kg: f64,
+        /// The part of its speed that a collision gives back, from 0 to 1.
+        bounce: f64,
+    },
+    /// A ship with full tanks.
+    Ship {
+        /// Its make-up.
+        hull: Arc<Hull>,
+        /// Whether its flight computer holds it still in the site. Otherwise it coasts.
+        assist: bool,
+    },
+    /// A character, upright.
+    Character {
+        /// Where it faces, clockwise from north.
+        heading_deg: f64,
+    },
+}
+
+/// Why something could not be brought into the world.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SpawnError {
+    /// Its shape makes no collider.
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+    /// It cannot be as or where it was asked for.
+    #[error("{0}")]
+    Unfit(&'static str),
+}
+
+/// A thing with its collider and envelope, ready to be put somewhere.
+enum Built {
+    Scenery {
+        form: Form,
+        shape: Shape,
+        origin_m: Vector3<f64>,
+        ladder: bool,
+    },
+    /// The body is at the origin, with its centre of mass `centre_m` from the motion asked for.
+    Body {
+        body: Box<Body>,
+        centre_m: Vector3<f64>,
+        role: Role,
+    },
+    Character {
+        heading_deg: f64,
+    },
+}
+
+/// Something that a worker is building.
+pub struct Arrival {
+    id: EntityId,
+    place: Place,
+    due_tick: u64,
+    job: Job<Mutex<Option<Result<Built, SpawnError>>>>,
+}
+
+impl World {
+    /// Builds something and puts it in the world at once. A failure changes nothing.
+    pub fn spawn(&mut self, spawn: Spawn) -> Result<EntityId, SpawnError> {
+        let id = self.next_id(spawn.name.as_deref())?;
+        self.place(id, spawn.place, build(id, spawn.kind)?)?;
+        self.enrol(id, spawn.name);
+        Ok(id)
+    }
+
+    /// Has a worker build something, so that no tick stalls. It appears six ticks from now, or else
+    /// an [`Event::Fault`] says why not.
+    pub fn send_for(&mut self, spawn: Spawn) -> Result<EntityId, SpawnError> {
+        let id = self.next_id(spawn.name.as_deref())?;
+        let kind = spawn.kind;
+        self.arrivals.push(Arrival {
+            id,
+            place: spawn.place,
+            due_tick: self.stage.ticks + LANDING_TICKS,
+            job: self
+                .stage
+                .workers
+                .send(move || Mutex::new(Some(build(id, kind)))),
+        });
+        self.enrol(id, spawn.name);
+        Ok(id)
+    }
+
+    /// Puts the cosmos's asteroids and derelicts in their orbits.
+    pub fn populate(&mut self) -> Result<(), SpawnError> {
+        for drifter in Arc::clone(&self.stage.cosmos).drifters() {
+            let id = self.next_id(Some(&drifter.name))?;
+            let built = match &drifter.kind {
+                DrifterKind::Asteroid(rock) => {
+                    let form = Form::Solids(rock.solids.as_slice().into());
+                    let shape = form.shape()?.0;
+                    loose(id, form, shape, rock.mass, 0.0)?
+                }
+                DrifterKind::Derelict { blueprint } => {
+                    let missing = SpawnError::Unfit("a derelict names no built-in blueprint");
+                    let hull = Arc::new(Hull::new(&Blueprint::builtin(blueprint).ok_or(missing)?));
+                    build(
+                        id,
+                        Kind::Ship {
+                            hull,
+                            assist: false,
+                        },
+                    )?
+                }
+            };
+            self.place(id, Place::Orbit(drifter.parent, drifter.motion), built)?;
+            self.enrol(id, Some(drifter.name.clone()));
+        }
+        Ok(())
+    }
+
+    /// Joins two bodies that are near each other, at a point in the site's coordinates.
+    pub fn join(
+        &mut self,
+        a: EntityId,
+        b: EntityId,
+        at_m: Vector3<f64>,
+        kind: JointKind,
+    ) -> Result<(), SpawnError> {
+        let unfit =
+            SpawnError::Unfit("a joint needs two different bodies that are near each other");
+        let index = self.wake_home(a).filter(|_| a != b).ok_or(unfit.clone())?;
+        let region = &mut self.regions.live[index];
+        let point = self.stage.site_in(&region.frame).carry(&Motion::at(at_m));
+        let joined = point.is_finite() && region.arena.join([a.0, b.0], point.position_m, kind);
+        joined.then_some(()).ok_or(unfit)
+    }
+
+    pub(super) fn land_arrivals(&mut self) {
+        let now = self.stage.ticks;
+        let due = self.arrivals.partition_point(|each| each.due_tick <= now);
+        for arrival in self.arrivals.drain(..due).collect::<Vec<_>>() {
+            let built = arrival
+                .job
+                .wait()
+                .lock()
+                .ok()
+                .and_then(|mut built| built.take());
+            let placed = built.map(|built| self.place(arrival.id, arrival.place, built?));
+            if let Some(Err(error)) = placed {
+                let name = self.name(arrival.id).map_or("something", |name| name);
+                let cause = format!("{name} did not arrive: {error}");
+                self.events.push(Event::Fault { cause });
+            }
+        }
+    }
+
+    fn next_id(&self, name: Option<&str>) -> Result<EntityId, SpawnError> {
+        if name.is_some_and(|name| self.named.contains_key(name)) {
+            return Err(SpawnError::Unfit("something else has that name"));
+        }
+        Ok(EntityId(self.names.len() as u32))
+    }
+
+    fn enrol(&mut self, id: EntityId, name: Option<String>) {
+        let name: Option<Arc<str>> = name.map(Arc::from);
+        self.named.extend(name.clone().map(|name| (name, id)));
+        self.names.push(name);
+    }
+
+    fn place(&mut self, id: EntityId, place: Place, built: Built) -> Result<(), SpawnError> {
+        let (frame, motion) = self.resolve(place)?;
+        match built {
+            Built::Character { heading_deg } => {
+                let index = self.region_for(place, frame);
+                let region = &mut self.regions.live[index];
+                let mut crew = Crew::new(id, &motion, heading_deg, &frame, self.stage.system());
+                if let Place::Seat(ship) = place {
+                    crew.seat = Some((ship, region.free_seat(ship).map_err(SpawnError::Unfit)?));
+                }
+                region.add_crew(crew);
+                self.welcome(id, index);
+            }
+            _ if matches!(place, Place::Seat(_)) => {
+                return Err(SpawnError::Unfit("only a character can sit"));
+            }
+            Built::Body {
+                mut body,
+                centre_m,
+                role,
+            } => {
+                body.set_motion(motion.carry(&Motion::at(centre_m)));
+                let index = self.region_for(place, frame);
+                self.regions.live[index].add_body(*body, role);
+                self.welcome(id, index);
+            }
+            Built::Scenery {
+                form,
+                shape,
+                origin_m,
+                ladder,
+            } => {
+                let Place::Site(Motion {
+                    position_m,
+                    rotation,
+                    ..
+                }) = place
+                else {
+                    return Err(SpawnError::Unfit(
+                        "scenery is placed in the site's coordinates",
+                    ));
+                };
+                let place = Motion {
+                    rotation,
+                    ..Motion::at(position_m)
+                };
+                let fixture = Fixture {
+                    id: id.0,
+                    layer: Layer::Structure,
+                    shape,
+                    place: place.carry(&Motion::at(origin_m)),
+                };
+                if let (true, Form::Box { size_m }) = (ladder, &form) {
+                    self.stage.ladders.insert(id, *size_m);
+                }
+                self.add_scenery(Piece {
+                    form,
+                    place,
+                    fixture,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The frame that a place is in, and the motion there.
+    fn resolve(&mut self, place: Place) -> Result<(Frame, Motion), SpawnError> {
+        let stage = &self.stage;
+        let (frame, motion) = match place {
+            Place::Site(motion) => {
+                let mut frame = stage.site_frame();
+                if stage.system()[frame.body()].gravity == Gravity::None {
+                    frame = Frame::orbit(frame.body(), frame.origin(), Vector3::zeros());
+                }
+                (frame, stage.site_in(&frame).carry(&motion))
+            }
+            Place::Orbit(body, motion) if body.index() < stage.system().iter().count() => {
+                let origin = UniversePoint::new(motion.position_m);
+                let frame = Frame::orbit(body, origin, motion.velocity_mps);
+                (
+                    frame,
+                    Motion::moving(motion.position_m, motion.velocity_mps).relate(&motion),
+                )
+            }
+            Place::Orbit(..) => return Err(SpawnError::Unfit("there is no such celestial body")),
+            Place::Beside(host, motion) => self.beside(host, &motion)?,
+            Place::Seat(ship) => self.beside(ship, &Motion::default())?,
+        };
+        let unfit = SpawnError::Unfit("its position or velocity is not finite");
+        motion.is_finite().then_some((frame, motion)).ok_or(unfit)
+    }
+
+    fn beside(&mut self, host: EntityId, motion: &Motion) -> Result<(Frame, Motion), SpawnError> {
+        let unfit = SpawnError::Unfit("it is placed by something that is not a moving body");
+        let index = self.wake_home(host).ok_or(unfit.clone())?;
+        let region = &self.regions.live[index];
+        let (_, body) = region.thing(host).ok_or(unfit)?;
+        let mut origin = body.origin();
+        if (origin.carry(motion).position_m - body.motion().position_m).norm() > body.radius_m() {
+            origin.velocity_mps = body.motion().velocity_mps;
+            origin.spin_radps = Vector3::zeros();
+        }
+        Ok((region.frame, origin.carry(motion)))
+    }
+
+    /// The live region for something new. Until the next tick sorts them, everything that is placed
+    /// in the site shares one.
+    fn region_for(&mut self, place: Place, frame: Frame) -> usize {
+        let found = match place {
+            Place::Beside(host, _) | Place::Seat(host) => self.wake_home(host),
+            Place::Site(_) | Place::Orbit(..) => {
+                let mut live = self.regions.live.iter();
+                live.rposition(|region| region.standing.unsorted && region.frame == frame)
+            }
+        };
+        found.unwrap_or_else(|| {
+            let region = self.regions.create(frame);
+            self.regions.admit(region)
+        })
+    }
+
+    fn welcome(&mut self, id: EntityId, index: usize) {
+        let region = &mut self.regions.live[index];
+        region.standing.unsorted = true;
+        let home = region.id;
+        self.regions.set_home(id, home);
+    }
+}
+
+fn build(id: EntityId, kind: Kind) -> Result<Built, SpawnError> {
+    let scenery = |form: Form, ladder: bool| {
+        let (shape, origin_m) = form.shape()?;
+        Ok(Built::Scenery {
+            form,
+            shape,
+            origin_m,
+            ladder,
+        })
+    };
+    let at_origin = |body: Body, role: Role| Built::Body {
+        body: Box::new(body),
+        centre_m: Vector3::zeros(),
+        role,
+    };
+    match kind {
+        Kind::Fixed(form) => scenery(form, false),
+        Kind::Ladder { size_m } => scenery(Form::Box { size_m }, true),
+        Kind::Lift(Form::Mesh(_))
+        | Kind::Loose {
+            form: Form::Mesh(_),
+            ..
+        } => Err(SpawnError::Unfit("a mesh cannot move")),
+        Kind::Lift(form) => {
+            let body = Body::kinematic(id.0, Layer::Structure, form.shape()?.0, Motion::default());
+            Ok(at_origin(body, Role::Plain(form)))
+        }
+        Kind::Loose {
+            form,
+            mass_kg,
+            bounce,
+        } => {
+            let shape = form.shape()?.0;
+            let mass = form.mass(mass_kg, &shape);
+            loose(id, form, shape, mass, bounce)
+        }
+        Kind::Ship { hull, assist } => {
+            let (shape, mass) = (Shape::solids(&hull.solids)?, sound(hull.mass(1.0))?);
+            let body = Body::dynamic(id.0, Layer::Vehicle, shape, mass, Motion::default());
+            let ship = Ship::new(hull, helm::first_controls(assist));
+            Ok(at_origin(body, Role::Ship(Box::new(ship))))
+        }
+        Kind::Character { heading_deg } if heading_deg.is_finite() => {
+            Ok(Built::Character { heading_deg })
+        }
+        Kind::Character { .. } => Err(SpawnError::Unfit("its heading is not finite")),
+    }
+}
+
+fn loose(
+    id: EntityId,
+    form: Form,
+    shape: Shape,
+    mass: Mass,
+    bounce: f64,
+) -> Result<Built, SpawnError> {
+    if !(0.0..=1.0).contains(&bounce) {
+        return Err(SpawnError::Unfit("its bounce is not from 0 to 1"));
+    }
+    let body = Body::dynamic(id.0, Layer::Scatter, shape, sound(mass)?, Motion::default());
+    Ok(Built::Body {
+        body: Box::new(body.with_bounce(bounce)),
+        centre_m: mass.centre_m,
+        role: Role::Plain(form),
+    })
+}
+
+/// Refuses a mass that `f32` could not invert.
+fn sound(mass: Mass) -> Result<Mass, SpawnError> {
+    let fits = |amount: f64| (1e-15..1e30).contains(&amount);
+    let sound = fits(mass.kg) && mass.inertia_kgm2.diagonal().iter().copied().all(fits);
+    let unfit = SpawnError::Unfit("its mass and inertia must each be from 1e-15 to 1e30");
+    sound.then_some(mass).ok_or(unfit)
+}

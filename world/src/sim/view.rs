@@ -1,0 +1,257 @@
+//! A read-only picture of one committed tick, for drawing.
+//!
+//! Everything is in the inertial axes of one celestial body, from its centre, so no rebase shows
+//! and two views can be blended whatever happened to the regions between them.
+
+use std::sync::Arc;
+
+use farhold_physics::character::{Record, Walker};
+use farhold_physics::flight::{Controls, Report};
+use farhold_physics::rigid::{Body, Mass, Motion};
+use farhold_physics::space::{CelestialId, Frame, FrameKind, System, UniversePoint};
+use farhold_physics::thrust::Envelope;
+use nalgebra::Vector3;
+
+use super::region::{Region, Role};
+use super::{EntityId, Form, Streaming, World};
+use crate::grid::Hull;
+
+/// The world at the end of one tick.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct View {
+    /// The ticks that have passed.
+    pub tick: u64,
+    /// The world time.
+    pub time_s: f64,
+    /// The time warp.
+    pub warp: u32,
+    /// The body whose gravity acts on the viewer, and in whose inertial axes everything is.
+    pub body: CelestialId,
+    /// Every entity, in order of id.
+    pub things: Vec<Seen>,
+    /// The regions that are being stepped.
+    pub regions: Vec<RegionSeen>,
+    /// How many more regions are parked or on rails.
+    pub resting: usize,
+    /// Where bodies touch in the viewer's region.
+    pub contacts_m: Vec<Vector3<f64>>,
+    /// How streaming is doing.
+    pub streaming: Streaming,
+}
+
+/// One entity.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Seen {
+    /// Which it is.
+    pub id: EntityId,
+    /// What it is called.
+    pub name: Option<Arc<str>>,
+    /// The motion of its grid's or form's origin, or of its feet or seat.
+    pub motion: Motion,
+    /// What it sits in or stands on.
+    pub carrier: Option<EntityId>,
+    /// Its height over the ground of the body whose gravity acts on it.
+    pub altitude_m: f64,
+    /// Whether something holds it up.
+    pub grounded: bool,
+    /// What it looks like.
+    pub look: Look,
+}
+
+/// What an entity looks like.
+#[derive(Clone, Debug)]
+pub enum Look {
+    /// A plain shape.
+    Form(Form),
+    /// A ship.
+    Ship(Box<ShipSeen>),
+    /// A character.
+    Character(Box<CrewSeen>),
+}
+
+/// A ship, and what its cockpit shows.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ShipSeen {
+    /// Its make-up.
+    pub hull: Arc<Hull>,
+    /// Its mass now.
+    pub mass: Mass,
+    /// The fuel that is left.
+    pub fuel_kg: f64,
+    /// Each thruster's throttle.
+    pub throttles: Vec<f64>,
+    /// Which thrusters do not work.
+    pub dead: Vec<bool>,
+    /// What it can do.
+    pub envelope: Envelope,
+    /// What it has been asked to do.
+    pub controls: Controls,
+    /// What it matches speed with, or flies to.
+    pub target: Option<EntityId>,
+    /// What its flight computer says.
+    pub report: Report,
+}
+
+/// A character.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CrewSeen {
+    /// The ship that it sits in, and which of its seats.
+    pub seat: Option<(EntityId, usize)>,
+    /// Its state on foot, in the view's axes.
+    pub walker: Walker,
+    /// What its last step swept and touched, in its region's frame.
+    pub record: Record,
+    /// The motion of that frame.
+    pub frame: Motion,
+}
+
+/// A region that is being stepped.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RegionSeen {
+    /// Its id, as traces give it.
+    pub id: u32,
+    /// How its frame moves.
+    pub kind: FrameKind,
+    /// The motion of its frame.
+    pub origin: Motion,
+    /// The centre of the ball round its members.
+    pub centre_m: Vector3<f64>,
+    /// The radius of that ball.
+    pub radius_m: f64,
+    /// How many bodies and characters it holds.
+    pub members: usize,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            tick: 0,
+            time_s: 0.0,
+            warp: 1,
+            body: CelestialId::ROOT,
+            things: Vec::new(),
+            regions: Vec::new(),
+            resting: 0,
+            contacts_m: Vec::new(),
+            streaming: Streaming::default(),
+        }
+    }
+}
+
+impl View {
+    /// The entity with this id.
+    pub fn get(&self, id: EntityId) -> Option<&Seen> {
+        let index = self.things.binary_search_by_key(&id, |seen| seen.id).ok()?;
+        Some(&self.things[index])
+    }
+
+    /// Fills `out` with the world `fraction` of the way from `earlier` to `later`, in the axes of
+    /// `later`. Views that are more than a tick apart are not blended.
+    pub fn blend(earlier: &Self, later: &Self, fraction: f64, system: &System, out: &mut Self) {
+        out.clone_from(later);
+        if later.tick != earlier.tick + 1 {
+            return;
+        }
+        out.time_s = earlier.time_s + (later.time_s - earlier.time_s) * fraction;
+        let axes = system.relative(earlier.body, later.body, earlier.time_s);
+        for seen in &mut out.things {
+            let Some(before) = earlier.get(seen.id) else {
+                continue;
+            };
+            let (from, to) = (axes.carry(&before.motion), seen.motion);
+            seen.motion.position_m = from.position_m.lerp(&to.position_m, fraction);
+            seen.motion.rotation = from.rotation.slerp(&to.rotation, fraction);
+        }
+    }
+
+    pub(super) fn fill(&mut self, world: &World, from: EntityId) {
+        let stage = &world.stage;
+        let located = world.locate(from).map(|(frame, _)| frame.body());
+        (self.tick, self.time_s, self.warp) = (stage.ticks, stage.time_s(), world.warp);
+        self.body = located.unwrap_or(stage.cosmos.site().0);
+        self.resting = world.regions.resting.len();
+        self.streaming = world.streaming();
+        let axes = Frame::orbit(self.body, UniversePoint::default(), Vector3::zeros());
+        self.things.clear();
+        self.things
+            .extend(world.entities().filter_map(|id| see(world, id, &axes)));
+        self.regions.clear();
+        self.regions.extend(world.regions.live.iter().map(|region| {
+            let (origin, bounds) = (stage.within(&region.frame, &axes), &region.standing.bounds);
+            RegionSeen {
+                id: region.id,
+                kind: region.frame.kind(),
+                origin,
+                centre_m: origin.carry(&Motion::at(bounds.centre_m)).position_m,
+                radius_m: bounds.radius_m,
+                members: region.ids().count(),
+            }
+        }));
+        self.contacts_m.clear();
+        if let Some((region, _)) = world.regions.holding(from) {
+            let origin = stage.within(&region.frame, &axes);
+            let points = region.arena.contacts().map(|each| Motion::at(each.point_m));
+            self.contacts_m
+                .extend(points.map(|point| origin.carry(&point).position_m));
+        }
+    }
+}
+
+fn see(world: &World, id: EntityId, axes: &Frame) -> Option<Seen> {
+    let (frame, local) = world.locate(id)?;
+    let within = world.stage.within(&frame, axes);
+    let region = world.regions.holding(id).map(|(region, _)| region);
+    let centre_m = world
+        .body(id)
+        .and_then(Body::mass)
+        .map(|mass| mass.centre_m);
+    let crew = region.and_then(|region| region.character(id));
+    Some(Seen {
+        id,
+        name: world.name(id).cloned(),
+        motion: within.carry(&local.carry(&Motion::at(-centre_m.unwrap_or_default()))),
+        carrier: crew.and_then(|crew| match crew.seat {
+            Some((ship, _)) => Some(ship),
+            None => EntityId::of(crew.walker.carrier()?),
+        }),
+        altitude_m: world.altitude(&frame, &local.position_m),
+        grounded: region.is_some_and(|region| region.is_grounded(id)),
+        look: match region {
+            Some(region) => look(region, id, &within)?,
+            None => Look::Form(world.ground.piece(id)?.form.clone()),
+        },
+    })
+}
+
+fn look(region: &Region, id: EntityId, within: &Motion) -> Option<Look> {
+    if let Some(crew) = region.character(id) {
+        let mut walker = crew.walker;
+        walker.reframe(within);
+        return Some(Look::Character(Box::new(CrewSeen {
+            seat: crew.seat,
+            walker,
+            record: crew.record.clone(),
+            frame: *within,
+        })));
+    }
+    let (thing, body) = region.thing(id)?;
+    Some(match &thing.role {
+        Role::Plain(form) => Look::Form(form.clone()),
+        Role::Ship(ship) => Look::Ship(Box::new(ShipSeen {
+            hull: Arc::clone(&ship.hull),
+            mass: *body.mass()?,
+            fuel_kg: ship.fuel_kg,
+            throttles: ship.firing.throttles().to_vec(),
+            dead: ship.dead().to_vec(),
+            envelope: *ship.allocator.envelope(),
+            controls: ship.controls,
+            target: ship.target,
+            report: ship.report,
+        })),
+    })
+}

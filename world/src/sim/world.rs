@@ -1,0 +1,188 @@
+//! The world, and the order of the steps in its tick.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use farhold_physics::TICK_HZ;
+use farhold_physics::rigid::Motion;
+use farhold_physics::space::{Frame, System, UniversePoint};
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use super::ground::Ground;
+use super::jobs::Workers;
+use super::region::Region;
+use super::regions::Regions;
+use super::regroup::Regrouping;
+use super::spawn::Arrival;
+use super::{EntityId, Event, Intent};
+use crate::cosmos::Cosmos;
+
+/// With less to do than this, handing regions to other threads takes longer than stepping them.
+const PARALLEL_WORK_MIN: usize = 24;
+
+/// One game's whole state. The same cosmos, spawns and intents give the same bits on any number of
+/// threads.
+pub struct World {
+    pub(super) stage: Stage,
+    pub(super) regions: Regions,
+    pub(super) ground: Ground,
+    pub(super) regrouping: Regrouping,
+    pub(super) arrivals: Vec<Arrival>,
+    pub(super) names: Vec<Option<Arc<str>>>,
+    pub(super) named: BTreeMap<Arc<str>, EntityId>,
+    pub(super) events: Vec<Event>,
+    pub(super) warp: u32,
+}
+
+/// What every step may read and none may change.
+pub(super) struct Stage {
+    pub cosmos: Arc<Cosmos>,
+    pub survival: bool,
+    pub ticks: u64,
+    pub workers: Workers,
+    /// The size of each box of scenery that can be climbed.
+    pub ladders: BTreeMap<EntityId, Vector3<f64>>,
+}
+
+impl Stage {
+    pub fn system(&self) -> &System {
+        self.cosmos.system()
+    }
+
+    pub fn time_s(&self) -> f64 {
+        self.ticks as f64 / f64::from(TICK_HZ)
+    }
+
+    /// The motion of `inner` within `outer`, now.
+    pub fn within(&self, inner: &Frame, outer: &Frame) -> Motion {
+        inner.within(outer, self.system(), self.time_s())
+    }
+
+    /// The Surface frame at the site's origin.
+    pub fn site_frame(&self) -> Frame {
+        let (body, site) = self.cosmos.site();
+        Frame::surface(body, UniversePoint::new(site.position_m))
+    }
+
+    /// The site's coordinates as a motion within `frame`.
+    pub fn site_in(&self, frame: &Frame) -> Motion {
+        let axes = Motion {
+            rotation: self.cosmos.site().1.rotation,
+            ..Motion::default()
+        };
+        self.within(&self.site_frame(), frame).carry(&axes)
+    }
+
+    /// A motion in `frame`, in the site's coordinates.
+    pub fn to_site(&self, frame: &Frame, motion: &Motion) -> Motion {
+        let site_frame = self.site_frame();
+        let near = self.within(frame, &site_frame).carry(motion);
+        self.site_in(&site_frame).relate(&near)
+    }
+}
+
+impl World {
+    /// An empty world. Fuel burns only in `survival`.
+    pub fn new(cosmos: Arc<Cosmos>, survival: bool) -> Self {
+        Self {
+            stage: Stage {
+                cosmos,
+                survival,
+                ticks: 0,
+                workers: Workers::default(),
+                ladders: BTreeMap::new(),
+            },
+            regions: Regions::default(),
+            ground: Ground::default(),
+            regrouping: Regrouping::default(),
+            arrivals: Vec::new(),
+            names: Vec::new(),
+            named: BTreeMap::new(),
+            events: Vec::new(),
+            warp: 1,
+        }
+    }
+
+    /// Carries out `intents` in order, and runs one tick, or under time warp up to that many.
+    pub fn tick(&mut self, intents: &[Intent]) {
+        self.events.clear();
+        self.apply_intents(intents);
+        if self.warp > 1 {
+            self.warp_on();
+        } else {
+            self.step();
+        }
+    }
+
+    /// One sixtieth of a second.
+    pub(super) fn step(&mut self) {
+        self.land_arrivals();
+        self.regroup(); // Before anything moves, so that no border hides a contact.
+        self.stream_ground(); // After regrouping, since a new frame holds no ground yet.
+        self.sight_targets(); // Here, since a target may be in another region.
+        self.step_regions();
+        self.stage.ticks += 1;
+    }
+
+    fn step_regions(&mut self) {
+        let (stage, live) = (&self.stage, &mut self.regions.live);
+        if live.len() > 1 && live.iter().map(Region::work).sum::<usize>() >= PARALLEL_WORK_MIN {
+            live.par_iter_mut()
+                .with_max_len(1)
+                .for_each(|region| region.step(stage));
+        } else {
+            live.iter_mut().for_each(|region| region.step(stage));
+        }
+        for region in live {
+            self.events.append(&mut region.events);
+        }
+    }
+
+    /// What happened in the last call of [`tick`](Self::tick).
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The ticks of world time that have passed.
+    pub fn ticks(&self) -> u64 {
+        self.stage.ticks
+    }
+
+    /// The world time that has passed.
+    pub fn time_s(&self) -> f64 {
+        self.stage.time_s()
+    }
+
+    /// The time warp that was asked for and has not ended.
+    pub fn warp(&self) -> u32 {
+        self.warp
+    }
+
+    /// The bodies and their ground.
+    pub fn cosmos(&self) -> &Arc<Cosmos> {
+        &self.stage.cosmos
+    }
+
+    /// The entity called `name`.
+    pub fn find(&self, name: &str) -> Option<EntityId> {
+        self.named.get(name).copied()
+    }
+
+    /// What `id` is called.
+    pub fn name(&self, id: EntityId) -> Option<&Arc<str>> {
+        self.names.get(id.0 as usize)?.as_ref()
+    }
+
+    /// Every entity, in the order of spawning.
+    pub fn entities(&self) -> impl Iterator<Item = EntityId> {
+        let ids = (0..self.names.len() as u32).map(EntityId);
+        ids.filter(|&id| self.regions.home_of(id).is_some() || self.ground.piece(id).is_some())
+    }
+
+    /// Caps the number of regions, and so the memory that they take. At the cap, groups that part
+    /// stay in one region, and a fault says so.
+    pub fn limit_regions(&mut self, most: usize) {
+        self.regions.limit = most;
+    }
+}
