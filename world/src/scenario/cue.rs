@@ -1,0 +1,121 @@
+//! The checking of `[[at]]` orders against whom they are given to.
+
+use farhold_physics::flight;
+use farhold_physics::rigid::Motion;
+
+use super::file::{At, Audience, ModeName};
+use super::names::{Names, Role};
+use super::values::Mark;
+use super::{Table, clock};
+use crate::cosmos::Cosmos;
+use crate::input::{InputError, unknown_name};
+use crate::sim::WARP_MAX;
+
+/// The autopilot's orders that are not places.
+const AUTOPILOT: [(&str, Option<flight::Order>); 4] = [
+    ("off", None),
+    ("land", Some(flight::Order::Land)),
+    ("circularise", Some(flight::Order::Circularise)),
+    ("rendezvous", Some(flight::Order::Rendezvous)),
+];
+
+/// An order whose names are known and whose keys fit its subject.
+pub struct Cue {
+    /// The last tick that does not show it.
+    pub tick: u64,
+    pub at: At,
+    pub mode: Option<ModeName>,
+}
+
+impl Cue {
+    pub fn read(at: At, table: &Table, names: &Names, end_s: f64) -> Result<Self, InputError> {
+        let tick = clock::reached(table.time_within("time", at.time.0, end_s)?);
+        let role = names.thing(table, "who", &at.who)?;
+        check_audience(&at, role, table)?;
+        check_names(&at, table, names)?;
+        let thrusters = [
+            ("lose_thruster", at.lose_thruster),
+            ("restore_thruster", at.restore_thruster),
+        ];
+        for (key, index) in thrusters {
+            if let (Some(index), Role::Ship { thrusters }) = (index, role)
+                && index.0 >= thrusters as u64
+            {
+                let (index, who) = (index.0, &at.who);
+                let cause = format!("is {index}, but `{who}` has {thrusters}, counted from 0");
+                return Err(table.refuse(key, cause));
+            }
+        }
+        if let Some(warp) = at.warp {
+            table.within("warp", warp.0 as f64, 1.0..=f64::from(WARP_MAX))?;
+        }
+        let mode = table.mode(at.assist, at.mode)?;
+        Ok(Self { tick, at, mode })
+    }
+}
+
+/// What `mark` asks of an autopilot.
+pub fn autopilot(mark: &Mark, cosmos: &Cosmos) -> Option<flight::Order> {
+    match mark {
+        Mark::Name(name) => match AUTOPILOT.iter().find(|(word, _)| word == name) {
+            Some(&(_, order)) => order,
+            None => cosmos.find(name).map(|body| flight::Order::Visit { body }),
+        },
+        Mark::Point(point_m) => {
+            let (body, site) = cosmos.site();
+            let position_m = site.carry(&Motion::at(*point_m)).position_m;
+            Some(flight::Order::Marker { body, position_m })
+        }
+    }
+}
+
+fn check_audience(at: &At, role: Role, table: &Table) -> Result<(), InputError> {
+    if at.keys().next().is_none() {
+        return Err(table.refuse("", "gives no order, such as `walk` or `fly`"));
+    }
+    for (key, audience) in at.keys() {
+        let meant = match (audience, role) {
+            (Audience::Anyone, _)
+            | (Audience::Character, Role::Character)
+            | (Audience::Ship, Role::Ship { .. })
+            | (Audience::Lift, Role::Lift) => continue,
+            (Audience::Character, _) => "a character",
+            (Audience::Ship, _) => "a ship",
+            (Audience::Lift, _) => "a box or ball with no mass",
+        };
+        let cause = format!("is an order for {meant}, and `{}` is {role}", at.who);
+        return Err(table.refuse(key, cause));
+    }
+    Ok(())
+}
+
+fn check_names(at: &At, table: &Table, names: &Names) -> Result<(), InputError> {
+    if let Some(ship) = &at.board {
+        names.ship(table, "board", ship)?;
+    }
+    if let Some(target) = &at.target {
+        names.thing(table, "target", target)?;
+    }
+    for (key, mark) in [("face", &at.face), ("walk_to", &at.walk_to)] {
+        if let Some(Mark::Name(name)) = mark {
+            names.thing(table, key, name)?;
+        }
+    }
+    if let Some(Mark::Name(name)) = &at.autopilot {
+        let has_ground = |body: &&str| {
+            names
+                .cosmos
+                .find(body)
+                .and_then(|id| names.cosmos.terrain(id))
+                .is_some()
+        };
+        let words = AUTOPILOT.iter().map(|(word, _)| *word);
+        let known: Vec<&str> = words
+            .chain(names.cosmos.names().filter(has_ground))
+            .collect();
+        if !known.contains(&name.as_str()) {
+            return Err(table.refuse("autopilot", unknown_name("order or body", name, known)));
+        }
+    }
+    Ok(())
+}

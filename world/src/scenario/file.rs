@@ -1,0 +1,284 @@
+//! A scenario file as it is written. Faults that one value shows by itself are caught here.
+
+use farhold_physics::character::Stance;
+use serde::Deserialize;
+
+use super::Value;
+use super::values::{Mark, Position, Short, Spin, Velocity, Whole, Within};
+use crate::input::{Direction, Finite, NonNegative, Positive, Triple};
+
+type Pace = Within<-50, 50>;
+type Stick = Within<-1, 1>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct File {
+    pub name: Option<String>,
+    #[serde(default)]
+    pub about: String,
+    pub seconds: Positive,
+    #[serde(default)]
+    pub watch: bool,
+    #[serde(default)]
+    pub site: Site,
+    #[serde(default, rename = "box")]
+    pub boxes: Vec<Prop>,
+    #[serde(default)]
+    pub ball: Vec<Prop>,
+    #[serde(default)]
+    pub mesh: Vec<Mesh>,
+    #[serde(default)]
+    pub ship: Vec<Ship>,
+    #[serde(default)]
+    pub character: Vec<Character>,
+    #[serde(default)]
+    pub joint: Vec<Joint>,
+    #[serde(default)]
+    pub at: Vec<At>,
+    #[serde(default)]
+    pub expect: Vec<Expect>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Site {
+    pub kind: SiteKind,
+    pub gravity: Within<0, 1_000>,
+    pub radius: Within<1, 1_000_000_000>,
+    pub latitude: Within<-90, 90>,
+    pub longitude: Within<-360, 360>,
+    pub day: NonNegative,
+    pub offset: Triple,
+    pub seed: Whole,
+    pub survival: bool,
+}
+
+impl Default for Site {
+    fn default() -> Self {
+        Self {
+            kind: SiteKind::Deck,
+            gravity: Within(9.81),
+            radius: Within(60_000.0),
+            latitude: Within(0.0),
+            longitude: Within(0.0),
+            day: NonNegative(0.0),
+            offset: Triple::default(),
+            seed: Whole(1),
+            survival: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SiteKind {
+    Deck,
+    Planet,
+    Space,
+    Game,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Turn {
+    pub axis: Direction,
+    pub degrees: Finite,
+}
+
+/// A box, which has a `size`, or a ball, which has a `radius`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prop {
+    pub name: Option<String>,
+    #[serde(alias = "center")]
+    pub centre: Position,
+    pub size: Option<Triple>,
+    pub radius: Option<Finite>,
+    pub turn: Option<Turn>,
+    #[serde(default)]
+    pub velocity: Velocity,
+    #[serde(default)]
+    pub spin: Spin,
+    pub mass: Option<Positive>,
+    pub bounce: Option<Within<0, 1>>,
+    #[serde(default)]
+    pub ladder: bool,
+    pub aboard: Option<String>,
+    #[serde(default)]
+    pub on_ground: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mesh {
+    pub vertices: Vec<Position>,
+    pub triangles: Vec<Vec<Whole>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Character {
+    pub name: String,
+    pub position: Option<Position>,
+    #[serde(default)]
+    pub velocity: Velocity,
+    #[serde(default)]
+    pub heading: Finite,
+    pub seat: Option<String>,
+    pub aboard: Option<String>,
+    #[serde(default)]
+    pub on_ground: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ship {
+    pub name: String,
+    pub layout: Option<String>,
+    pub blueprint: Option<String>,
+    pub position: Position,
+    #[serde(default)]
+    pub velocity: Velocity,
+    #[serde(default)]
+    pub spin: Spin,
+    #[serde(default)]
+    pub heading: Finite,
+    pub turn: Option<Turn>,
+    pub assist: Option<bool>,
+    pub mode: Option<ModeName>,
+    pub aboard: Option<String>,
+    #[serde(default)]
+    pub on_ground: bool,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ModeName {
+    Assist,
+    Drift,
+    Direct,
+    Cruise,
+    Hold,
+    Match,
+    Prograde,
+    Retrograde,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Joint {
+    pub between: Vec<String>,
+    pub at: Position,
+    #[serde(default)]
+    pub kind: JointName,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum JointName {
+    #[default]
+    Ball,
+    Fixed,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StanceName {
+    Stand,
+    Crouch,
+    Prone,
+}
+
+impl From<StanceName> for Stance {
+    fn from(name: StanceName) -> Self {
+        match name {
+            StanceName::Stand => Self::Stand,
+            StanceName::Crouch => Self::Crouch,
+            StanceName::Prone => Self::Prone,
+        }
+    }
+}
+
+/// Whom an order can be given to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Character,
+    Ship,
+    Lift,
+    Anyone,
+}
+
+/// Declares the keys of an order beside whom each is for, so that the two cannot drift apart.
+macro_rules! orders {
+    ($($audience:ident { $($key:ident: $kind:ty,)* })*) => {
+        #[derive(Clone, Debug, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct At {
+            pub time: NonNegative,
+            pub who: String,
+            $($(pub $key: Option<$kind>,)*)*
+        }
+
+        impl At {
+            /// The keys that it sets, and whom each is for.
+            pub fn keys(&self) -> impl Iterator<Item = (&'static str, Audience)> {
+                [$($(self.$key.is_some().then_some((stringify!($key), Audience::$audience)),)*)*]
+                    .into_iter()
+                    .flatten()
+            }
+        }
+    };
+}
+
+orders! {
+    Character {
+        walk: Pace,
+        strafe: Pace,
+        rise: Stick,
+        sprint: bool,
+        heading: Finite,
+        turn: Finite,
+        pitch: Finite,
+        roll: Stick,
+        jump: bool,
+        stance: StanceName,
+        jetpack: bool,
+        dampers: bool,
+        boots: bool,
+        face: Mark,
+        walk_to: Mark,
+        board: String,
+        leave: bool,
+    }
+    Ship {
+        fly: Velocity,
+        assist: bool,
+        mode: ModeName,
+        autopilot: Mark,
+        target: String,
+        thrust: Short<1>,
+        steer: Short<1>,
+        cap: NonNegative,
+        lose_thruster: Whole,
+        restore_thruster: Whole,
+    }
+    Lift {
+        velocity: Velocity,
+        spin: Spin,
+    }
+    Anyone {
+        warp: Whole,
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Expect {
+    pub who: String,
+    pub value: Value,
+    pub relative_to: Option<String>,
+    pub time: Option<NonNegative>,
+    pub during: Option<Vec<NonNegative>>,
+    pub min: Option<Finite>,
+    pub max: Option<Finite>,
+}

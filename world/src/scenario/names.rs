@@ -1,0 +1,104 @@
+//! What each name in a scenario stands for, while the file is checked.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::Table;
+use crate::cosmos::Cosmos;
+use crate::input::{InputError, unknown_name};
+
+/// The longest name, in characters.
+const NAME_MAX: usize = 200;
+
+/// What sort of thing has a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Character,
+    Ship { thrusters: usize },
+    Loose,
+    Lift,
+    Scenery,
+    Drifter,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Character => "a character",
+            Self::Ship { .. } => "a ship",
+            Self::Loose => "a loose body",
+            Self::Lift => "a lift",
+            Self::Scenery => "fixed scenery",
+            Self::Drifter => "part of the game's system",
+        })
+    }
+}
+
+/// The named things of a file and its site. A thing hides a celestial body of the same name.
+pub struct Names<'a> {
+    pub cosmos: &'a Cosmos,
+    things: BTreeMap<String, Role>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(cosmos: &'a Cosmos) -> Self {
+        let drifters = cosmos.drifters().iter();
+        let things = drifters.map(|one| (one.name.clone(), Role::Drifter));
+        Self {
+            cosmos,
+            things: things.collect(),
+        }
+    }
+
+    pub fn add(&mut self, table: &Table, name: &str, role: Role) -> Result<(), InputError> {
+        check_name(table, name)?;
+        match self.things.insert(name.to_owned(), role) {
+            Some(other) => {
+                let cause = format!("`{name}` is already the name of {other}");
+                Err(table.refuse("name", cause))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn thing(&self, table: &Table, key: &str, name: &str) -> Result<Role, InputError> {
+        let known = self.things.keys().map(String::as_str);
+        let role = self.things.get(name).copied();
+        role.ok_or_else(|| table.refuse(key, unknown_name("name", name, known)))
+    }
+
+    /// Checks that `name` is a ship. The world judges which of the system's drifters are.
+    pub fn ship(&self, table: &Table, key: &str, name: &str) -> Result<(), InputError> {
+        match self.thing(table, key, name)? {
+            Role::Ship { .. } | Role::Drifter => Ok(()),
+            role => Err(table.refuse(key, format!("`{name}` is {role}, not a ship"))),
+        }
+    }
+
+    pub fn thing_or_body(&self, table: &Table, key: &str, name: &str) -> Result<(), InputError> {
+        if self.things.contains_key(name) || self.cosmos.find(name).is_some() {
+            return Ok(());
+        }
+        let known = self
+            .things
+            .keys()
+            .map(String::as_str)
+            .chain(self.cosmos.names());
+        Err(table.refuse(key, unknown_name("name", name, known)))
+    }
+}
+
+/// Refuses a name that could not stand on one line of a report.
+pub fn check_name(table: &Table, name: &str) -> Result<(), InputError> {
+    let unprintable =
+        |letter: char| letter.is_control() || ('\u{fffe}'..='\u{ffff}').contains(&letter);
+    if name.trim().is_empty() {
+        Err(table.refuse("name", "is empty"))
+    } else if name.chars().count() > NAME_MAX {
+        Err(table.refuse("name", format!("is over {NAME_MAX} characters long")))
+    } else if name.contains(unprintable) {
+        Err(table.refuse("name", "holds a line break or another control character"))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,152 @@
+//! The numbers that a scenario can measure, and how each is read from the world.
+
+use std::fmt;
+
+use farhold_physics::rigid::{Mass, Motion};
+use farhold_physics::space::CelestialId;
+use serde::{Deserialize, Serialize};
+
+use super::clock;
+use crate::sim::{EntityId, World};
+
+/// A number that a thing has on every tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Value {
+    /// Its position to the east, or the right.
+    X,
+    /// Its position upward.
+    Y,
+    /// Its position to the south, or the rear.
+    Z,
+    /// Its velocity along X.
+    Vx,
+    /// Its velocity along Y.
+    Vy,
+    /// Its velocity along Z.
+    Vz,
+    /// The length of its velocity.
+    Speed,
+    /// The length of its position.
+    Distance,
+    /// How fast it turns.
+    Spin,
+    /// Its height above the ground.
+    Altitude,
+    /// 1 while it stands on something.
+    Grounded,
+    /// 1 while it is in a seat.
+    Seated,
+    /// The fuel in its tanks.
+    Fuel,
+    /// The id of its region.
+    Region,
+    /// The tick itself.
+    Tick,
+    /// The time itself.
+    Time,
+}
+
+impl Value {
+    /// Its unit, which is empty for a count or a flag.
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::X | Self::Y | Self::Z | Self::Distance | Self::Altitude => "m",
+            Self::Vx | Self::Vy | Self::Vz | Self::Speed => "m/s",
+            Self::Spin => "°/s",
+            Self::Fuel => "kg",
+            Self::Time => "s",
+            Self::Grounded | Self::Seated | Self::Region | Self::Tick => "",
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
+/// One value of one named thing. It reads as `ada y` or `lander altitude from moon`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Probe {
+    /// The name of the thing.
+    pub who: String,
+    /// What is measured.
+    pub value: Value,
+    /// The thing or body in whose own axes it is measured, in place of the site's.
+    pub relative_to: Option<String>,
+}
+
+impl Probe {
+    /// `value` of `who`, in the site's coordinates.
+    pub fn new(who: &str, value: Value) -> Self {
+        Self {
+            who: who.to_owned(),
+            value,
+            relative_to: None,
+        }
+    }
+}
+
+impl fmt::Display for Probe {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", self.who, self.value)?;
+        self.relative_to
+            .as_ref()
+            .map_or(Ok(()), |other| write!(out, " from {other}"))
+    }
+}
+
+/// What a value is measured from.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Site,
+    Thing(EntityId),
+    Body(CelestialId),
+}
+
+/// `value` of `who` now, unless something that it needs no longer exists.
+pub(super) fn read(world: &World, who: EntityId, value: Value, from: Origin) -> Option<f64> {
+    let sample = world.sample(who)?;
+    let motion = match from {
+        Origin::Site => sample.motion,
+        Origin::Thing(other) => axes_of(world, other)?.relate(&sample.motion),
+        Origin::Body(body) => world.motion_over(who, body)?,
+    };
+    Some(match value {
+        Value::X => motion.position_m.x,
+        Value::Y => motion.position_m.y,
+        Value::Z => motion.position_m.z,
+        Value::Vx => motion.velocity_mps.x,
+        Value::Vy => motion.velocity_mps.y,
+        Value::Vz => motion.velocity_mps.z,
+        Value::Speed => motion.velocity_mps.norm(),
+        Value::Distance => motion.position_m.norm(),
+        Value::Spin => motion.spin_radps.norm().to_degrees(),
+        Value::Altitude => match from {
+            Origin::Site => sample.altitude_m,
+            Origin::Thing(_) => motion.position_m.y,
+            Origin::Body(body) => world.altitude_over(who, body)?,
+        },
+        Value::Grounded => f64::from(u8::from(sample.grounded)),
+        Value::Seated => f64::from(u8::from(world.seat_of(who).is_some())),
+        Value::Fuel => world.fuel_kg(who)?,
+        Value::Region => f64::from(sample.region),
+        Value::Tick => world.ticks() as f64,
+        Value::Time => clock::seconds(world.ticks()),
+    })
+}
+
+/// The mass of a ship, with the fuel that it has left.
+pub(super) fn mass_of_ship(world: &World, id: EntityId) -> Option<Mass> {
+    let hull = world.hull(id)?;
+    let capacity_kg = hull.fuel_capacity_kg().max(f64::MIN_POSITIVE);
+    Some(hull.mass(world.fuel_kg(id)? / capacity_kg))
+}
+
+/// The axes of a thing in the site's: for a ship, those of its blueprint or layout.
+pub(super) fn axes_of(world: &World, id: EntityId) -> Option<Motion> {
+    let centre_m = mass_of_ship(world, id).unwrap_or_default().centre_m;
+    Some(world.sample(id)?.motion.carry(&Motion::at(-centre_m)))
+}

@@ -1,0 +1,358 @@
+//! A scenario being played: it owns the world, gives the file's orders and judges every tick.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::actor::{Actor, Setting};
+use super::probe::{self, Origin};
+use super::watch::{Subject, Watch};
+use super::{Check, Probe, Scenario, Verdict, clock};
+use crate::cosmos::Cosmos;
+use crate::input::InputError;
+use crate::sim::{EntityId, Event, Intent, Kind, Order, Sample, Session, View, World};
+
+/// Refusals past this many are dropped, so that a long game does not gather them for ever.
+const NOTICES_MAX: usize = 100;
+/// Failures past this many are only counted.
+const FAILURES_MAX: usize = 20;
+
+/// Something that the world said about the run: a refused order, or a fault.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    /// The first tick that shows it.
+    pub tick: u64,
+    /// Whether the world broke, which ends the run and fails it.
+    pub fault: bool,
+    /// What happened.
+    pub text: String,
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let time = clock::spoken(self.tick);
+        write!(out, "tick {} ({time}): {}", self.tick, self.text)
+    }
+}
+
+/// One playing of a [`Scenario`].
+pub struct Run {
+    scenario: Scenario,
+    world: World,
+    ids: BTreeMap<String, EntityId>,
+    /// The named things of the file, as their places on its stage.
+    traced: Vec<(usize, EntityId)>,
+    actors: BTreeMap<EntityId, Actor>,
+    cues_given: usize,
+    /// Who last asked for a time warp, and for how much.
+    warp: Option<(EntityId, u32)>,
+    intents: Vec<Intent>,
+    checks: Vec<Check>,
+    watch: Watch,
+    notices: Vec<Notice>,
+}
+
+impl Run {
+    /// Builds the world and judges tick 0. It fails if the world cannot hold something in the file.
+    pub fn new(scenario: &Scenario) -> Result<Self, InputError> {
+        let script = &scenario.script;
+        let mut world = World::new(scenario.cosmos.clone(), scenario.site.survival);
+        world
+            .populate()
+            .map_err(|cause| script.source.refuse("site", cause))?;
+        let drifters = scenario.cosmos.drifters().iter();
+        let mut ids = drifters
+            .filter_map(|one| Some((one.name.clone(), world.find(&one.name)?)))
+            .collect();
+        script.stage.set(&mut world, &script.source, &mut ids)?;
+        let things = script.stage.things.iter().enumerate();
+        let traced = things.filter_map(|(index, thing)| Some((index, ids[thing.name.as_ref()?])));
+        let mut run = Self {
+            scenario: scenario.clone(),
+            world,
+            traced: traced.collect(),
+            ids,
+            actors: BTreeMap::new(),
+            cues_given: 0,
+            warp: None,
+            intents: Vec::new(),
+            checks: script.checks.clone(),
+            watch: Watch::default(),
+            notices: Vec::new(),
+        };
+        for &(index, who) in &run.traced {
+            if let Some(mode) = script.stage.things[index].mode {
+                let order = run.actors.entry(who).or_default().set_mode(mode);
+                run.intents.push(Intent { who, order });
+            }
+        }
+        run.judge();
+        Ok(run)
+    }
+
+    /// Advances one tick or, under a time warp, as far as the next order or expectation allows.
+    pub fn step(&mut self) {
+        self.advance(&[]);
+    }
+
+    /// Steps to the end.
+    pub fn finish(&mut self) {
+        // Each step advances a tick or more, or ends the run with a fault.
+        while !self.finished() {
+            self.step();
+        }
+    }
+
+    /// Steps to the end, and panics with every failure and refusal unless the run passed.
+    #[track_caller]
+    pub fn assert_passes(&mut self) {
+        self.finish();
+        let refusals = self.notices.iter().filter(|notice| !notice.fault);
+        let mut lines = self.failures();
+        lines.extend(refusals.map(Notice::to_string));
+        assert!(self.passed(), "{}", lines.join("\n"));
+    }
+
+    /// Whether it has reached its last tick or met a fault.
+    pub fn finished(&self) -> bool {
+        self.world.ticks() >= self.scenario.last_tick() || self.fault().is_some()
+    }
+
+    /// Whether it has finished with no fault, and every expectation held.
+    pub fn passed(&self) -> bool {
+        let held = |check: &Check| check.verdict() == Verdict::Held;
+        self.finished() && self.fault().is_none() && self.checks.iter().all(held)
+    }
+
+    /// A line for any fault and for each broken expectation, with its place in the file.
+    pub fn failures(&self) -> Vec<String> {
+        let source = &self.scenario.script.source;
+        let fault = self.fault().map(|it| format!("{}: {it}", source.name()));
+        let mut broken = (self.checks.iter().enumerate())
+            .filter(|(_, check)| matches!(check.verdict(), Verdict::Broken { .. }));
+        let mut lines = Vec::from_iter(fault);
+        for (index, check) in broken.by_ref().take(FAILURES_MAX) {
+            let worst = check.worst().map(|worst| format!(", and at worst {worst}"));
+            let cause = format!(
+                "{check}, but {}{}",
+                check.finding(),
+                worst.unwrap_or_default()
+            );
+            lines.push(source.refuse(format!("expect[{index}]"), cause).to_string());
+        }
+        match broken.count() {
+            0 => {}
+            more => lines.push(format!("{}: and {more} more", source.name())),
+        }
+        lines
+    }
+
+    /// The file's expectations, in its order.
+    pub fn checks(&self) -> &[Check] {
+        &self.checks
+    }
+
+    /// The refusals and faults so far.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
+    }
+
+    /// What is being played.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// The world as it stands.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The thing called `name`.
+    pub fn find(&self, name: &str) -> Option<EntityId> {
+        self.ids.get(name).copied()
+    }
+
+    /// The present state of each thing that the file names: a row of the trace apiece.
+    pub fn rows(&self) -> impl Iterator<Item = (&str, Sample)> {
+        let things = &self.scenario.script.stage.things;
+        self.traced.iter().filter_map(|&(index, id)| {
+            Some((things[index].name.as_deref()?, self.world.sample(id)?))
+        })
+    }
+
+    /// The present value of `probe`, if all that it names exists.
+    pub fn measure(&self, probe: &Probe) -> Option<f64> {
+        let from = match &probe.relative_to {
+            None => Origin::Site,
+            Some(name) => match self.find(name) {
+                Some(other) => Origin::Thing(other),
+                None => Origin::Body(self.world.cosmos().find(name)?),
+            },
+        };
+        probe::read(&self.world, self.find(&probe.who)?, probe.value, from)
+    }
+
+    /// Whom a camera follows: the character called `player`, or else the first character, the first
+    /// ship, or anything at all.
+    pub fn player(&self) -> Option<EntityId> {
+        let things = &self.scenario.script.stage.things;
+        let rank = |index: usize| match things[index].kind {
+            Kind::Character { .. } if things[index].name.as_deref() == Some("player") => 0,
+            Kind::Character { .. } => 1,
+            Kind::Ship { .. } => 2,
+            _ => 3,
+        };
+        let named = self.traced.iter().min_by_key(|(index, _)| rank(*index));
+        (named.map(|&(_, id)| id)).or_else(|| self.world.entities().next())
+    }
+
+    /// Whether the file gives `id` any order.
+    pub fn is_scripted(&self, id: EntityId) -> bool {
+        let mut cues = self.scenario.script.cues.iter();
+        cues.any(|cue| self.find(&cue.at.who) == Some(id))
+    }
+
+    /// Drops the orders that the file has yet to give, so that a player can go on from here.
+    pub fn take_over(&mut self) {
+        self.cues_given = self.scenario.script.cues.len();
+        self.actors.clear();
+    }
+
+    fn fault(&self) -> Option<&Notice> {
+        self.notices.last().filter(|notice| notice.fault)
+    }
+
+    fn give_orders(&mut self) {
+        let (world, ids, intents) = (&self.world, &self.ids, &mut self.intents);
+        let waiting = &self.scenario.script.cues[self.cues_given..];
+        for cue in waiting.iter().take_while(|cue| cue.tick <= world.ticks()) {
+            let who = ids[&cue.at.who];
+            let mut send = |order| intents.push(Intent { who, order });
+            let actor = self.actors.entry(who).or_default();
+            actor.take(cue, Setting { world, ids, who }, &mut send);
+            if let Some(rate) = cue.at.warp {
+                self.warp = Some((who, rate.0 as u32));
+            }
+            self.cues_given += 1;
+        }
+        for (&who, actor) in &mut self.actors {
+            let order = actor.walk(Setting { world, ids, who });
+            intents.extend(order.map(|order| Intent { who, order }));
+        }
+    }
+
+    /// The most ticks that one step may take without passing anything in the file.
+    fn stride_max(&self) -> u64 {
+        if self.actors.values().any(Actor::is_steering) {
+            return 1;
+        }
+        let (script, now) = (&self.scenario.script, self.world.ticks());
+        let next_cue = script.cues.get(self.cues_given).map(|cue| cue.tick);
+        let edges = self.checks.iter().map(|check| &check.ticks);
+        let stops = edges.flat_map(|ticks| [*ticks.start(), *ticks.end()]);
+        let stops = stops.chain(next_cue).chain([script.last_tick]);
+        let stop = stops.filter(|&tick| tick > now).min();
+        stop.map_or(u64::MAX, |tick| tick - now)
+    }
+
+    fn listen(&mut self) {
+        for index in 0..self.world.events().len() {
+            let (fault, text) = match &self.world.events()[index] {
+                Event::Refused { who, why } => {
+                    let named = self.ids.iter().find(|(_, id)| *id == who);
+                    let name = named.map_or("something", |(name, _)| name);
+                    (false, format!("an order to {name} was refused: {why}"))
+                }
+                Event::WarpEnded { why } => (false, format!("the time warp ended: {why}")),
+                Event::Fault { cause } => (true, format!("the world broke: {cause}")),
+                _ => continue,
+            };
+            self.note(fault, text);
+        }
+    }
+
+    fn note(&mut self, fault: bool, text: String) {
+        if self.fault().is_none() && (fault || self.notices.len() < NOTICES_MAX) {
+            let tick = self.world.ticks();
+            self.notices.push(Notice { tick, fault, text });
+        }
+    }
+
+    fn judge_laws(&mut self) -> Result<(), String> {
+        self.world.audit()?;
+        let script = &self.scenario.script;
+        if !script.watch {
+            return Ok(());
+        }
+        let things = &script.stage.things;
+        let fixed = |kind: &Kind| matches!(kind, Kind::Fixed(_) | Kind::Ladder { .. });
+        let subject = |&(index, id): &(usize, EntityId)| Subject {
+            name: things[index].name.as_deref().unwrap_or_default(),
+            id,
+            kind: &things[index].kind,
+            coasting: self.actors.get(&id).is_some_and(Actor::is_coasting),
+        };
+        let subjects = self.traced.iter().map(subject);
+        let subjects: Vec<_> = subjects.filter(|subject| !fixed(subject.kind)).collect();
+        let scenery = things.iter().any(|thing| fixed(&thing.kind));
+        self.watch.judge(&self.world, &subjects, scenery)
+    }
+
+    fn judge(&mut self) {
+        if let Err(cause) = self.judge_laws() {
+            self.note(true, format!("the world broke: {cause}"));
+        }
+        let tick = self.world.ticks();
+        for index in 0..self.checks.len() {
+            if self.checks[index].ticks.contains(&tick) {
+                let value = self.measure(&self.checks[index].probe);
+                self.checks[index].observe(tick, value.unwrap_or(f64::NAN));
+            }
+        }
+    }
+}
+
+impl Session for Run {
+    /// Gives the file's orders and then `intents`. Past the file's end the world simply goes on.
+    fn advance(&mut self, intents: &[Intent]) {
+        let (judged, before) = (!self.finished(), self.world.ticks());
+        self.give_orders();
+        for intent in intents {
+            match intent.order {
+                Order::Warp(rate) => self.warp = Some((intent.who, rate)),
+                _ => self.intents.push(*intent),
+            }
+        }
+        let warp = self
+            .warp
+            .map(|(who, rate)| (who, self.stride_max().min(rate.into()) as u32));
+        if let Some((who, rate)) = warp.filter(|&(_, rate)| rate != self.world.warp()) {
+            let order = Order::Warp(rate);
+            self.intents.push(Intent { who, order });
+        }
+        self.world.tick(&self.intents);
+        self.intents.clear();
+        // A warp that the world has refused or cut short is not asked for again.
+        if warp.is_some_and(|(_, rate)| rate != self.world.warp()) {
+            self.warp = None;
+        }
+        self.listen();
+        if self.world.ticks() == before {
+            self.note(true, "the world broke: it no longer ticks".to_owned());
+        } else if judged {
+            self.judge();
+        }
+    }
+
+    fn events(&self) -> &[Event] {
+        self.world.events()
+    }
+
+    fn view(&self, from: EntityId, out: &mut View) {
+        self.world.view(from, out);
+    }
+
+    fn cosmos(&self) -> &Arc<Cosmos> {
+        self.world.cosmos()
+    }
+}

@@ -1,0 +1,348 @@
+//! The things that a scenario starts with: checked as they are read, and spawned for each run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use farhold_physics::character::Settings;
+use farhold_physics::rigid::Motion;
+use nalgebra::{UnitQuaternion, Vector3};
+
+use super::file::{self, File, JointName, ModeName, Turn};
+use super::hulls::Hulls;
+use super::names::{Names, Role};
+use super::values::{Spin, Velocity};
+use super::{Table, site};
+use crate::input::{InputError, Source};
+use crate::sim::{EntityId, Form, JointKind, Kind, Mesh, Place, Spawn, World};
+
+/// The most boxes, balls, meshes, ships, characters and joints in one file.
+const THINGS_MAX: usize = 20_000;
+/// A thinner or longer side is lost in the `f32` of a contact.
+const SIDE_M: std::ops::RangeInclusive<f64> = 1e-4..=1e7;
+const MASS_KG: std::ops::RangeInclusive<f64> = 1e-3..=1e12;
+
+/// Everything that a file sets out, with ships before what is aboard them.
+#[derive(Default)]
+pub struct Stage {
+    pub things: Vec<Thing>,
+    joints: Vec<(String, [String; 2], Vector3<f64>, JointKind)>,
+}
+
+pub struct Thing {
+    /// Where in the file it is, as `ship[0]`.
+    key: String,
+    pub name: Option<String>,
+    pub kind: Kind,
+    motion: Motion,
+    footing: Footing,
+    /// How a ship starts out being flown.
+    pub mode: Option<ModeName>,
+}
+
+/// What a thing's motion is measured from.
+enum Footing {
+    Site,
+    /// The ground, with the thing's origin this far above it.
+    Ground(f64),
+    Aboard(String),
+    Seat(String),
+}
+
+impl Stage {
+    pub fn read(file: &File, source: &Source, names: &mut Names) -> Result<Self, InputError> {
+        let lists = [&file.boxes, &file.ball].map(Vec::len);
+        let others = file.mesh.len() + file.ship.len() + file.character.len() + file.joint.len();
+        let count = lists.iter().sum::<usize>() + others;
+        if count > THINGS_MAX {
+            let cause = format!("sets out {count} things, and the limit is {THINGS_MAX}");
+            return Err(source.refuse("", cause));
+        }
+        let moved = file.at.iter();
+        let moved = moved.filter(|at| at.velocity.is_some() || at.spin.is_some());
+        let moved: BTreeSet<&str> = moved.map(|at| at.who.as_str()).collect();
+        let (mut stage, mut hulls) = (Self::default(), Hulls::default());
+        for (table, raw) in Table::each(source, "ship", &file.ship) {
+            stage.add(ship(raw, &table, &mut hulls)?, &table, names)?;
+        }
+        for (table, raw) in Table::each(source, "box", &file.boxes) {
+            let form = box_form(raw, &table)?;
+            stage.add(prop(raw, form, &table, &moved)?, &table, names)?;
+        }
+        for (table, raw) in Table::each(source, "ball", &file.ball) {
+            let form = ball_form(raw, &table)?;
+            stage.add(prop(raw, form, &table, &moved)?, &table, names)?;
+        }
+        for (table, raw) in Table::each(source, "mesh", &file.mesh) {
+            stage.add(mesh(raw, &table)?, &table, names)?;
+        }
+        for (table, raw) in Table::each(source, "character", &file.character) {
+            stage.add(character(raw, &table)?, &table, names)?;
+        }
+        for (table, raw) in Table::each(source, "joint", &file.joint) {
+            stage.add_joint(raw, &table, names)?;
+        }
+        Ok(stage)
+    }
+
+    fn add(&mut self, thing: Thing, table: &Table, names: &mut Names) -> Result<(), InputError> {
+        match &thing.footing {
+            Footing::Seat(ship) => names.ship(table, "seat", ship)?,
+            Footing::Aboard(ship) => names.ship(table, "aboard", ship)?,
+            Footing::Site | Footing::Ground(_) => {}
+        }
+        let role = match &thing.kind {
+            Kind::Character { .. } => Role::Character,
+            Kind::Ship { hull, .. } => Role::Ship {
+                thrusters: hull.rig.thrusters.len(),
+            },
+            Kind::Loose { .. } => Role::Loose,
+            Kind::Lift(_) => Role::Lift,
+            _ => Role::Scenery,
+        };
+        if let Some(name) = &thing.name {
+            names.add(table, name, role)?;
+        }
+        self.things.push(thing);
+        Ok(())
+    }
+
+    fn add_joint(
+        &mut self,
+        raw: &file::Joint,
+        table: &Table,
+        names: &Names,
+    ) -> Result<(), InputError> {
+        let ends = match &raw.between[..] {
+            [a, b] if a != b => [a.clone(), b.clone()],
+            _ => return Err(table.refuse("between", "must be two different names")),
+        };
+        for name in &ends {
+            let role = names.thing(table, "between", name)?;
+            if !matches!(role, Role::Ship { .. } | Role::Loose) {
+                let cause = format!("`{name}` is {role}; a joint holds ships and loose bodies");
+                return Err(table.refuse("between", cause));
+            }
+        }
+        let kind = match raw.kind {
+            JointName::Ball => JointKind::Ball,
+            JointName::Fixed => JointKind::Fixed,
+        };
+        self.joints.push((table.key.clone(), ends, raw.at.0, kind));
+        Ok(())
+    }
+
+    /// Spawns it all, and adds each name to `ids`.
+    pub fn set(
+        &self,
+        world: &mut World,
+        source: &Source,
+        ids: &mut BTreeMap<String, EntityId>,
+    ) -> Result<(), InputError> {
+        for thing in &self.things {
+            let place = match &thing.footing {
+                Footing::Site => Place::Site(thing.motion),
+                Footing::Ground(height_m) => {
+                    let at_m = thing.motion.position_m;
+                    let ground = site::ground_at(world.cosmos(), at_m.x, at_m.z);
+                    Place::Site(ground.carry(&Motion {
+                        position_m: Vector3::y() * (height_m + at_m.y),
+                        ..thing.motion
+                    }))
+                }
+                Footing::Aboard(ship) => Place::Beside(ids[ship], thing.motion),
+                Footing::Seat(ship) => Place::Seat(ids[ship]),
+            };
+            let spawn = Spawn {
+                name: thing.name.clone(),
+                place,
+                kind: thing.kind.clone(),
+            };
+            let id = world
+                .spawn(spawn)
+                .map_err(|cause| source.refuse(&thing.key, cause))?;
+            ids.extend(thing.name.clone().map(|name| (name, id)));
+        }
+        for (key, [a, b], at_m, kind) in &self.joints {
+            world
+                .join(ids[a], ids[b], *at_m, *kind)
+                .map_err(|cause| source.refuse(key, cause))?;
+        }
+        Ok(())
+    }
+}
+
+impl Footing {
+    fn choose(
+        table: &Table,
+        aboard: &Option<String>,
+        ground_m: Option<f64>,
+    ) -> Result<Self, InputError> {
+        match (aboard, ground_m) {
+            (Some(_), Some(_)) => {
+                Err(table.refuse("aboard", "give `aboard` or `on_ground`, not both"))
+            }
+            (Some(ship), None) => Ok(Self::Aboard(ship.clone())),
+            (None, height_m) => Ok(height_m.map_or(Self::Site, Self::Ground)),
+        }
+    }
+}
+
+fn motion(position_m: Vector3<f64>, turn: Option<Turn>, velocity: Velocity, spin: Spin) -> Motion {
+    let rotation =
+        turn.map(|turn| UnitQuaternion::from_axis_angle(&turn.axis.0, turn.degrees.0.to_radians()));
+    Motion {
+        position_m,
+        rotation: rotation.unwrap_or_default(),
+        velocity_mps: velocity.0,
+        spin_radps: spin.0.map(f64::to_radians),
+    }
+}
+
+fn ship(raw: &file::Ship, table: &Table, hulls: &mut Hulls) -> Result<Thing, InputError> {
+    let hull = hulls.of(raw, table)?;
+    let mode = table.mode(raw.assist, raw.mode)?.unwrap_or(ModeName::Hold);
+    let (centre_m, size_m) = hull.bounds;
+    let legs_m = hull.mass(1.0).centre_m.y - (centre_m.y - 0.5 * size_m.y);
+    let mut motion = motion(raw.position.0, raw.turn, raw.velocity, raw.spin);
+    motion.rotation *= UnitQuaternion::from_scaled_axis(-Vector3::y() * raw.heading.0.to_radians());
+    Ok(Thing {
+        key: table.key.clone(),
+        name: Some(raw.name.clone()),
+        kind: Kind::Ship {
+            hull,
+            assist: matches!(mode, ModeName::Hold),
+        },
+        motion,
+        footing: Footing::choose(table, &raw.aboard, raw.on_ground.then_some(legs_m))?,
+        mode: Some(mode),
+    })
+}
+
+fn character(raw: &file::Character, table: &Table) -> Result<Thing, InputError> {
+    let skin_m = raw.on_ground.then_some(Settings::default().skin_m);
+    let footing = match (&raw.seat, raw.position) {
+        (Some(ship), _) => Footing::Seat(ship.clone()),
+        (None, Some(_)) => Footing::choose(table, &raw.aboard, skin_m)?,
+        (None, None) => return Err(table.refuse("", "needs a `position` or a `seat`")),
+    };
+    Ok(Thing {
+        key: table.key.clone(),
+        name: Some(raw.name.clone()),
+        kind: Kind::Character {
+            heading_deg: raw.heading.0,
+        },
+        motion: Motion::moving(raw.position.unwrap_or_default().0, raw.velocity.0),
+        footing,
+        mode: None,
+    })
+}
+
+fn box_form(raw: &file::Prop, table: &Table) -> Result<Form, InputError> {
+    match (raw.size, raw.radius) {
+        (_, Some(_)) => Err(table.refuse("radius", "is for a ball; a box has a `size`")),
+        (None, None) => Err(table.refuse("", "missing key `size`")),
+        (Some(size), None) => {
+            for (index, &side_m) in size.0.iter().enumerate() {
+                table.within(&format!("size[{index}]"), side_m, SIDE_M)?;
+            }
+            Ok(Form::Box { size_m: size.0 })
+        }
+    }
+}
+
+fn ball_form(raw: &file::Prop, table: &Table) -> Result<Form, InputError> {
+    match (raw.size, raw.radius) {
+        (Some(_), _) => Err(table.refuse("size", "is for a box; a ball has a `radius`")),
+        (None, None) => Err(table.refuse("", "missing key `radius`")),
+        (None, Some(radius)) => Ok(Form::Ball {
+            radius_m: table.within("radius", radius.0, SIDE_M)?,
+        }),
+    }
+}
+
+/// A box or a ball. One with no mass is a lift if it moves now or is `moved` by an order.
+fn prop(
+    raw: &file::Prop,
+    form: Form,
+    table: &Table,
+    moved: &BTreeSet<&str>,
+) -> Result<Thing, InputError> {
+    let ordered = raw.name.as_deref().is_some_and(|name| moved.contains(name));
+    let moves = ordered || raw.velocity.0.amax() > 0.0 || raw.spin.0.amax() > 0.0;
+    let half_m = match form {
+        Form::Box { size_m } => 0.5 * size_m.y,
+        _ => raw.radius.unwrap_or_default().0,
+    };
+    let kind = match (raw.mass, form) {
+        (None, Form::Box { size_m }) if raw.ladder && !moves => Kind::Ladder { size_m },
+        _ if raw.ladder => {
+            return Err(table.refuse(
+                "ladder",
+                "is only for a box that has no mass and stays still",
+            ));
+        }
+        (Some(mass), form) => Kind::Loose {
+            form,
+            mass_kg: table.within("mass", mass.0, MASS_KG)?,
+            bounce: raw.bounce.unwrap_or_default().0,
+        },
+        _ if raw.bounce.is_some() => return Err(table.refuse("bounce", "needs a `mass`")),
+        _ if raw.aboard.is_some() => return Err(table.refuse("aboard", "needs a `mass`")),
+        (None, form) if moves => Kind::Lift(form),
+        (None, form) => Kind::Fixed(form),
+    };
+    Ok(Thing {
+        key: table.key.clone(),
+        name: raw.name.clone(),
+        kind,
+        motion: motion(raw.centre.0, raw.turn, raw.velocity, raw.spin),
+        footing: Footing::choose(table, &raw.aboard, raw.on_ground.then_some(half_m))?,
+        mode: None,
+    })
+}
+
+fn mesh(raw: &file::Mesh, table: &Table) -> Result<Thing, InputError> {
+    if raw.triangles.is_empty() {
+        return Err(table.refuse("triangles", "is empty"));
+    }
+    let count = raw.vertices.len();
+    let mut triangles = Vec::with_capacity(raw.triangles.len());
+    for (index, corners) in raw.triangles.iter().enumerate() {
+        let refuse = |cause: &str| table.refuse(&format!("triangles[{index}]"), cause);
+        let [a, b, c] = corners[..] else {
+            return Err(refuse("must be three vertex numbers, as [0, 1, 2]"));
+        };
+        if let Some(corner) = corners.iter().find(|corner| corner.0 >= count as u64) {
+            let cause = format!(
+                "uses vertex {}, but there are {count}, counted from 0",
+                corner.0
+            );
+            return Err(refuse(&cause));
+        }
+        let [first, second, third] = [a, b, c].map(|corner| raw.vertices[corner.0 as usize].0);
+        let (along, across) = (second - first, third - first);
+        if along.cross(&across).norm() <= 1e-12 * along.norm() * across.norm() {
+            return Err(refuse("has no area, since its corners are in one line"));
+        }
+        triangles.push([a, b, c].map(|corner| corner.0 as u32));
+    }
+    let vertices_m: Vec<_> = raw.vertices.iter().map(|at| at.0).collect();
+    if vertices_m
+        .iter()
+        .any(|at_m| (at_m - vertices_m[0]).amax() > *SIDE_M.end())
+    {
+        let cause = format!("are over {} m apart", SIDE_M.end());
+        return Err(table.refuse("vertices", cause));
+    }
+    Ok(Thing {
+        key: table.key.clone(),
+        name: None,
+        kind: Kind::Fixed(Form::Mesh(Arc::new(Mesh {
+            vertices_m,
+            triangles,
+        }))),
+        motion: Motion::default(),
+        footing: Footing::Site,
+        mode: None,
+    })
+}
