@@ -231,6 +231,11 @@ impl Scene {
         });
     }
 
+    /// Drops the pieces of one mover, such as the body that a query is about.
+    pub fn ignore(&mut self, id: u32) {
+        self.groups.retain(|group| group.mover.id != id);
+    }
+
     fn add_box(&mut self, pose: &Isometry3<f64>, size_m: Vec3, ladder: bool) {
         let (centre_m, half_m) = (pose.translation.vector, size_m * 0.5);
         let extent_m = pose.rotation.to_rotation_matrix().matrix().abs() * half_m;

@@ -6,7 +6,7 @@ use farhold_physics::rigid::{Body, Fixture, JointKind, Layer, Mass, Motion, Shap
 use farhold_physics::space::{CelestialId, Frame, Gravity, UniversePoint};
 use nalgebra::Vector3;
 
-use super::crew::Crew;
+use super::crew::{self, Crew};
 use super::ground::Piece;
 use super::jobs::{Job, LANDING_TICKS};
 use super::region::Role;
@@ -82,7 +82,7 @@ pub enum Kind {
         /// Whether its flight computer holds it still in the site. Otherwise it coasts.
         assist: bool,
     },
-    /// A character, upright.
+    /// A character: upright in the site, and otherwise turned as it is placed.
     Character {
         /// Where it faces, clockwise from north.
         heading_deg: f64,
@@ -238,7 +238,11 @@ impl World {
             Built::Character { heading_deg } => {
                 let index = self.region_for(place, frame);
                 let region = &mut self.regions.live[index];
-                let mut crew = Crew::new(id, &motion, heading_deg, &frame, self.stage.system());
+                let feet = match place {
+                    Place::Site(_) => crew::upright(&motion, &frame, self.stage.system()),
+                    _ => motion,
+                };
+                let mut crew = Crew::new(id, &feet, heading_deg);
                 if let Place::Seat(ship) = place {
                     crew.seat = Some((ship, region.free_seat(ship).map_err(SpawnError::Unfit)?));
                 }

@@ -1,0 +1,52 @@
+//! Finding the ground under something, and putting back a character that has ended up below it.
+
+use farhold_physics::character::{Scene, Settings, Walker};
+use farhold_physics::rigid::Motion;
+use farhold_physics::space::{Frame, FrameKind};
+
+use super::Solids;
+use super::ambient::When;
+use crate::sim::world::Stage;
+use crate::sim::{EntityId, World};
+
+/// How far down the ground is looked for.
+const PROBE_M: f64 = 50.0;
+/// With its feet this far under the terrain, no part of a character touches it to be pushed out.
+const BURIED_M: f64 = 2.0;
+
+impl World {
+    /// The floor under a character's feet or a body's centre, within 50 m, and the height above
+    /// it. The floor is `None` for terrain. Down is that of the deck, for what is aboard a ship.
+    pub fn ground_under(&self, id: EntityId) -> Option<(Option<EntityId>, f64)> {
+        let (region, _) = self.regions.holding(id)?;
+        let (solids, motion) = (Solids::of(region, &self.stage), region.motion_of(id)?);
+        let around = solids.surroundings(&Walker::new(&motion), &region.frame, When::Now);
+        let (at_m, up, mut scene) = (motion.position_m, around.up?, Scene::default());
+        scene.gather_along(at_m + *up, at_m - *up * PROBE_M, 0.0, |scene| {
+            solids.fill(scene)
+        });
+        scene.ignore(id.0);
+        let ground = scene.ground_below(&at_m, &up, PROBE_M)?;
+        Some((EntityId::of(ground.mover), ground.gap_m))
+    }
+}
+
+/// Stands a walker that is wholly under the terrain on top of it, and returns how deep it was.
+/// No sweep gets it there, but a spawn can, and it would otherwise fall for ever.
+pub fn unbury(walker: &mut Walker, frame: &Frame, stage: &Stage) -> Option<f64> {
+    let terrain =
+        (stage.cosmos.terrain(frame.body())).filter(|_| frame.kind() == FrameKind::Surface)?;
+    let (body, at_m) = (
+        &stage.system()[frame.body()],
+        frame.origin().to_vector() + walker.feet_m,
+    );
+    let depth_m = terrain.height_at(&at_m) - body.altitude_at(&at_m);
+    (depth_m > BURIED_M).then(|| {
+        let lift_m = *body.up_at(&at_m) * (depth_m + Settings::default().skin_m);
+        *walker = Walker::new(&Motion {
+            rotation: walker.rotation,
+            ..Motion::at(walker.feet_m + lift_m)
+        });
+        depth_m
+    })
+}
