@@ -5,10 +5,10 @@ use std::array::from_fn;
 use serde::{Deserialize, Serialize};
 
 use super::Wrench;
+use super::block::Column;
 use super::columns::Columns;
-use super::saturation;
-use super::simplex::Simplex;
-use super::six;
+use super::simplex::{STRAY, Simplex};
+use super::six::Six;
 
 /// The largest force or torque on each signed axis, with the other five axes held at zero. All
 /// twelve numbers are 0 or more.
@@ -23,13 +23,30 @@ pub struct Envelope {
 impl Envelope {
     pub(super) fn of(columns: &Columns) -> Self {
         let mut simplex = Simplex::default();
-        let [positive, negative] = [1.0, -1.0].map(|sign| {
-            columns.wrench(&from_fn(|axis| {
-                let mut direction = six::ZERO;
-                direction[axis] = sign;
-                saturation::reach(&mut simplex, columns, &six::ZERO, &direction).unwrap_or(0.0)
-            }))
-        });
+        let goal = simplex.load(&columns.blocks, 1);
+        let mut limits = [Six::ZERO; 2];
+        for (axis, unit) in Six::UNITS.into_iter().enumerate() {
+            let mut warm = false;
+            for (side, sign) in [-1.0, 1.0].into_iter().enumerate() {
+                let limit = simplex.insist(|simplex| {
+                    if !(std::mem::take(&mut warm) && simplex.reverse(goal)) {
+                        simplex.set(
+                            goal,
+                            &Column {
+                                push: unit * sign,
+                                capacity: columns.extent,
+                            },
+                        );
+                        simplex.start(Six::ZERO, Six::ZERO);
+                    }
+                    let met = simplex.maximise(goal);
+                    simplex.expect(met.then(|| simplex.value(goal)))
+                });
+                limits[side][axis] = limit.filter(|&limit| limit > STRAY).unwrap_or(0.0);
+                warm = limit.is_some();
+            }
+        }
+        let [positive, negative] = limits.map(|limits| columns.wrench(limits));
         Self { positive, negative }
     }
 

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::block::Block;
 use super::columns::Columns;
 use super::newton::Newton;
 use super::simplex::Simplex;
-use super::{Rig, Wrench, six};
+use super::six::{Pair, Six};
+use super::{Rig, Wrench};
 
 /// The most parts that a demand can have.
 pub const PARTS_MAX: usize = 4;
@@ -28,15 +30,30 @@ pub(super) struct Scratch {
     pub simplex: Simplex,
     pub newton: Newton,
     /// A throttle for each column.
-    pub throttles: Vec<f64>,
+    pub throttles: Vec<Pair>,
+    /// The columns that are still free at the edge of reach, with their keenness.
+    pub face: Vec<Block>,
+    pub face_keenness: Vec<Pair>,
 }
 
 impl Scratch {
-    pub fn reserve(&mut self, column_count: usize) {
-        self.simplex.reserve(column_count + PARTS_MAX);
-        self.newton.clear(column_count);
-        self.throttles.clear();
-        self.throttles.resize(column_count, 0.0);
+    fn new(blocks: usize) -> Self {
+        let mut scratch = Self {
+            throttles: Vec::with_capacity(blocks),
+            face: Vec::with_capacity(blocks),
+            face_keenness: Vec::with_capacity(blocks),
+            ..Self::default()
+        };
+        scratch.simplex.reserve(blocks + PARTS_MAX / 2);
+        scratch.newton.reserve(blocks);
+        scratch
+    }
+
+    /// Makes room for every path at once, so that no later tick is the first to need some.
+    pub fn reserve(&mut self, blocks: usize) {
+        if self.face.capacity() < blocks.max(1) {
+            *self = Self::new(blocks.max(1));
+        }
     }
 }
 
@@ -55,9 +72,11 @@ impl Firing {
             wheels: vec![0.0; rig.wheels.len()],
             ..Self::default()
         };
+        // The wheels' columns pass through the list of throttles on their way out.
+        firing.throttles.reserve(2 * rig.wheels.len() + 1);
         firing
             .scratch
-            .reserve(rig.thrusters.len() + 2 * rig.wheels.len());
+            .reserve(rig.thrusters.len().div_ceil(2) + rig.wheels.len());
         firing
     }
 
@@ -91,22 +110,24 @@ impl Firing {
 
     /// Takes the throttles that the solvers left in the working memory as the answer.
     pub(super) fn commit(&mut self, columns: &Columns, fractions: [f64; PARTS_MAX], parts: usize) {
-        let (thrusters, wheels) = self.scratch.throttles.split_at(columns.thruster_count);
-        self.throttles.clear();
-        self.throttles.extend_from_slice(thrusters);
-        self.wheels.clear();
-        self.wheels.extend(
-            wheels
-                .as_chunks()
-                .0
-                .iter()
-                .map(|[ahead, back]| ahead - back),
-        );
-        let mut sum = six::ZERO;
-        for (column, throttle) in columns.all.iter().zip(&self.scratch.throttles) {
-            six::add_scaled(&mut sum, &column.push, column.capacity * throttle);
+        let mut sums = [Pair::ZERO; 6];
+        self.throttles.resize(2 * columns.blocks.len(), 0.0);
+        let pairs = self.throttles.as_chunks_mut().0.iter_mut();
+        for ((block, &throttles), pair) in columns
+            .blocks
+            .iter()
+            .zip(&self.scratch.throttles)
+            .zip(pairs)
+        {
+            block.add_to(&mut sums, block.capacity * throttles);
+            *pair = throttles.to_array();
         }
-        self.delivered = columns.wrench(&sum);
+        let (wheels, _) = self.throttles[columns.thruster_count..columns.count].as_chunks();
+        self.wheels.clear();
+        self.wheels
+            .extend(wheels.iter().map(|[ahead, back]| ahead - back));
+        self.throttles.truncate(columns.thruster_count);
+        self.delivered = columns.wrench(Six::gather(sums));
         (self.fractions, self.part_count) = (fractions, parts);
     }
 }

@@ -28,15 +28,17 @@
 //! ```
 
 mod allocator;
+mod block;
 mod columns;
+mod curvature;
 mod envelope;
 mod firing;
 mod newton;
-mod ratio;
 mod rig;
 mod saturation;
 mod simplex;
 mod six;
+mod tournament;
 
 pub use crate::rigid::Wrench;
 pub use allocator::Allocator;

@@ -4,29 +4,40 @@
 //! maximise a concave function made of quadratic pieces, so Newton's method lands on them exactly
 //! once it has found the right piece.
 
-use std::array::from_fn;
-
-use super::columns::Column;
-use super::six::{self, Six};
+use super::block::Block;
+use super::curvature::Curvature;
+use super::six::{Pair, Six, total};
 
 /// Added to the curvature, so that a step exists at any rank. Directions with no curvature get a
 /// very long step, which the line search ends at the first column that helps.
 const DAMPING: f64 = 1e-13;
 
 /// The solve ends when the wrench is met to this share of its size.
-const ACCURACY: f64 = 1e-11;
+const ACCURACY: f64 = 1e-10;
 
+/// A full step is kept if it gains this share of what its slope promised.
+const GAIN_ENOUGH: f64 = 0.1;
+
+/// How hard to try.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    pub steps_max: usize,
+    /// When the steps run out, a wrench met this closely will do.
+    pub slack: f64,
+}
+
+/// The state of two columns.
 #[derive(Clone, Copy, Debug, Default)]
-struct Member {
-    /// Its worth at unit prices.
-    push: Six,
-    /// The wrench at full throttle is `push` times this.
-    weight: f64,
-    /// Its throttle before clamping.
-    level: f64,
+struct Members {
+    /// Their throttles before clamping, and what those were before the last step.
+    level: Pair,
+    before: Pair,
     /// The change of `level` over a full step.
-    rate: f64,
-    index: usize,
+    rate: Pair,
+    /// What each adds to the curvature while it is between its bounds.
+    stiffness: Pair,
+    /// What the objective loses to each at full throttle, times two.
+    cost: Pair,
 }
 
 /// A place along a step where a throttle reaches or leaves a bound.
@@ -36,141 +47,180 @@ struct Kink {
     curvature: f64,
 }
 
-/// The columns that share a wrench. Its memory is reused, but nothing else is.
+/// The solver's working memory.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Newton {
-    members: Vec<Member>,
-    count: usize,
+    members: Vec<Members>,
     kinks: Vec<Kink>,
 }
 
+/// What the columns give at some prices.
+struct Point {
+    given: Six,
+    /// The part of the objective that is not linear in the prices.
+    loss: f64,
+}
+
 impl Newton {
-    /// Removes every member, and makes room for `count`.
-    pub fn clear(&mut self, count: usize) {
-        self.count = 0;
-        if self.members.len() < count {
-            self.members.resize(count, Member::default());
-            self.kinks.resize(2 * count, Kink::default());
+    pub fn reserve(&mut self, blocks: usize) {
+        self.members.resize(blocks, Members::default());
+        self.kinks.resize(4 * blocks + 1, Kink::default());
+    }
+
+    /// The throttles that give `wrench`, unless it is out of reach or the effort runs out.
+    pub fn solve(
+        &mut self,
+        blocks: &[Block],
+        keenness: &[Pair],
+        wrench: Six,
+        guess: Six,
+        effort: Effort,
+    ) -> Option<impl Iterator<Item = Pair>> {
+        let members = &mut self.members[..blocks.len()];
+        let prices = guess.spread();
+        for ((member, block), &keenness) in members.iter_mut().zip(blocks).zip(keenness) {
+            member.level = block.worth(&prices) * keenness;
+            member.stiffness = block.capacity * keenness;
+            member.cost = block.capacity / keenness;
         }
-    }
-
-    /// Adds a column whose throttle costs `1 / keenness` of what its capacity would make it.
-    pub fn add(&mut self, index: usize, column: &Column, keenness: f64) {
-        self.members[self.count] = Member {
-            push: six::scaled(&column.push, keenness),
-            weight: column.capacity / keenness,
-            index,
-            ..Member::default()
-        };
-        self.count += usize::from(column.capacity > 0.0);
-    }
-
-    /// Each member's column index and throttle.
-    pub fn throttles(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.members[..self.count]
-            .iter()
-            .map(|member| (member.index, six::throttle(member.level)))
-    }
-
-    /// Seeks the throttles that give `wrench`, for up to `steps_max` steps or until it is shown to
-    /// be more than `slack` out of reach. Returns whether they give it to within `slack`.
-    pub fn solve(&mut self, wrench: &Six, steps_max: usize, slack: f64) -> bool {
-        let enough = ACCURACY * six::largest(wrench) + 1e-4 * slack;
-        let mut missing = *wrench;
-        for round in 0..steps_max {
-            if six::largest(&missing) <= enough {
-                return true;
+        let enough = ACCURACY * wrench.largest() + 1e-4 * effort.slack;
+        let mut point = measure(blocks, members);
+        let (mut curvature, mut counted) = (Curvature::default(), 0);
+        let mut met = (wrench - point.given).largest() <= enough;
+        for _ in 0..effort.steps_max {
+            if met {
+                break;
             }
-            let mut curvature = [six::ZERO; 6];
-            for member in &self.members[..self.count] {
-                if (0.0..=1.0).contains(&member.level) {
-                    // At the start every level is zero, and about half will turn out to be used.
-                    let weight = member.weight * if round == 0 { 0.5 } else { 1.0 };
-                    for (row, entry) in curvature.iter_mut().zip(member.push) {
-                        six::add_scaled(row, &member.push, entry * weight);
-                    }
+            let missing = wrench - point.given;
+            update_curvature(blocks, members, &mut curvature, &mut counted);
+            let change = curvature
+                .factor(DAMPING * curvature.size().max(1e-6))
+                .solve(missing);
+            let (prices, mut most) = (change.spread(), Pair::ZERO);
+            for ((member, block), &keenness) in members.iter_mut().zip(blocks).zip(keenness) {
+                let worth = block.worth(&prices);
+                most += block.capacity * worth.fast_max(Pair::ZERO);
+                (member.before, member.rate) = (member.level, worth * keenness);
+                member.level += member.rate;
+            }
+            // Nothing in reach is worth as much at these prices as the wrench is.
+            let (asked, slope) = (wrench.dot(change), missing.dot(change));
+            if asked - total(most) > 6.0 * (enough + effort.slack) * change.largest() {
+                return None;
+            }
+            let loss = point.loss;
+            point = measure(blocks, members);
+            met = (wrench - point.given).largest() <= enough;
+            if !met && asked - (point.loss - loss) < GAIN_ENOUGH * slope {
+                let step = Pair::splat(search(members, &mut self.kinks, slope));
+                for member in members.iter_mut() {
+                    member.level = member.before + step * member.rate;
                 }
-            }
-            let change = solve_damped(curvature, &missing);
-            let mut most = 0.0;
-            for member in &mut self.members[..self.count] {
-                member.rate = six::dot(&member.push, &change);
-                most += member.weight * six::max(member.rate, 0.0);
-            }
-            if six::dot(wrench, &change) - most > (enough + slack) * 6.0 * six::largest(&change) {
-                return false;
-            }
-            let step = self.search(six::dot(&missing, &change));
-            missing = *wrench;
-            for member in &mut self.members[..self.count] {
-                member.level += step * member.rate;
-                let amount = member.weight * six::throttle(member.level);
-                six::add_scaled(&mut missing, &member.push, -amount);
+                point = measure(blocks, members);
+                met = (wrench - point.given).largest() <= enough;
             }
         }
-        six::largest(&missing) <= enough + slack
-    }
-
-    /// The share of a full step, at most all of it, at which the objective's `slope` falls to zero.
-    fn search(&mut self, mut slope: f64) -> f64 {
-        let (mut curvature, mut found) = (0.0, 0);
-        for member in &self.members[..self.count] {
-            if member.rate == 0.0 {
-                continue;
-            }
-            let bend = member.weight * member.rate * member.rate;
-            let [zero, one] = [-member.level, 1.0 - member.level].map(|gap| gap / member.rate);
-            let (opens, closes) = if zero < one { (zero, one) } else { (one, zero) };
-            if opens <= 0.0 && closes > 0.0 {
-                curvature += bend;
-            }
-            for (step, curvature) in [(opens, bend), (closes, -bend)] {
-                self.kinks[found] = Kink { step, curvature };
-                found += usize::from(step > 0.0 && step < 1.0);
-            }
-        }
-        let kinks = &mut self.kinks[..found];
-        kinks.sort_unstable_by_key(|kink| kink.step.to_bits());
-        // At the edge of reach the slope ends at exactly zero, and rounding must not run on past it.
-        let flat = 1e-9 * slope;
-        let mut step = 0.0;
-        for kink in kinks.iter().chain([&Kink {
-            step: 1.0,
-            curvature: 0.0,
-        }]) {
-            let fall = curvature * (kink.step - step);
-            if fall >= slope - flat {
-                return if fall > slope && slope > 0.0 {
-                    step + slope / curvature
-                } else {
-                    kink.step
-                };
-            }
-            (slope, step) = (slope - fall, kink.step);
-            curvature += kink.curvature;
-        }
-        1.0
+        ((wrench - point.given).largest() <= enough + effort.slack).then(|| {
+            members
+                .iter()
+                .map(|member| throttles(member.level) & member.cost.simd_gt(Pair::ZERO))
+        })
     }
 }
 
-/// Solves with a positive semi-definite matrix plus [`DAMPING`], by elimination.
-fn solve_damped(mut rows: [Six; 6], right: &Six) -> Six {
-    let floor = DAMPING * six::max(six::largest(&from_fn(|axis| rows[axis][axis])), 1e-6);
-    let mut answer = *right;
-    for pivot in 0..6 {
-        let scale = (six::max(rows[pivot][pivot], 0.0) + floor).recip();
-        let (row, known) = (rows[pivot], answer[pivot]);
-        for below in pivot + 1..6 {
-            let factor = row[below] * scale;
-            six::add_scaled(&mut rows[below], &row, -factor);
-            answer[below] -= factor * known;
-        }
-        (rows[pivot], answer[pivot]) = (six::scaled(&row, scale), known * scale);
+#[inline(always)]
+pub(super) fn throttles(levels: Pair) -> Pair {
+    levels.fast_max(Pair::ZERO).fast_min(Pair::ONE)
+}
+
+#[inline(always)]
+fn measure(blocks: &[Block], members: &[Members]) -> Point {
+    let (mut sums, mut loss) = ([Pair::ZERO; 6], Pair::ZERO);
+    for (block, member) in blocks.iter().zip(members) {
+        let throttle = throttles(member.level);
+        block.add_to(&mut sums, block.capacity * throttle);
+        loss += member.cost * throttle * (member.level - throttle * 0.5);
     }
-    for pivot in (0..6).rev() {
-        for above in 0..pivot {
-            answer[above] -= rows[above][pivot] * answer[pivot];
+    Point {
+        given: Six::gather(sums),
+        loss: total(loss),
+    }
+}
+
+/// Makes `curvature` that of the columns between their bounds. Up to 64 columns, `counted` marks
+/// those already in it, and only the changes are made.
+#[inline(always)]
+fn update_curvature(
+    blocks: &[Block],
+    members: &[Members],
+    curvature: &mut Curvature,
+    counted: &mut u64,
+) {
+    let whole = blocks.len() > 32;
+    if whole {
+        *curvature = Curvature::default();
+    }
+    for (blocks, members) in blocks.chunks(32).zip(members.chunks(32)) {
+        let between = members.iter().rev().fold(0, |bits: u64, member| {
+            bits << 2 | u64::from(throttles(member.level).simd_eq(member.level).to_bitmask())
+        });
+        let mut changed = if whole { between } else { between ^ *counted };
+        *counted = between;
+        while changed != 0 {
+            let index = changed.trailing_zeros() as usize;
+            let sign = [-1.0, 1.0][(between >> index & 1) as usize];
+            let stiffness = members[index / 2].stiffness.as_array()[index % 2];
+            curvature.add(blocks[index / 2].get(index).push, sign * stiffness);
+            changed &= changed - 1;
         }
     }
-    answer
+}
+
+/// The share of a full step, at most all of it, at which the objective's `slope` falls to zero.
+fn search(members: &[Members], kinks: &mut [Kink], mut slope: f64) -> f64 {
+    let (mut curvature, mut found) = (Pair::ZERO, 0);
+    for member in members {
+        let rate = member
+            .rate
+            .simd_eq(Pair::ZERO)
+            .select(Pair::splat(1e-100), member.rate);
+        let (bend, per_rate) = (member.cost * rate * rate, Pair::ONE / rate);
+        let (zero, one) = (
+            -member.before * per_rate,
+            (Pair::ONE - member.before) * per_rate,
+        );
+        let (opens, closes) = (zero.fast_min(one), zero.fast_max(one));
+        curvature += bend & opens.simd_le(Pair::ZERO) & closes.simd_gt(Pair::ZERO);
+        for (steps, bends) in [(opens, bend), (closes, -bend)] {
+            let inside = (steps.simd_gt(Pair::ZERO) & steps.simd_lt(Pair::ONE)).to_bitmask();
+            for side in 0..2 {
+                kinks[found] = Kink {
+                    step: steps.as_array()[side],
+                    curvature: bends.as_array()[side],
+                };
+                found += (inside >> side & 1) as usize;
+            }
+        }
+    }
+    kinks[..found].sort_unstable_by_key(|kink| kink.step.to_bits());
+    kinks[found] = Kink {
+        step: 1.0,
+        curvature: 0.0,
+    };
+    // At the edge of reach the slope ends at exactly zero, and rounding must not run on past it.
+    let flat = 1e-9 * slope;
+    let (mut step, mut curvature) = (0.0, total(curvature));
+    for kink in &kinks[..=found] {
+        let fall = curvature * (kink.step - step);
+        if fall >= slope - flat {
+            return if fall > slope && slope > 0.0 {
+                step + slope / curvature
+            } else {
+                kink.step
+            };
+        }
+        (slope, step) = (slope - fall, kink.step);
+        curvature += kink.curvature;
+    }
+    1.0
 }
