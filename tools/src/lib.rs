@@ -1,1 +1,3 @@
-//! The library behind the `farhold-tools` command.
+//! What the `farhold-tools` command shares with the tests and benchmarks.
+
+pub mod baseline;
