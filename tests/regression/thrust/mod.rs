@@ -1,1 +1,7 @@
-//! Tests of thrust.
+//! Tests of the envelope, the allocator and layout files.
+
+mod agreement;
+mod cases;
+mod hulls;
+mod layouts;
+mod oracle;
