@@ -11,7 +11,7 @@ use super::mixer::{Demand, Mixer};
 use super::modes::{self, Held};
 use super::observer::Observer;
 use super::ship::Ship;
-use super::{Controls, Mode, Phase, Report, Situation, Warning, instruments};
+use super::{Controls, Mode, Report, Situation, Warning, instruments};
 use crate::TICK_S;
 use crate::rigid::Wrench;
 use crate::space::CelestialId;
@@ -97,12 +97,10 @@ impl Memory {
         let autopilot = self
             .autopilot
             .get_or_insert_with(|| Autopilot::new(order, mixer.ship));
-        let mut by_hand = *controls;
         let mut refusal = None;
-        if let Some(mode) = autopilot.handed_back(controls.mode) {
-            by_hand.mode = mode;
-        } else if controls.thrust == Vector3::zeros() {
+        if !autopilot.has_ended() && controls.thrust == Vector3::zeros() {
             match autopilot.fly(mixer) {
+                Ok(_) if autopilot.has_ended() => {}
                 Ok((demand, report)) => {
                     (self.held, self.parked_ticks) = (None, 0);
                     let demand = self.fire(mixer, demand, firing);
@@ -111,17 +109,21 @@ impl Memory {
                 Err(warning) => refusal = Some(warning),
             }
         }
+        let mut by_hand = Controls {
+            mode: autopilot.handed_back(controls.mode),
+            ..*controls
+        };
         // Dampers would take a ship out of the orbit that the autopilot could not improve on.
         if refusal.is_some() && by_hand.mode == Mode::Assist && mixer.ship.ground_share() < 1.0 {
             by_hand.mode = Mode::Drift;
         }
         let progress = refusal.is_none().then(|| autopilot.progress());
+        let ended = autopilot.has_ended();
         let report = self.fly_by_hand(mixer, &by_hand, firing);
         Report {
             progress,
             warning: refusal.or(report.warning),
-            idle: report.idle
-                && progress.is_some_and(|at| matches!(at.phase, Phase::Landed | Phase::Orbiting)),
+            idle: report.idle && ended,
             ..report
         }
     }
@@ -158,7 +160,7 @@ impl Memory {
         self.held
             .take_if(|(last, _)| discriminant(last) != discriminant(&mode));
         let (_, held) = self.held.get_or_insert_with(|| (mode, Held::new(ship)));
-        let demand = held.demand(mixer, controls, &reference);
+        let demand = held.demand(mixer, controls, &reference, firing);
         let demand = self.fire(mixer, demand, firing);
         let stays_quiet = match mode {
             Mode::Direct => true,

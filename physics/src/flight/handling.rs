@@ -7,6 +7,7 @@
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
+use super::curve::any_across;
 use super::limits::{Limits, SIDES};
 use super::ship::Ship;
 use crate::rigid::Wrench;
@@ -17,7 +18,9 @@ const LEVER_MIN_M: f64 = 0.005;
 /// A hull with this much pure angular acceleration has no need to steer by thrust.
 const AGILE_RADPS2: f64 = 0.5;
 /// A side that pushes with less than this share of the strongest counts as having no thruster.
-const LACKING_SHARE: f64 = 0.002;
+const LACKING_SHARE: f64 = 0.005;
+/// The same beside a slanted engine, whose thrusters the sides have to share.
+const LACKING_SLANTED_SHARE: f64 = 0.2;
 /// The share of its steering that a hull with no pure torque uses even when no push is wanted.
 const STEERING_SHARE_MIN: f64 = 0.15;
 /// How much each side is favoured as the main engine, so that a ship flies nose first if it can.
@@ -106,10 +109,12 @@ impl Handling {
         }
     }
 
-    /// The engine to hover on: the one under the hull, unless only another carries `weight_n`.
+    /// The engine to hover on: the one under the hull, unless that cannot carry `weight_n` and
+    /// another can, or comes much nearer to it.
     pub fn lift(&self, weight_n: f64) -> Engine {
         let (under, strongest) = (self.engine(2), self.best([1.0; 6]));
-        match under.force_n <= weight_n && strongest.force_n > weight_n {
+        let enough_n = weight_n.min((0.5 * weight_n).max(1.5 * under.force_n));
+        match under.force_n <= weight_n && strongest.force_n > enough_n {
             true => strongest,
             false => under,
         }
@@ -117,7 +122,10 @@ impl Handling {
 
     /// Which sides have a thruster worth the name: infinite if so, and zero if not.
     pub fn live_sides(&self) -> Limits {
-        let least_n = LACKING_SHARE * self.best([1.0; 6]).force_n;
+        let least_n = match self.slanted {
+            Some(engine) => LACKING_SLANTED_SHARE * engine.force_n,
+            None => LACKING_SHARE * self.force_n.largest(),
+        };
         self.force_n
             .map(|side_n| if side_n > least_n { f64::INFINITY } else { 0.0 })
     }
@@ -191,35 +199,39 @@ impl<'a> Probe<'a> {
     }
 
     /// `first`, then three forces that cancel. Their fractions are free while the first's is
-    /// maximised, so they allow any force at right angles to `fixed_axis`.
-    fn with_slack(&self, first: Wrench, fixed_axis: usize) -> [Wrench; 4] {
-        let slack = |turn| Vector3::ith((fixed_axis + turn) % 3, 3.0 * self.total_n);
-        let forces = [slack(1), slack(2), -slack(1) - slack(2)];
-        let [a, b, c] = forces.map(Wrench::force);
+    /// maximised, so they allow any force at right angles to the unit vector `fixed`.
+    fn with_slack(&self, first: Wrench, fixed: &Vector3<f64>) -> [Wrench; 4] {
+        let one_n = any_across(fixed) * (3.0 * self.total_n);
+        let other_n = fixed.cross(&one_n);
+        let [a, b, c] = [one_n, other_n, -one_n - other_n].map(Wrench::force);
         [first, a, b, c]
     }
 
     fn strongest_turn(&mut self, side: usize) -> Option<Wrench> {
         let turn = Wrench::torque(Limits::direction(side) * self.total_nm);
         let found = (0..3).filter_map(|fixed_axis| {
-            let wasted = self.wastes(&self.with_slack(turn, fixed_axis));
+            let wasted = self.wastes(&self.with_slack(turn, &Vector3::ith(fixed_axis, 1.0)));
             let found = self.firing.delivered();
             (!wasted && found.torque_nm.norm() > 1e-6 * self.total_nm).then_some(found)
         });
         found.max_by(|a, b| a.torque_nm.norm().total_cmp(&b.torque_nm.norm()))
     }
 
+    /// The pure force that goes furthest along the unit vector `axis`, wherever else it points.
+    fn furthest_push(&mut self, axis: &Vector3<f64>) -> Option<Engine> {
+        let parts = self.with_slack(Wrench::force(axis * self.total_n), axis);
+        self.allocator.allocate(&parts, self.firing);
+        let force_n = self.firing.delivered().force_n;
+        Some(Engine {
+            axis: force_n.try_normalize(1e-6 * self.total_n)?,
+            force_n: force_n.norm(),
+        })
+    }
+
     fn strongest_push(&mut self) -> Option<Engine> {
-        let found = (0..6).filter_map(|side| {
-            let push = Wrench::force(Limits::direction(side) * self.total_n);
-            let parts = self.with_slack(push, SIDES[side].0);
-            self.allocator.allocate(&parts, self.firing);
-            let force_n = self.firing.delivered().force_n;
-            Some(Engine {
-                axis: force_n.try_normalize(1e-6 * self.total_n)?,
-                force_n: force_n.norm(),
-            })
-        });
-        found.max_by(|a, b| a.force_n.total_cmp(&b.force_n))
+        let found = (0..6).filter_map(|side| self.furthest_push(&Limits::direction(side)));
+        let first = found.max_by(|a, b| a.force_n.total_cmp(&b.force_n))?;
+        // Asking again along the answer can only lengthen it, and twice is nearly always enough.
+        (0..2).try_fold(first, |best, _| self.furthest_push(&best.axis))
     }
 }

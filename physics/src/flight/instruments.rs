@@ -77,7 +77,8 @@ pub(super) fn caution(
         let carried_n = ship
             .own(&ship.up)
             .dot(&mixer.level(&ship.own(&weight_n), load_n));
-        if carried_n < 0.999 * load_n && lift_n < load_n {
+        let marginal = mixer.handling.main(f64::INFINITY).force_n < 1.01 * load_n;
+        if marginal || (carried_n < 0.999 * load_n && lift_n < load_n) {
             return Some(Warning::CannotHover);
         }
         if carried_n < 0.95 * load_n && holds && !landed {

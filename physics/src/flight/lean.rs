@@ -5,9 +5,12 @@ use nalgebra::{UnitQuaternion, Vector3};
 use super::curve::{pointed, swing};
 use super::limits::Limits;
 use super::mixer::Mixer;
+use crate::thrust::Firing;
 
 /// The furthest that a ship leans from the attitude that it was told to hold.
 pub(super) const LEAN_RAD: f64 = 0.6;
+/// The lift over the weight that leaves enough to steer and to stop a descent with.
+pub(super) const HOVER_MARGIN: f64 = 1.1;
 
 /// The turn of at most `most_rad`, in its own axes, after which a ship at `attitude` can push along
 /// `force_n` using no more than `sides_n`.
@@ -26,21 +29,21 @@ pub(super) fn lean(
     )
 }
 
-/// `attitude` if the ship can hover at it, leaning if need be. If not, the nearest at which it can.
+/// `attitude` if the ship can hover at it, leaning a little if need be. If not, the nearest
+/// attitude that puts its best lift under it.
 pub(super) fn righted(
     mixer: &Mixer<'_>,
     attitude: &UnitQuaternion<f64>,
     weight_n: &Vector3<f64>,
+    scratch: &mut Firing,
 ) -> UnitQuaternion<f64> {
     let handling = mixer.handling;
-    let own_n = attitude.inverse() * weight_n;
-    let live_n = handling.fit_within(&handling.live_sides(), &own_n);
-    let leaned_n = live_n * (own_n.norm() / live_n.norm());
-    let carries = live_n.norm() > 0.995 * own_n.norm()
-        && (handling.fit_within(&handling.force_n, &leaned_n) - leaned_n).norm()
-            < 1e-9 * own_n.norm();
+    let live_n = handling.fit_within(&handling.live_sides(), &(attitude.inverse() * weight_n));
+    let carries = live_n.norm() > 0.995 * weight_n.norm()
+        && mixer.reachable_share(&(live_n * HOVER_MARGIN), scratch) == 1.0;
     let lift = handling.lift(weight_n.norm());
-    match carries || lift.force_n <= weight_n.norm() {
+    let hopeless = lift.force_n <= weight_n.norm() && lift.axis == Vector3::y();
+    match carries || hopeless {
         true => *attitude,
         false => pointed(attitude, &lift.axis, weight_n),
     }

@@ -70,7 +70,7 @@ impl Mixer<'_> {
     /// Sets the throttles, and returns what was asked of them.
     pub fn fire(&self, demand: &Demand, firing: &mut Firing) -> Wrench {
         let (hold_n, total_n) = self.forces_n(demand);
-        let first_n = hold_n * self.weight_share(&hold_n, firing);
+        let first_n = hold_n * self.reachable_share(&(hold_n / WEIGHT_SHARE_MAX), firing);
         let free_nm = self.free_torque_nm(&first_n, firing);
         let steering_nm = self
             .handling
@@ -197,22 +197,17 @@ impl Mixer<'_> {
         (quiet(hold_n), quiet(total_n))
     }
 
-    fn weight_share(&self, hold_n: &Vector3<f64>, scratch: &mut Firing) -> f64 {
-        // The corners of the envelope span a solid that is all within reach.
-        let load = hold_n.zip_map(&self.handling.force_n.towards(hold_n), |part_n, most_n| {
-            if part_n == 0.0 {
-                0.0
-            } else {
-                part_n.abs() / most_n
-            }
-        });
-        if load.sum() <= WEIGHT_SHARE_MAX {
+    /// How much of `force_n`, up to all of it, the ship can give with no torque.
+    pub fn reachable_share(&self, force_n: &Vector3<f64>, scratch: &mut Firing) -> f64 {
+        // The ends of the envelope span a solid that is all within reach, and quicker to test.
+        let sides_n = self.handling.force_n.towards(force_n);
+        let load = force_n.zip_map(&sides_n, |part_n, side_n| part_n.abs() / side_n.max(1e-300));
+        if load.sum() <= 1.0 {
             return 1.0;
         }
-        let reach = self
-            .allocator
-            .reach(&Wrench::default(), &Wrench::force(*hold_n), scratch);
-        (WEIGHT_SHARE_MAX * reach.unwrap_or(0.0)).min(1.0)
+        let along = Wrench::force(*force_n);
+        let reach = self.allocator.reach(&Wrench::default(), &along, scratch);
+        reach.unwrap_or(0.0).min(1.0)
     }
 
     /// The torque on each side that leaves the force at `force_n`.

@@ -13,6 +13,7 @@ use super::mixer::{Demand, Mixer, Steer};
 use super::ship::{Reference, Ship};
 use super::{Controls, Mode};
 use crate::TICK_S;
+use crate::thrust::Firing;
 
 /// How fast the dampers remove the last of a velocity error.
 const DAMPING_PER_S: f64 = 5.0;
@@ -28,6 +29,8 @@ const LEAD_RAD: f64 = 0.7;
 const FULL_TORQUE_RADPS: f64 = 1.0;
 /// A weight under this share of the main engine gives nothing to lean against.
 const WEIGHTLESS_SHARE: f64 = 0.01;
+/// A cruise that starts flatter than this was meant to be level, and is made so.
+const LEVEL_SLOPE: f64 = 0.002;
 /// Slower than this, the path has no direction worth pointing along.
 const PATH_MIN_MPS: f64 = 0.5;
 
@@ -83,6 +86,7 @@ impl Held {
         mixer: &Mixer<'_>,
         controls: &Controls,
         reference: &Reference,
+        scratch: &mut Firing,
     ) -> Demand {
         let ship = mixer.ship;
         if controls.mode == Mode::Direct {
@@ -114,7 +118,12 @@ impl Held {
             let unattended = matches!(controls.mode, Mode::Hold { .. } | Mode::Match);
             if heavy {
                 if unattended {
-                    aim.attitude = righted(mixer, &aim.attitude, &(demand.weight_mps2 * ship.kg));
+                    aim.attitude = righted(
+                        mixer,
+                        &aim.attitude,
+                        &(demand.weight_mps2 * ship.kg),
+                        scratch,
+                    );
                 }
                 if lacking {
                     let keys = axes * controls.thrust;
@@ -130,6 +139,7 @@ impl Held {
             demand.steer = Steer::Towards(aim);
         }
         self.lean = self.attitude.inverse() * aim.attitude;
+        self.lean.renormalize_fast();
         let carried = UnitQuaternion::from_scaled_axis(reference.spin_radps * TICK_S);
         self.attitude = carried * self.attitude;
         self.attitude.renormalize_fast();
@@ -156,7 +166,11 @@ impl Held {
                 let kept = self.cruise.filter(|_| controls.thrust == Vector3::zeros());
                 // Climbing away from the ground's motion changes the measure, not the velocity.
                 let ground_mps = ship.body.spin_radps.cross(&ship.motion.position_m);
-                let cruise_mps = kept.map_or(reference.velocity_mps, |(kept_mps, kept_share)| {
+                let climb_mps = ship.up.dot(&reference.velocity_mps);
+                let level = climb_mps.abs() < LEVEL_SLOPE * reference.velocity_mps.norm();
+                let now_mps =
+                    reference.velocity_mps - ship.up * (climb_mps * f64::from(level) * share);
+                let cruise_mps = kept.map_or(now_mps, |(kept_mps, kept_share)| {
                     kept_mps + ground_mps * (kept_share - share)
                 });
                 let pushed = controls.thrust != Vector3::zeros();

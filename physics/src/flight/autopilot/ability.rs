@@ -5,14 +5,12 @@ use std::f64::consts::PI;
 use nalgebra::Vector3;
 
 use crate::flight::curve::{Braking, spare};
-use crate::flight::lean::LEAN_RAD;
+use crate::flight::lean::{HOVER_MARGIN, LEAN_RAD};
 use crate::flight::limits::Limits;
 use crate::flight::mixer::Mixer;
 
 /// The autopilot's fastest turn, slow enough to watch and to stand up in.
 pub(super) const RATE_RADPS: f64 = 0.7;
-/// The lift that the autopilot wants over the weight before it lands on the usual engines.
-const HOVER_MARGIN: f64 = 1.1;
 
 /// Accelerations are under the cap, and axes are the ship's own.
 pub(super) struct Ability {

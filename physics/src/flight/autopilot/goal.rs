@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 
 use crate::flight::curve::{across, any_across, ramp};
-use crate::flight::ship::Ship;
+use crate::flight::ship::{Reference, Ship};
 use crate::rigid::Motion;
 use crate::space::CelestialId;
 
@@ -20,8 +20,9 @@ pub(in crate::flight) struct Goal {
     pub acceleration_mps2: Vector3<f64>,
     /// The body whose gravity acts at the goal.
     pub body: CelestialId,
-    /// The goal from that body's centre.
+    /// The goal from that body's centre, and its velocity relative to that centre.
     pub local_m: Vector3<f64>,
+    pub local_mps: Vector3<f64>,
     /// The thrust that it takes to stay there.
     pub hang_mps2: f64,
     /// Whether the ship comes down onto it.
@@ -93,9 +94,36 @@ impl Goal {
             acceleration_mps2: second_on_mps - centre.velocity_mps + acceleration_mps2,
             body,
             local_m: point.position_m,
+            local_mps: point.velocity_mps,
             hang_mps2: (acceleration_mps2 - system[body].gravity_at(&point.position_m)).norm(),
             touchdown: false,
         }
+    }
+
+    /// Axes in which the goal stands still. For a goal in orbit they turn with it about its body,
+    /// so that the body stands still too and can be steered round. That turn fades out far from
+    /// the body, where it would be absurdly fast, and close to the goal, where it is not needed.
+    pub fn reference(&self, ship: &Ship<'_>) -> Reference {
+        let apart_m = ship.motion.position_m - self.position_m;
+        let apart_mps = ship.motion.velocity_mps - self.velocity_mps;
+        let mut reference = Reference {
+            velocity_mps: apart_mps,
+            spin_radps: Vector3::zeros(),
+            weight_mps2: self.acceleration_mps2 - ship.gravity_mps2,
+        };
+        let body = &ship.situation.system[self.body];
+        if body.radius_m() > 0.0 && self.hang_mps2 < 0.5 * body.gravity_at(&self.local_m).norm() {
+            let orbit_m = self.local_m.norm();
+            let spin_radps = self.local_m.cross(&self.local_mps) / orbit_m.powi(2)
+                * ramp(apart_m.norm() / orbit_m, 0.01, 0.1);
+            let (at_m, at_mps) = (self.local_m + apart_m, self.local_mps + apart_mps);
+            let share = (orbit_m / at_m.norm()).min(1.0).powi(2);
+            reference.spin_radps = spin_radps * share;
+            reference.velocity_mps -= spin_radps.cross(&(at_m * share - self.local_m));
+            reference.weight_mps2 += spin_radps.cross(&(at_mps * share - self.local_mps))
+                + reference.spin_radps.cross(&reference.velocity_mps);
+        }
+        reference
     }
 
     pub fn up(&self, ship: &Ship<'_>) -> Vector3<f64> {

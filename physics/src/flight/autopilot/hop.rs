@@ -81,7 +81,7 @@ impl Track {
         let tilt = 1.0 - ship.own(&ship.up).dot(&ability.lift_axis);
         Braking {
             rate: 0.55 * (ability.lift_mps2 - self.gravity_mps2).max(0.0),
-            lag_s: 1.0 + 0.5 * ability.flip_s * tilt,
+            lag_s: 1.6 + 0.5 * ability.flip_s * tilt,
         }
     }
 }

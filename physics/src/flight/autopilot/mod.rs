@@ -95,16 +95,21 @@ impl Autopilot {
         self.progress
     }
 
-    /// The mode to fly in once the order has ended. A new orbit is left to coast until the pilot
+    /// Whether the order is carried out and leaves nothing to hold.
+    pub fn has_ended(&self) -> bool {
+        matches!(self.progress.phase, Phase::Landed | Phase::Orbiting)
+    }
+
+    /// The mode to fly in when the autopilot does not. A new orbit is left to coast until the pilot
     /// picks another mode, since the dampers would undo it.
-    pub fn handed_back(&mut self, mode: Mode) -> Option<Mode> {
+    pub fn handed_back(&mut self, mode: Mode) -> Mode {
         let resting = match self.progress.phase {
             Phase::Orbiting => Mode::Drift,
             Phase::Landed => Mode::Assist,
-            _ => return None,
+            _ => return mode,
         };
         let unchanged = *self.mode_at_end.get_or_insert(mode) == mode;
-        Some(if unchanged { resting } else { mode })
+        if unchanged { resting } else { mode }
     }
 
     /// This tick's demand and what to report of it, or why the order cannot be flown.
@@ -187,7 +192,6 @@ impl Autopilot {
             let arriving = matches!(phase, Phase::LiftOff | Phase::Descend);
             if ship.situation.landed && arriving && goal.body == ship.body_id {
                 guidance.progress = Progress::done(Phase::Landed);
-                (guidance.weight_mps2, guidance.drive_mps2) = Default::default();
             }
         } else if guidance.progress.distance_m < slack * ARRIVED_M
             && guidance.velocity_mps.norm() < slack * ARRIVED_MPS

@@ -16,6 +16,8 @@ use crate::flight::{Phase, Progress, Warning};
 const BRAKE_SHARE: f64 = 0.85;
 /// The share that may go to cancelling drift across the line.
 const DRIFT_SHARE: f64 = 0.4;
+/// The share that may go to following the turn of an orbiting goal.
+const CORIOLIS_SHARE: f64 = 0.4;
 /// A weight above this share of the main engine leaves too little to fly with.
 const WEIGHT_SHARE_MAX: f64 = 0.92;
 /// A low goal is aimed at from this far above it. Upright flight takes over before that.
@@ -33,7 +35,7 @@ struct Route {
     leg_m: f64,
     /// The speed at which the ship can still round a body in the way.
     speed_max_mps: f64,
-    /// How far the goal's own motion counts. It does not behind a body, or deep in the air.
+    /// How far the goal's own motion counts. It does not deep in the air.
     goal_share: f64,
     /// Whether the line is meant to go below the altitude that clears all ground.
     descends: bool,
@@ -100,8 +102,6 @@ impl Route {
             let turn_mps2 = DRIFT_SHARE * ability.main_mps2;
             self.speed_max_mps = (turn_mps2 * (radius_m + 2.0 * edge_m)).sqrt();
         }
-        let hidden_rad = edge_rad - inward.angle(straight);
-        self.goal_share = 1.0 - ramp(hidden_rad, 0.0, 0.3) * ramp(edge_rad, 0.3, 0.6);
     }
 
     fn climb_out(&mut self, ship: &Ship<'_>) {
@@ -111,7 +111,7 @@ impl Route {
             let level = across(&self.direction, &ship.up).try_normalize(1e-9);
             self.direction = ship.up * sin + level.unwrap_or_else(|| any_across(&ship.up)) * cos;
         }
-        self.goal_share *= cleared;
+        self.goal_share = cleared;
         self.leg_m *= cleared;
     }
 }
@@ -121,14 +121,13 @@ pub(super) fn fly(ship: &Ship<'_>, ability: &Ability, goal: &Goal) -> Result<Gui
     let (direction, main_mps2) = (route.direction, ability.main_mps2);
     let gravity_mps2 = ship.gravity_mps2.norm();
     let ground = ship.reference(ship.ground_share(), 0.0);
-    let to_goal_mps = ship.motion.velocity_mps - goal.velocity_mps;
-    let velocity_mps = ground.velocity_mps.lerp(&to_goal_mps, route.goal_share);
+    let chase = goal.reference(ship);
+    let velocity_mps = ground
+        .velocity_mps
+        .lerp(&chase.velocity_mps, route.goal_share);
     let weight_mps2 = ground
         .weight_mps2
-        .lerp(
-            &(goal.acceleration_mps2 - ship.gravity_mps2),
-            route.goal_share,
-        )
+        .lerp(&chase.weight_mps2, route.goal_share)
         .cap_magnitude(gravity_mps2.max(goal.hang_mps2).max(0.5 * main_mps2));
     if weight_mps2.norm().max(goal.hang_mps2) >= WEIGHT_SHARE_MAX * main_mps2 {
         return Err(Warning::TooWeak);
@@ -165,7 +164,11 @@ pub(super) fn fly(ship: &Ship<'_>, ability: &Ability, goal: &Goal) -> Result<Gui
     // Whatever speed is gained must be shed again, with enough left over to land.
     let reserve_mps = 90.0 * goal.hang_mps2;
     let affordable_mps = (0.45 * (ability.delta_v_mps - reserve_mps + closing_mps)).max(20.0);
-    let speed_max_mps = route.speed_max_mps.min(affordable_mps.max(closing_mps));
+    let turning_mps = CORIOLIS_SHARE * main_mps2 / (2.0 * chase.spin_radps.norm());
+    let speed_max_mps = affordable_mps
+        .max(closing_mps)
+        .min(route.speed_max_mps)
+        .min(turning_mps);
     let along_mps2 = braking
         .follow(route.distance_m, closing_mps, speed_max_mps, gain_per_s)
         .clamp(-2.0 * main_mps2, 2.0 * main_mps2);
