@@ -1,1 +1,8 @@
-//! Tests of regions.
+//! Frames, regions, contacts between moving things, streaming, rails and time warp.
+
+mod contact;
+mod crossing;
+mod ground;
+mod rebuild;
+mod stage;
+mod warp;

@@ -23,6 +23,10 @@ const STRAY_MPS: f64 = 8.0;
 /// Changes smaller than these are not passed on, since telling Rapier anything has a cost.
 const LOAD_STEP_MPS2: f64 = 1e-5;
 const MASS_STEP: f64 = 1e-3;
+/// One pass over the contacts makes two flat faces rebound at a third of their closing speed, and
+/// spin. That is lost in a pile, but not when docking, so a few bodies get more passes.
+const FEW_BODIES: usize = 16;
+const FEW_BODIES_PASSES: usize = 8;
 /// A gentler touch is no impact.
 const IMPACT_MPS: f64 = 0.02;
 
@@ -82,6 +86,13 @@ impl Solver {
         let may_sleep = !fixtures.is_empty() && gravity_mps2.norm() > 1e-3;
         let renew = moved || may_sleep != self.may_sleep;
         self.may_sleep = may_sleep;
+        // A reused contact keeps its normal through 11° of turn, which would shove the cargo of a
+        // turning ship sideways.
+        let parameters = &mut self.world.integration_parameters;
+        parameters.contact_recycling = may_sleep;
+        let few = bodies.iter().filter(|body| !body.asleep).count() <= FEW_BODIES;
+        parameters.num_internal_pgs_iterations = if few { FEW_BODIES_PASSES } else { 1 };
+        parameters.num_internal_stabilization_iterations = if few { 2 } else { 1 };
         for held in fixtures {
             self.copy_fixture(held, moved);
         }

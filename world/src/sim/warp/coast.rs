@@ -83,7 +83,9 @@ pub fn coast(region: &mut Region, seconds: f64, system: &System) {
         while let Some(host) = host_of(region, &root) {
             root = Member::of_body(host);
         }
-        let before = region.motion_of(root.id).unwrap_or_default();
+        let mut before = region.motion_of(root.id).unwrap_or_default();
+        // The change holds this rotation twice, so any error in its length would grow each time.
+        before.rotation.renormalize();
         let mass = region.arena.body(root.id.0).and_then(Body::mass);
         let (own, motion) = fallen(&region.frame, &before, mass, seconds, system);
         let after = own.within(&frame, system, 0.0).carry(&motion);

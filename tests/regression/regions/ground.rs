@@ -1,0 +1,125 @@
+use std::sync::Arc;
+
+use farhold_physics::rigid::{Motion, Solid};
+use farhold_world::sim::{Event, Form, Kind, Session, Spawn, View};
+use nalgebra::Vector3;
+
+use super::stage::*;
+
+#[test]
+fn queries_use_the_entitys_own_region() {
+    let mut world = deck(9.81);
+    let floor = || {
+        Kind::Fixed(Form::Box {
+            size_m: v(20.0, 1.0, 20.0),
+        })
+    };
+    let places = [v(0.0, 0.0, 0.0), v(10_240.0, -3.0, 0.0)];
+    let people = places.map(|at| {
+        set(&mut world, floor(), at - v(0.0, 0.5, 0.0));
+        set(&mut world, person(), at + v(0.0, 0.5, 0.0))
+    });
+    run(&mut world, 60);
+    assert_ne!(region(&world, people[0]), region(&world, people[1]));
+    let late = set(
+        &mut world,
+        crate_of(1.0, 20.0),
+        places[1] + v(4.0, 2.0, 0.0),
+    );
+    run(&mut world, 120);
+    assert_eq!(region(&world, late), region(&world, people[1]));
+    assert!((motion(&world, late).position_m.y + 2.5).abs() < 0.01);
+    for (id, at) in people.into_iter().zip(places) {
+        assert!(world.sample(id).unwrap().grounded);
+        assert!((motion(&world, id).position_m.y - at.y - 0.02).abs() < 0.005);
+        let probe = world.cast_ray(id, at + v(0.0, 1.0, 0.0), -Vector3::y_axis(), 10.0);
+        assert!((probe.unwrap().1 - 1.0).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn dropped_item_is_not_a_viewer() {
+    let mut world = planet(20.0, 10.0);
+    let items = [0.0, 700.0, 1400.0].map(|x| {
+        let ground_m = -x * x / 120_000.0;
+        set(
+            &mut world,
+            crate_of(0.3, 2.0),
+            v(x + 3.0, ground_m + 0.2, 7.0),
+        )
+    });
+    run(&mut world, 130);
+    let settled = world.streaming();
+    assert!((3..=6).contains(&settled.held), "{settled:?}");
+    assert_eq!(run(&mut world, 705), []);
+    assert_eq!(world.streaming().built, settled.built);
+    let mut view = View::default();
+    world.view(items[0], &mut view);
+    assert_eq!((view.regions.len(), view.resting), (0, 3));
+    assert!(view.things.iter().all(|item| item.grounded));
+}
+
+#[test]
+fn colliders_are_built_off_the_tick() {
+    let mut world = planet(0.0, 0.0);
+    // Low and level at orbital speed, so that it needs new ground all the time.
+    let skimmer = launch(&mut world, courier(), v(0.0, 3.0, 0.0), v(767.2, 0.0, 0.0));
+    run(&mut world, 40);
+    let start = world.streaming();
+    run(&mut world, 120);
+    let end = world.streaming();
+    assert!(
+        end.built > start.built + 20 && end.worker_s > start.worker_s,
+        "{end:?}"
+    );
+    assert_eq!(end.unforeseen, start.unforeseen);
+    assert!(end.held < 12 && end.scheduling_s > 0.0, "{end:?}");
+    assert!((world.sample(skimmer).unwrap().altitude_m - 3.0).abs() < 0.1);
+
+    let vehicle = |size_m| {
+        let part = |index| Solid::Cuboid {
+            centre_m: v(f64::from(index), 0.0, 0.0),
+            size_m,
+        };
+        let parts: Arc<[Solid]> = (0..42).map(part).collect();
+        Kind::Loose {
+            form: Form::Solids(parts),
+            mass_kg: 4200.0,
+            bounce: 0.0,
+        }
+    };
+    let high = Motion::at(v(0.0, 900.0, 0.0));
+    let sound = world
+        .send_for(Spawn::new("truck", vehicle(v(1.0, 1.0, 1.0)), high))
+        .unwrap();
+    let flat = world
+        .send_for(Spawn::new("sheet", vehicle(v(1.0, 0.0, 1.0)), high))
+        .unwrap();
+    run(&mut world, 6);
+    assert_eq!(world.sample(sound), None);
+    let events = run(&mut world, 1);
+    assert!(world.sample(sound).is_some() && world.sample(flat).is_none());
+    let cause = "sheet did not arrive: part 0 of the shape has no finite volume".to_owned();
+    assert!(events.contains(&Event::Fault { cause }), "{events:?}");
+}
+
+#[test]
+fn parked_ship_wakes_when_struck_or_ordered() {
+    let mut world = planet(0.0, 0.0);
+    let parked = set(&mut world, courier(), v(0.0, 1.01, 0.0));
+    let ordered = set(&mut world, courier(), v(0.0, -6.4, 950.0));
+    run(&mut world, 400);
+    let mut view = View::default();
+    world.view(parked, &mut view);
+    assert_eq!(view.resting, 2);
+    launch(
+        &mut world,
+        crate_of(1.0, 4000.0),
+        v(-3000.0, 1.0 + 0.5 * 9.81, 0.0),
+        v(3000.0, 0.0, 0.0),
+    );
+    world.tick(&[burn(ordered, v(0.0, 1.0, 0.0))]);
+    run(&mut world, 70);
+    assert!(motion(&world, parked).velocity_mps.norm() > 100.0);
+    assert!(world.sample(ordered).unwrap().altitude_m > 5.0);
+}
