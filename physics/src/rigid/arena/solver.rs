@@ -23,7 +23,7 @@ const STRAY_MPS: f64 = 8.0;
 /// Changes smaller than these are not passed on, since telling Rapier anything has a cost.
 const LOAD_STEP_MPS2: f64 = 1e-5;
 const MASS_STEP: f64 = 1e-3;
-/// One pass over the contacts makes two flat faces rebound at a third of their closing speed, and
+/// One pass over the contacts makes two flat faces rebound at up to 18% of their closing speed, and
 /// spin. That is lost in a pile, but not when docking, so a few bodies get more passes.
 const FEW_BODIES: usize = 16;
 const FEW_BODIES_PASSES: usize = 8;
@@ -91,8 +91,9 @@ impl Solver {
         let parameters = &mut self.world.integration_parameters;
         parameters.contact_recycling = may_sleep;
         let few = bodies.iter().filter(|body| !body.asleep).count() <= FEW_BODIES;
-        parameters.num_internal_pgs_iterations = if few { FEW_BODIES_PASSES } else { 1 };
-        parameters.num_internal_stabilization_iterations = if few { 2 } else { 1 };
+        let passes = if few { FEW_BODIES_PASSES } else { 1 };
+        parameters.num_internal_pgs_iterations = passes;
+        parameters.num_internal_stabilization_iterations = passes;
         for held in fixtures {
             self.copy_fixture(held, moved);
         }
