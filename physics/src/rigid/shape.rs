@@ -92,6 +92,13 @@ impl Shape {
         (point_m.sup(&self.low_m).inf(&self.high_m) - point_m).norm()
     }
 
+    /// How far a point is from the shape itself, or 0 inside it.
+    pub fn distance_m(&self, point_m: &Vector3<f64>) -> f64 {
+        self.parry
+            .distance_to_local_point(narrow(point_m), true)
+            .into()
+    }
+
     fn of_parts(mut parts: Vec<(Pose, SharedShape)>) -> Result<Self, ShapeError> {
         let thickest = parts
             .iter()

@@ -37,7 +37,7 @@ pub enum Form {
 impl Form {
     /// The collider, and where its origin is in the form. A mesh is centred before it is narrowed
     /// to `f32`, so that one far from the site keeps its shape.
-    pub(super) fn shape(&self) -> Result<(Shape, Vector3<f64>), ShapeError> {
+    pub fn shape(&self) -> Result<(Shape, Vector3<f64>), ShapeError> {
         let mut origin_m = Vector3::zeros();
         let shape = match self {
             Self::Box { size_m } => Shape::cuboid(*size_m),

@@ -1,0 +1,66 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+use crate::render::Quality;
+
+const SIDES_PX: std::ops::RangeInclusive<u16> = 64..=8192;
+
+const EXAMPLES: &str = "Examples:
+  farhold
+      Play. F1 lists the keys.
+  farhold --scenario tests/scenarios/tour.toml
+      Watch a flight to the moon.
+  farhold --quality low --frames 60 --screenshot start.png
+      Draw one second, save the last frame and print the frame times.";
+
+/// Walk a round planet, board a ship and fly to the moon.
+#[derive(Parser)]
+#[command(name = "farhold", version, after_help = EXAMPLES)]
+pub struct Flags {
+    /// Show a scenario file, or a built-in scenario by its name
+    #[arg(long, value_name = "FILE")]
+    pub scenario: Option<PathBuf>,
+    /// Play with no needs: ships burn no fuel
+    #[arg(long)]
+    pub creative: bool,
+    /// The seed that the land is drawn from
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The size of the window
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
+    pub size: (u16, u16),
+    /// How much is drawn [default: as in settings.toml]
+    #[arg(long)]
+    pub quality: Option<Quality>,
+    /// The folder of settings.toml [default: your user's data folder]
+    #[arg(long, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+    /// Draw N frames of one tick each, print their times and exit
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    pub frames: Option<u32>,
+    /// Write the last of those frames as a PNG
+    #[arg(long, value_name = "OUT.png", requires = "frames")]
+    pub screenshot: Option<PathBuf>,
+}
+
+fn size(text: &str) -> Result<(u16, u16), String> {
+    let side = |digits: &str| {
+        digits
+            .trim()
+            .parse()
+            .ok()
+            .filter(|side| SIDES_PX.contains(side))
+    };
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| side(width).zip(side(height)))
+        .ok_or_else(|| {
+            format!(
+                "must be like 1280x720, with each side from {} to {}",
+                SIDES_PX.start(),
+                SIDES_PX.end()
+            )
+        })
+}

@@ -1,0 +1,255 @@
+//! What to do next, the keys that apply now, and warnings.
+
+use farhold_physics::character::Mode as Footing;
+use farhold_physics::flight::{Mode, Phase};
+use macroquad::math::{Rect, vec2};
+
+use super::{Align, Face, MARGIN, Sheet, ink, units};
+use crate::input::Action::{self, *};
+use crate::play::{self, Vessel};
+
+const ROW: f32 = 22.0;
+const MOVE: &[Action] = &[Forward, Left, Back, Right];
+
+/// A key or several, and what they do.
+pub type Hint = (String, String);
+
+impl Sheet<'_> {
+    pub fn hint(&self, actions: &[Action], meaning: impl Into<String>) -> Hint {
+        (
+            actions
+                .iter()
+                .map(|action| self.keys.cap(*action))
+                .collect(),
+            meaning.into(),
+        )
+    }
+
+    /// The hint for the key that sends the autopilot to the target, or that stops it.
+    pub fn go_hint(&self, helm: Vessel) -> Option<Hint> {
+        let target = self.game.hands.target(self.subject)?;
+        Some(match helm.ship.controls.order == Some(target.order()) {
+            true => self.hint(&[Go], "Stop the autopilot"),
+            false => self.hint(&[Go], format!("Fly to {}", target.name(self.subject))),
+        })
+    }
+}
+
+/// The list in the lower left corner.
+pub fn key_list(sheet: &Sheet, hints: &[Hint]) {
+    let pen = sheet.pen;
+    let widest = |part: fn(&Hint) -> &String| {
+        hints
+            .iter()
+            .map(|hint| pen.width(part(hint), Face::Small))
+            .fold(0.0, f32::max)
+    };
+    let (keys, meanings) = (widest(|hint| &hint.0), widest(|hint| &hint.1));
+    let height = ROW * hints.len() as f32 + 14.0;
+    let area = Rect::new(
+        MARGIN,
+        pen.size.y - MARGIN - height,
+        keys + meanings + 30.0,
+        height,
+    );
+    pen.panel(area);
+    for (index, (key, meaning)) in hints.iter().enumerate() {
+        let at = vec2(
+            area.x + 9.0 + keys,
+            area.y + 7.0 + ROW * (index as f32 + 0.5),
+        );
+        pen.text(key, at, Face::Small, Align::Right, ink::DIM);
+        pen.text(
+            meaning,
+            at + vec2(8.0, 0.0),
+            Face::Small,
+            Align::Left,
+            ink::TEXT,
+        );
+    }
+}
+
+pub fn keys(sheet: &Sheet) -> Vec<Hint> {
+    let Sheet { subject, game, .. } = *sheet;
+    let mut hints = Vec::new();
+    let mut add = |actions: &[Action], meaning: &str| hints.push(sheet.hint(actions, meaning));
+    let switch = |name: &str, on: bool| format!("{name} {}", if on { "off" } else { "on" });
+    if game.watching {
+        add(&[Pause, Step], "Pause, step");
+        add(&[Slower, Faster], "Slower, faster");
+        add(&[Follow], "Follow another");
+        add(&[Sweeps], "Sweeps and regions");
+        add(&[Restart], "Start again");
+        add(&[TakeOver], "Take the controls");
+    } else if let Some(crew) = subject.on_foot {
+        match crew.walker.mode() {
+            Footing::Flying => {
+                add(MOVE, "Fly");
+                add(&[Up, Down], "Up, down");
+                add(&[RollLeft, RollRight], "Roll");
+                add(&[Assist], &switch("Dampers", game.hands.dampers));
+            }
+            Footing::Floating => add(&[Boots], &switch("Magnetic boots", game.hands.boots)),
+            Footing::Swimming => {
+                add(MOVE, "Swim");
+                add(&[Up, Down], "Rise, dive");
+            }
+            Footing::Climbing => {
+                add(&[Forward, Back], "Climb");
+                add(&[Up], "Let go");
+            }
+            Footing::Standing | Footing::Falling | Footing::Embedded => {
+                add(MOVE, "Walk");
+                add(&[Sprint], "Sprint");
+                add(&[Up], "Jump");
+                add(&[Down, Prone], "Crouch, lie down");
+            }
+        }
+        add(&[Jetpack], &switch("Jetpack", game.hands.jetpack));
+        add(&[Light], &switch("Light", game.hands.light));
+    } else if let Some(helm) = subject.helm() {
+        if !helm.on_autopilot() {
+            add(MOVE, "Thrust");
+            add(&[Up, Down], "Up, down");
+            add(&[RollLeft, RollRight], "Roll");
+            add(
+                &[Assist],
+                &switch("Flight assist", helm.ship.controls.mode == Mode::Assist),
+            );
+        }
+        hints.extend(sheet.go_hint(helm));
+        hints.push(sheet.hint(&[Land, Orbit], "Land, orbit"));
+        hints.push(sheet.hint(&[Target], "Next target"));
+    }
+    let mut add = |actions: &[Action], meaning: &str| hints.push(sheet.hint(actions, meaning));
+    if subject.seat.is_some() && !game.watching {
+        add(&[Board], "Leave the seat");
+    }
+    if subject.is_in_space()
+        || subject.view.warp > 1
+        || subject.ride().is_some_and(|vessel| vessel.on_autopilot())
+    {
+        add(&[WarpDown, WarpUp], "Time warp");
+    }
+    add(&[View, Map], "View, map");
+    add(&[Help], "All keys");
+    hints
+}
+
+/// The next step of a trip to another world, for someone who has not made one.
+pub fn advice(sheet: &Sheet) -> Option<String> {
+    let Sheet {
+        subject,
+        game,
+        keys,
+        ..
+    } = *sheet;
+    let name = |vessel: Vessel| play::Target::Thing(vessel.seen.id).name(subject);
+    if let Some(vessel) = subject.boardable() {
+        return Some(format!(
+            "{} Take the seat of {}",
+            keys.cap(Board),
+            name(vessel)
+        ));
+    }
+    let target = game.hands.target(subject)?.name(subject);
+    let (at_home, place) = (
+        subject.view.body == subject.cosmos.site().0,
+        subject.cosmos.name(subject.view.body),
+    );
+    let flight = subject
+        .ride()
+        .filter(Vessel::on_autopilot)
+        .and_then(|vessel| vessel.ship.report.progress);
+    if let Some(progress) = flight {
+        let long = progress.time_to_go_s > 30.0 && subject.view.warp == 1;
+        let walkable = subject.vessel.is_some_and(|vessel| vessel.is_walkable());
+        return match progress.phase {
+            Phase::Arrived if subject.seat.is_some() && subject.is_in_space() => Some(format!(
+                "You have arrived.  {} leaves the seat, and {} starts your jetpack",
+                keys.cap(Board),
+                keys.cap(Jetpack)
+            )),
+            _ if long && walkable => Some(format!(
+                "{} speeds up time.  {} lets you walk about on the way",
+                keys.cap(WarpUp),
+                keys.cap(Board)
+            )),
+            _ if long => Some(format!(
+                "The autopilot is flying.  {} speeds up time",
+                keys.cap(WarpUp)
+            )),
+            _ => None,
+        };
+    }
+    match (subject.helm(), subject.on_foot) {
+        (Some(helm), _) if helm.seen.grounded && at_home => Some(format!(
+            "Hold {} to lift off, or press {} and the autopilot flies to {target}",
+            keys.cap(Up),
+            keys.cap(Go)
+        )),
+        (Some(helm), _) if helm.seen.grounded => Some(format!(
+            "You are on the {place}.  {} steps out, and {} flies to {target}",
+            keys.cap(Board),
+            keys.cap(Go)
+        )),
+        (Some(_), _)
+            if !subject.is_in_space()
+                && subject.altitude_m() < 150.0
+                && subject.velocity().0.norm() < 30.0 =>
+        {
+            Some(format!(
+                "The mouse steers.  {} lands, and {} flies to {target}",
+                keys.cap(Land),
+                keys.cap(Go)
+            ))
+        }
+        (_, Some(crew)) if crew.walker.mode() == Footing::Floating => Some(format!(
+            "You are adrift.  {} starts your jetpack",
+            keys.cap(Jetpack)
+        )),
+        (_, Some(_)) if subject.ride().is_some_and(|vessel| vessel.is_walkable()) => {
+            Some("The pilot's seat is on the bridge, at the bow".to_owned())
+        }
+        (_, Some(_)) if at_home && !subject.is_in_space() => {
+            let gap_m = |vessel: &Vessel| vessel.gap_m(&subject.seen.motion.position_m);
+            let flyable = subject
+                .ships()
+                .filter(|vessel| !vessel.ship.dead.is_empty());
+            let nearest = flyable.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)))?;
+            let way = if nearest.is_walkable() {
+                "Walk up the stern ramp of"
+            } else {
+                "Walk to"
+            };
+            Some(format!("{way} {}, and fly it to {target}", name(nearest)))
+        }
+        _ => None,
+    }
+}
+
+/// The lines at the top of the screen: `advice`, then the ship's warning, then the latest notice.
+pub fn banners(sheet: &Sheet, advice: Option<String>) {
+    let Sheet {
+        pen, subject, game, ..
+    } = *sheet;
+    let warning = subject.vessel.and_then(|vessel| vessel.ship.report.warning);
+    let lines = [
+        advice.map(|text| (text, Face::Large, ink::TEXT)),
+        warning.map(|warning| (units::title(&warning.to_string()), Face::Figure, ink::ALARM)),
+        game.notice
+            .as_ref()
+            .map(|(text, _)| (text.clone(), Face::Body, ink::AMBER)),
+    ];
+    let mut y = MARGIN;
+    for (text, face, colour) in lines.into_iter().flatten() {
+        let height = f32::from(face as u8) + 22.0;
+        pen.banner(
+            &text,
+            vec2(pen.size.x / 2.0, y + height / 2.0),
+            face,
+            colour,
+        );
+        y += height;
+    }
+}

@@ -1,0 +1,162 @@
+//! The pause screen, which lists every key.
+
+use std::path::Path;
+
+use macroquad::color::Color;
+use macroquad::math::{Rect, vec2};
+
+use super::{Align, Face, Sheet, ink};
+use crate::input::Action::{self, *};
+
+type Column = (&'static str, &'static [(&'static [Action], &'static str)]);
+
+const COLUMNS: [Column; 4] = [
+    (
+        "ON FOOT",
+        &[
+            (&[Forward, Left, Back, Right], "Walk"),
+            (&[Sprint], "Sprint"),
+            (&[Up], "Jump, rise"),
+            (&[Down], "Crouch, sink"),
+            (&[Prone], "Lie down"),
+            (&[Board], "Take a seat"),
+            (&[Jetpack], "Jetpack"),
+            (&[RollLeft, RollRight], "Roll in space"),
+            (&[Assist], "Dampers"),
+            (&[Boots], "Magnetic boots"),
+            (&[Light], "Light"),
+        ],
+    ),
+    (
+        "FLYING",
+        &[
+            (&[Forward, Left, Back, Right], "Thrust"),
+            (&[Up, Down], "Up, down"),
+            (&[TurnLeft, TurnRight], "Yaw, or the mouse"),
+            (&[TurnUp, TurnDown], "Pitch, or the mouse"),
+            (&[RollLeft, RollRight], "Roll"),
+            (&[Assist], "Flight assist"),
+            (&[Cruise], "Cruise"),
+            (&[Match], "Match the target"),
+            (&[Prograde, Retrograde], "Prograde, retrograde"),
+            (&[Direct], "Direct control"),
+            (&[Board], "Leave the seat"),
+        ],
+    ),
+    (
+        "TRAVEL AND VIEW",
+        &[
+            (&[Go], "Fly to the target"),
+            (&[Target], "Next target"),
+            (&[Land], "Land here"),
+            (&[Orbit], "Go into orbit"),
+            (&[WarpDown, WarpUp], "Time warp"),
+            (&[WarpOff], "Real time"),
+            (&[Map], "Map"),
+            (&[View], "First or third person"),
+            (&[LookAround], "Look around"),
+            (&[Hud], "Hide the HUD"),
+            (&[Fullscreen], "Full screen"),
+        ],
+    ),
+    (
+        "SCENARIOS",
+        &[
+            (&[Pause], "Pause"),
+            (&[Step], "One tick"),
+            (&[Slower, Faster], "Slower, faster"),
+            (&[Follow], "Follow another"),
+            (&[TakeOver], "Take the controls"),
+            (&[Restart], "Start again"),
+            (&[Figures], "Figures"),
+            (&[Sweeps], "Sweeps and regions"),
+        ],
+    ),
+];
+
+const COLUMN_WIDTH: f32 = 255.0;
+const ROW: f32 = 27.0;
+
+/// Draws the pause screen, which says that keys are changed in the `settings` file.
+pub fn menu(sheet: &Sheet, settings: Option<&Path>) {
+    let Sheet { pen, keys, .. } = *sheet;
+    let centre = pen.size / 2.0;
+    pen.rounded(
+        Rect::new(-2.0, -2.0, pen.size.x + 4.0, pen.size.y + 4.0),
+        1.0,
+        Color {
+            a: 0.86,
+            ..ink::PANEL
+        },
+    );
+    pen.text(
+        "F A R H O L D",
+        centre - vec2(0.0, 240.0),
+        Face::Figure,
+        Align::Centre,
+        ink::TEXT,
+    );
+    for (column, (title, rows)) in COLUMNS.into_iter().enumerate() {
+        let top = centre + vec2(COLUMN_WIDTH * (column as f32 - 2.0) + 105.0, -175.0);
+        pen.text(
+            title,
+            top + vec2(10.0, 0.0),
+            Face::Small,
+            Align::Left,
+            ink::ACCENT,
+        );
+        for (row, (actions, meaning)) in rows.iter().enumerate() {
+            let (at, (caps, meaning)) = (
+                top + vec2(0.0, ROW * (row as f32 + 1.2)),
+                sheet.hint(actions, *meaning),
+            );
+            pen.text(&caps, at, Face::Body, Align::Right, ink::TEXT);
+            pen.text(
+                &meaning,
+                at + vec2(10.0, 0.0),
+                Face::Body,
+                Align::Left,
+                ink::TEXT,
+            );
+        }
+    }
+    let ways_out = format!("{} Resume          {} Quit", keys.cap(Menu), keys.cap(Quit));
+    pen.text(
+        &ways_out,
+        centre + vec2(0.0, 195.0),
+        Face::Large,
+        Align::Centre,
+        ink::TEXT,
+    );
+    if let Some(path) = settings {
+        let text = format!("Keys, mouse and quality are set in {}", path.display());
+        pen.text(
+            &text,
+            centre + vec2(0.0, 235.0),
+            Face::Small,
+            Align::Centre,
+            ink::DIM,
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn menu_lists_every_action() {
+        let listed: Vec<Action> = COLUMNS
+            .iter()
+            .flat_map(|column| column.1)
+            .flat_map(|row| row.0)
+            .copied()
+            .collect();
+        for action in Action::ALL
+            .iter()
+            .filter(|action| ![Menu, Help, Quit].contains(action))
+        {
+            assert!(listed.contains(action), "{action:?}");
+        }
+    }
+}

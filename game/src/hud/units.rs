@@ -1,0 +1,44 @@
+//! Numbers as the HUD writes them: with as many digits as can be read at a glance.
+
+/// With one decimal while that still matters, and never as "-0.0".
+fn brief(value: f64) -> String {
+    match value.abs() {
+        size if size < 0.05 => "0.0".to_owned(),
+        size if size < 99.95 => format!("{value:.1}"),
+        _ => format!("{value:.0}"),
+    }
+}
+
+pub fn distance(metres: f64) -> String {
+    match metres.abs() < 9_999.5 {
+        true => format!("{} m", brief(metres)),
+        false => format!("{} km", brief(metres / 1e3)),
+    }
+}
+
+pub fn speed(mps: f64) -> String {
+    format!("{} m/s", brief(mps))
+}
+
+pub fn acceleration(mps2: f64) -> String {
+    brief(mps2)
+}
+
+pub fn duration(seconds: f64) -> String {
+    match seconds.max(0.0).round() as u64 {
+        whole @ ..60 => format!("{whole} s"),
+        whole @ ..3_600 => format!("{} min {:02} s", whole / 60, whole % 60),
+        whole => format!("{} h {:02} min", whole / 3_600, whole / 60 % 60),
+    }
+}
+
+/// A name at the start of a sentence or alone: "the moon" as "Moon".
+pub fn title(name: &str) -> String {
+    let mut letters = name.trim_start_matches("the ").chars().take(40);
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
+}

@@ -1,0 +1,123 @@
+//! The scenario's panel: its name, its clock, and how each expectation stands.
+
+use farhold_physics::TICK_S;
+use farhold_world::scenario::{Check, Verdict};
+use macroquad::math::{Rect, vec2};
+
+use super::{Align, Face, MARGIN, Pen, Sheet, ink};
+
+const ROW: f32 = 19.0;
+const CHECKS_MAX: usize = 8;
+const LETTERS_MAX: usize = 64;
+
+pub fn draw(sheet: &Sheet) {
+    let Sheet {
+        pen, game, subject, ..
+    } = *sheet;
+    let (run, tick) = (game.run(), game.views.later.tick);
+    let last_tick = run.scenario().last_tick();
+    let rate = if game.clock.rate() == 1.0 {
+        String::new()
+    } else {
+        format!("  ·  ×{}", game.clock.rate())
+    };
+    let clock = format!(
+        "{:.2} of {:.0} s  ·  tick {tick}{rate}",
+        tick as f64 * TICK_S,
+        last_tick as f64 * TICK_S
+    );
+    let following = subject
+        .seen
+        .name
+        .as_deref()
+        .map(|name| format!("Following {name}"));
+    let mut lines: Vec<_> = [Some(clock), following]
+        .into_iter()
+        .flatten()
+        .map(|text| (text, ink::DIM, false))
+        .collect();
+
+    // Broken ones first, so that a long list hides none of them.
+    let mut checks: Vec<&Check> = run.checks().iter().collect();
+    checks.sort_by_key(|check| !matches!(check.verdict(), Verdict::Broken { .. }));
+    lines.extend(
+        checks
+            .iter()
+            .take(CHECKS_MAX)
+            .map(|check| match check.verdict() {
+                Verdict::Pending => (check.to_string(), ink::DIM, true),
+                Verdict::Held => (check.to_string(), ink::GOOD, true),
+                Verdict::Broken { tick, value } => (
+                    format!("{check}; was {value:.3} at tick {tick}"),
+                    ink::ALARM,
+                    true,
+                ),
+            }),
+    );
+    if checks.len() > CHECKS_MAX {
+        lines.push((
+            format!("and {} more", checks.len() - CHECKS_MAX),
+            ink::DIM,
+            false,
+        ));
+    }
+    if run.finished() && !checks.is_empty() {
+        let (text, colour) = if run.passed() {
+            ("Passed", ink::GOOD)
+        } else {
+            ("Failed", ink::ALARM)
+        };
+        lines.push((text.to_owned(), colour, false));
+    }
+
+    let cut = |text: &str| {
+        text.chars()
+            .filter(|letter| !letter.is_control())
+            .take(LETTERS_MAX)
+            .collect::<String>()
+    };
+    let name = cut(run.scenario().name());
+    let widths = lines
+        .iter()
+        .map(|line| pen.width(&cut(&line.0), Face::Small) + 14.0);
+    let width =
+        (widths.fold(pen.width(&name, Face::Large).max(210.0), f32::max) / 20.0).ceil() * 20.0;
+    let top = MARGIN + if game.watching { 0.0 } else { 48.0 };
+    let area = Rect::new(
+        pen.size.x - MARGIN - width - 24.0,
+        top,
+        width + 24.0,
+        ROW * lines.len() as f32 + 54.0,
+    );
+    pen.panel(area);
+    pen.text(
+        &name,
+        area.point() + vec2(12.0, 20.0),
+        Face::Large,
+        Align::Left,
+        ink::TEXT,
+    );
+    let bar = Rect::new(area.x + 12.0, area.y + 37.0, width, 3.0);
+    pen.rounded(bar, 1.0, ink::TRACK);
+    pen.rounded(
+        Rect {
+            w: width * (tick as f32 / last_tick.max(1) as f32).min(1.0),
+            ..bar
+        },
+        1.0,
+        ink::ACCENT,
+    );
+    for (index, (text, colour, is_check)) in lines.iter().enumerate() {
+        let at = area.point() + vec2(12.0, 46.0 + ROW * (index as f32 + 0.5));
+        if *is_check {
+            pen.fill(&Pen::polygon(at + vec2(4.0, 0.0), 3.5, 12), *colour);
+        }
+        pen.text(
+            &cut(text),
+            at + vec2(14.0 * f32::from(*is_check), 0.0),
+            Face::Small,
+            Align::Left,
+            *colour,
+        );
+    }
+}

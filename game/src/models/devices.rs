@@ -1,0 +1,321 @@
+//! The models of blocks that are more than a plain solid. Each is made in its own axes, about the
+//! middle of a box of `size_m`.
+
+use farhold_world::grid::Shape;
+use macroquad::math::{Vec3, vec3};
+
+use super::sculpt::{Material, Sculpt};
+
+const SCREEN: Material = Material::lit([60, 190, 230], 0.7);
+const AMBER: Material = Material::lit([255, 170, 50], 0.9);
+const CUSHION: Material = Material::new([150, 72, 34], 0.1);
+
+/// Adds a device of `shape`, painted `colour`.
+pub fn device(sculpt: &mut Sculpt, shape: Shape, size_m: Vec3, colour: [u8; 3]) {
+    let paint = Material::new(colour, 0.4);
+    let floor_m = Vec3::NEG_Y * (size_m.y / 2.0);
+    match shape {
+        Shape::Thruster => thruster(sculpt, size_m, paint),
+        Shape::Tank => tank(sculpt, size_m, Material::new(colour, 0.75)),
+        Shape::Gear => gear(sculpt, size_m, paint),
+        Shape::Girder => girder(sculpt, size_m, paint),
+        Shape::Ladder => ladder(sculpt, size_m, paint),
+        Shape::Canopy => canopy(sculpt, size_m, paint),
+        Shape::Seat => chair(sculpt, floor_m + Vec3::Z * 0.1, 0.45, paint),
+        Shape::Helm => {
+            chair(sculpt, floor_m + Vec3::Z * 0.35, 0.45, paint);
+            let foot_m = floor_m + Vec3::NEG_Z * (size_m.z * 0.4);
+            sculpt.slab(foot_m + Vec3::Y * 0.33, vec3(0.9, 0.66, 0.24), 0.04, paint);
+            console(sculpt, foot_m + vec3(0.0, 0.72, 0.05));
+        }
+        Shape::Lamp => {
+            let wall_m = Vec3::Z * (size_m.z / 2.0);
+            sculpt.slab(
+                wall_m - Vec3::Z * 0.03,
+                vec3(0.42, 0.42, 0.06),
+                0.015,
+                Material::DARK,
+            );
+            sculpt.slab(
+                wall_m - Vec3::Z * 0.06,
+                vec3(0.32, 0.32, 0.07),
+                0.025,
+                Material::lit(colour, 3.0),
+            );
+        }
+        Shape::Machine => {
+            sculpt.slab(
+                Vec3::ZERO,
+                size_m * vec3(1.0, 0.16, 1.0),
+                0.03,
+                Material::DARK,
+            );
+            sculpt.slab(Vec3::ZERO, size_m * vec3(0.92, 1.0, 0.92), 0.08, paint);
+            sculpt.slab(
+                size_m * vec3(0.0, 0.22, 0.0),
+                size_m * vec3(0.93, 0.04, 0.93),
+                0.0,
+                SCREEN,
+            );
+        }
+        Shape::Plate => sculpt.slab(
+            Vec3::ZERO,
+            size_m * vec3(1.0, 0.1, 1.0),
+            0.0,
+            Material::STEEL,
+        ),
+        Shape::Cube | Shape::Slope | Shape::Corner | Shape::Hip | Shape::InnerCorner => {}
+    }
+}
+
+/// The radius of the mouth of a thruster's bell.
+pub fn nozzle_radius_m(size_m: Vec3) -> f32 {
+    size_m.x.min(size_m.y) * 0.46
+}
+
+fn thruster(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
+    let radius_m = nozzle_radius_m(size_m);
+    let scaled = |profile: &[[f32; 2]]| -> Vec<[f32; 2]> {
+        profile
+            .iter()
+            .map(|[along, radius]| [along * size_m.z, radius * radius_m])
+            .collect()
+    };
+    sculpt.slab(
+        size_m * vec3(0.0, 0.0, -0.27),
+        size_m * vec3(1.0, 1.0, 0.46),
+        size_m.x * 0.12,
+        paint,
+    );
+    let collar = [[-0.05, 0.86], [0.03, 0.86], [0.06, 0.55]];
+    let bell = [
+        [0.04, 0.52],
+        [0.16, 0.72],
+        [0.32, 0.9],
+        [0.5, 1.0],
+        [0.5, 0.93],
+    ];
+    let inside = [[0.5, 0.93], [0.28, 0.78], [0.12, 0.4]];
+    sculpt.turned(
+        Vec3::ZERO,
+        Vec3::Z,
+        &scaled(&collar),
+        Material::new([176, 124, 64], 0.8),
+    );
+    sculpt.turned(
+        Vec3::ZERO,
+        Vec3::Z,
+        &scaled(&bell),
+        Material::new([84, 88, 98], 0.8),
+    );
+    sculpt.turned(Vec3::ZERO, Vec3::Z, &scaled(&inside), Material::DARK);
+    sculpt.turned(
+        Vec3::ZERO,
+        Vec3::Z,
+        &scaled(&[[0.12, 0.4], [0.12, 0.0]]),
+        Material::lit([40, 90, 150], 0.5),
+    );
+}
+
+fn tank(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
+    let radius_m = size_m.x.min(size_m.y) * 0.48;
+    let end_m = Vec3::Z * (size_m.z / 2.0 - radius_m).max(0.0);
+    sculpt.capsule(-end_m, end_m, [radius_m; 2], paint);
+    for centre_m in [-end_m, end_m] {
+        let (half, outer) = (radius_m * 0.1, radius_m * 1.04);
+        let strap = [
+            [-half, radius_m * 0.9],
+            [-half, outer],
+            [half, outer],
+            [half, radius_m * 0.9],
+        ];
+        sculpt.turned(centre_m, Vec3::Z, &strap, Material::DARK);
+        sculpt.slab(
+            centre_m,
+            vec3(size_m.x, radius_m * 0.5, half * 3.0),
+            0.02,
+            Material::DARK,
+        );
+    }
+    sculpt.rod(
+        size_m * Vec3::NEG_Z / 2.0,
+        size_m * Vec3::Z / 2.0,
+        radius_m * 0.25,
+        Material::STEEL,
+    );
+}
+
+fn gear(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
+    let (hip_m, foot_m) = (
+        size_m * vec3(0.0, 0.36, 0.38),
+        size_m * vec3(0.0, -0.4, -0.25),
+    );
+    let knee_m = hip_m.lerp(foot_m, 0.58);
+    sculpt.slab(
+        size_m * vec3(0.0, 0.3, 0.4),
+        size_m * vec3(0.55, 0.4, 0.24),
+        0.05,
+        Material::DARK,
+    );
+    sculpt.capsule(hip_m, knee_m, [0.14, 0.12], paint);
+    sculpt.capsule(
+        knee_m,
+        foot_m,
+        [0.07; 2],
+        Material::new([225, 228, 232], 1.0),
+    );
+    for side in [-1.0, 1.0] {
+        sculpt.rod(
+            size_m * vec3(0.24 * side, 0.13, 0.46),
+            hip_m.lerp(foot_m, 0.9),
+            0.035,
+            Material::DARK,
+        );
+    }
+    let radius_m = size_m.x * 0.42;
+    let pad = [
+        [0.0, 0.0],
+        [0.0, radius_m],
+        [0.07, radius_m],
+        [0.17, radius_m * 0.3],
+        [0.17, 0.0],
+    ];
+    sculpt.turned(
+        size_m * vec3(0.0, -0.5, -0.25),
+        Vec3::Y,
+        &pad,
+        Material::new([190, 150, 70], 0.6),
+    );
+}
+
+fn girder(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
+    let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+    let rail = |index: usize, end: f32| {
+        let [x, y] = corners[index % 4];
+        size_m * vec3(x * 0.42, y * 0.42, end)
+    };
+    for index in 0..4 {
+        sculpt.rod(rail(index, -0.5), rail(index, 0.5), size_m.x * 0.07, paint);
+        sculpt.rod(
+            rail(index, -0.5),
+            rail(index + 1, 0.5),
+            size_m.x * 0.04,
+            paint,
+        );
+    }
+}
+
+fn ladder(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
+    const RUNG_PITCH_M: f32 = 0.25;
+    let rail =
+        |side: f32, y_m: f32| vec3(side * (size_m.x / 2.0 - 0.08), y_m, size_m.z / 2.0 - 0.07);
+    for side in [-1.0, 1.0] {
+        sculpt.rod(
+            rail(side, -size_m.y / 2.0),
+            rail(side, size_m.y / 2.0),
+            0.035,
+            paint,
+        );
+    }
+    for rung in 0..(size_m.y / RUNG_PITCH_M).round() as u32 {
+        let y_m = (rung as f32 + 0.5) * RUNG_PITCH_M - size_m.y / 2.0;
+        sculpt.rod(rail(-1.0, y_m), rail(1.0, y_m), 0.02, Material::STEEL);
+    }
+}
+
+/// A chair on the floor at `floor_m`, whose cushion is `height_m` up.
+fn chair(sculpt: &mut Sculpt, floor_m: Vec3, height_m: f32, paint: Material) {
+    let at = |x: f32, y: f32, z: f32| floor_m + vec3(x, height_m + y, z);
+    sculpt.rod(floor_m, at(0.0, -0.1, 0.0), 0.13, Material::DARK);
+    sculpt.slab(at(0.0, -0.06, -0.05), vec3(0.56, 0.12, 0.56), 0.04, CUSHION);
+    sculpt.slab(at(0.0, 0.32, 0.28), vec3(0.52, 0.66, 0.1), 0.04, CUSHION);
+    sculpt.slab(at(0.0, 0.4, 0.35), vec3(0.6, 1.0, 0.07), 0.03, paint);
+    for side in [-0.34, 0.34] {
+        sculpt.slab(
+            at(side, 0.17, 0.05),
+            vec3(0.08, 0.07, 0.55),
+            0.02,
+            Material::DARK,
+        );
+    }
+}
+
+/// A desk of screens that leans towards a sitter behind it.
+fn console(sculpt: &mut Sculpt, centre_m: Vec3) {
+    let outer = sculpt.frame;
+    let lean = macroquad::math::Quat::from_rotation_x(0.7);
+    sculpt.frame = outer * macroquad::math::Affine3A::from_rotation_translation(lean, centre_m);
+    sculpt.slab(Vec3::ZERO, vec3(1.0, 0.06, 0.3), 0.02, Material::DARK);
+    for column in [-0.31, 0.0, 0.31] {
+        sculpt.slab(
+            vec3(column, 0.03, -0.03),
+            vec3(0.26, 0.006, 0.17),
+            0.0,
+            Material::lit([10, 34, 48], 0.6),
+        );
+        for (row, width_m) in [0.2, 0.12, 0.16].into_iter().enumerate() {
+            let bar_m = vec3(
+                column - 0.1 + width_m / 2.0,
+                0.034,
+                -0.08 + 0.045 * row as f32,
+            );
+            sculpt.slab(bar_m, vec3(width_m, 0.004, 0.012), 0.0, SCREEN);
+        }
+        sculpt.slab(vec3(column, 0.032, 0.1), vec3(0.05, 0.01, 0.02), 0.0, AMBER);
+    }
+    sculpt.frame = outer;
+}
+
+fn canopy(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
+    // Cross-sections from back to front. Each has its keel, sill, shoulder and roof on the right.
+    const RIBS: [(f32, [[f32; 2]; 4]); 4] = [
+        (0.5, [[0.4, -0.5], [0.5, -0.22], [0.5, 0.3], [0.33, 0.5]]),
+        (0.3, [[0.4, -0.5], [0.5, -0.22], [0.5, 0.3], [0.33, 0.5]]),
+        (
+            -0.12,
+            [[0.4, -0.5], [0.5, -0.22], [0.5, 0.26], [0.33, 0.47]],
+        ),
+        (
+            -0.5,
+            [[0.2, -0.36], [0.3, -0.26], [0.3, -0.16], [0.22, -0.1]],
+        ),
+    ];
+    let ring = |rib: usize| -> [Vec3; 8] {
+        let (z, right) = RIBS[rib];
+        std::array::from_fn(|index| {
+            let [x, y] = right[index.min(7 - index)];
+            size_m * vec3(if index < 4 { x } else { -x }, y, z)
+        })
+    };
+    for bay in 0..3 {
+        let (back, front) = (ring(bay), ring(bay + 1));
+        for index in 0..8 {
+            let next = (index + 1) % 8;
+            let pane = [back[index], front[index], front[next], back[next]];
+            if bay > 0 && (1..6).contains(&index) {
+                sculpt.sheet(&pane, Material::GLASS);
+                sculpt.rod(back[index], back[next], 0.022, Material::DARK);
+            } else {
+                sculpt.face(&pane, paint);
+                sculpt.face(
+                    &[pane[3], pane[2], pane[1], pane[0]],
+                    Material::DARK.shaded(1.6),
+                );
+            }
+            if bay > 0 && [1, 3, 4, 6].contains(&index) {
+                sculpt.rod(back[index], front[index], 0.022, Material::DARK);
+            }
+        }
+    }
+    sculpt.sheet(&ring(0), Material::DARK);
+    sculpt.sheet(&ring(3), paint);
+    let floor_m = Vec3::NEG_Y * (size_m.y / 2.0);
+    chair(sculpt, floor_m + Vec3::Z * 0.5, 0.24, Material::DARK);
+    console(sculpt, floor_m + vec3(0.0, 0.5, -0.5));
+    sculpt.rod(
+        floor_m + vec3(0.0, 0.05, -0.6),
+        floor_m + vec3(0.0, 0.46, -0.52),
+        0.07,
+        Material::DARK,
+    );
+}

@@ -1,0 +1,235 @@
+//! A game in progress as the client holds it: the session, its last two views, and the player's
+//! part in it. Nothing here needs a window, so tests play it as a person would.
+
+mod camera;
+mod clearance;
+mod clock;
+mod hands;
+mod subject;
+mod target;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use farhold_world::cosmos::Cosmos;
+use farhold_world::input::InputError;
+use farhold_world::scenario::{Run, Scenario};
+use farhold_world::sim::{EntityId, Event, Intent, Look, Session, View};
+use nalgebra::Vector2;
+
+use crate::input::{Action, Devices};
+pub use camera::Chase;
+pub use clock::Clock;
+pub use hands::Hands;
+pub use subject::{Subject, Vessel, surface_m};
+pub use target::Target;
+
+/// How long a notice stays up.
+const NOTICE_S: f64 = 4.0;
+
+/// The views that a frame is drawn from.
+#[derive(Default)]
+pub struct Views {
+    pub earlier: View,
+    pub later: View,
+    /// The world at this frame, between the other two.
+    pub now: View,
+}
+
+pub struct Game {
+    run: Run,
+    /// Whether this was asked for as a scenario, and so has the viewer's keys and panel.
+    pub viewer: bool,
+    /// Whether the scenario's orders drive the subject, and the player only looks on.
+    pub watching: bool,
+    /// Whom the camera follows.
+    who: EntityId,
+    pub views: Views,
+    pub clock: Clock,
+    pub hands: Hands,
+    pub chase: Chase,
+    intents: Vec<Intent>,
+    /// The last thing that the player was told, and for how much longer.
+    pub notice: Option<(String, f64)>,
+    /// The recent mean and the recent worst of the time that a tick takes.
+    pub tick_ms: (f64, f64),
+}
+
+impl Game {
+    pub fn new(scenario: &Scenario, viewer: bool) -> Result<Self, InputError> {
+        let run = Run::new(scenario)?;
+        let who = run.player().or_else(|| run.world().entities().next());
+        let who =
+            who.ok_or_else(|| InputError::new(scenario.name(), "", "holds nothing to show"))?;
+        let mut game = Self {
+            watching: viewer && (run.is_scripted(who) || !run.checks().is_empty()),
+            run,
+            viewer,
+            who,
+            views: Views::default(),
+            clock: Clock::default(),
+            hands: Hands::default(),
+            chase: Chase::default(),
+            intents: Vec::new(),
+            notice: None,
+            tick_ms: (0.0, 0.0),
+        };
+        game.follow(who);
+        Ok(game)
+    }
+
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    pub fn cosmos(&self) -> &Arc<Cosmos> {
+        self.run.cosmos()
+    }
+
+    /// Whom the camera follows, as of this frame.
+    pub fn subject(&self) -> Option<Subject<'_>> {
+        Subject::new(self.run.cosmos(), &self.views.now, self.who)
+    }
+
+    pub fn tell(&mut self, text: impl Into<String>) {
+        self.notice = Some((text.into(), NOTICE_S));
+    }
+
+    /// Carries out a key press.
+    pub fn press(&mut self, action: Action) -> Result<(), InputError> {
+        match action {
+            Action::View => self.chase.third_person ^= true,
+            Action::Pause => self.clock.paused ^= true,
+            Action::Step if self.viewer => self.clock.step(),
+            Action::Faster if self.viewer => self.clock.scale_rate(2.0),
+            Action::Slower if self.viewer => self.clock.scale_rate(0.5),
+            Action::Follow if self.viewer => self.follow_next(),
+            Action::TakeOver if self.watching => {
+                self.run.take_over();
+                self.watching = false;
+                self.tell("You have the controls");
+            }
+            Action::Restart if self.viewer => {
+                *self = Self::new(&self.run.scenario().clone(), true)?
+            }
+            _ => {
+                let subject = Subject::new(self.run.cosmos(), &self.views.later, self.who);
+                if let Some(text) =
+                    subject.and_then(|subject| self.hands.press(action, &subject, self.watching))
+                {
+                    self.tell(text);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays a frame that took `seconds`, in which the mouse turned right and up by `look_rad`.
+    pub fn update(&mut self, devices: &Devices, look_rad: Vector2<f64>, seconds: f64) {
+        let steers = !self.watching
+            && !self.clock.paused
+            && !devices.holds(Action::LookAround)
+            && self
+                .subject()
+                .is_some_and(|subject| subject.steers_by_mouse());
+        match steers {
+            true => self.hands.look_rad += look_rad,
+            false => self.chase.look_around(look_rad),
+        }
+        let due = self.clock.advance(seconds);
+        for done in 0..due {
+            self.tick(devices, due - done);
+        }
+        let Views {
+            earlier,
+            later,
+            now,
+        } = &mut self.views;
+        View::blend(
+            earlier,
+            later,
+            self.clock.fraction(),
+            self.run.cosmos().system(),
+            now,
+        );
+        if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.now, self.who) {
+            let lead_rad = self.hands.lead_rad(self.clock.fraction());
+            self.chase
+                .update(&subject, &self.views, lead_rad, steers, seconds);
+        }
+        self.notice = self
+            .notice
+            .take()
+            .map(|(text, left_s)| (text, left_s - seconds))
+            .filter(|notice| notice.1 > 0.0);
+    }
+
+    /// Runs one of the `ticks_left` in this frame.
+    fn tick(&mut self, devices: &Devices, ticks_left: u32) {
+        self.intents.clear();
+        if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.later, self.who) {
+            let devices = (!self.watching).then_some(devices);
+            if let Some(text) = self
+                .hands
+                .intend(&subject, devices, ticks_left, &mut self.intents)
+            {
+                self.tell(text);
+            }
+        }
+        let started = Instant::now();
+        self.run.advance(&self.intents);
+        let took_ms = started.elapsed().as_secs_f64() * 1e3;
+        let (mean_ms, worst_ms) = self.tick_ms;
+        self.tick_ms = (
+            mean_ms + (took_ms - mean_ms) / 30.0,
+            took_ms.max(worst_ms * 0.99),
+        );
+
+        // Only the last two ticks of a frame are drawn, but each one's orders start from a view.
+        std::mem::swap(&mut self.views.earlier, &mut self.views.later);
+        self.run.view(self.who, &mut self.views.later);
+        if let Some(text) = self.run.events().iter().rev().find_map(news) {
+            self.tell(text);
+        }
+    }
+
+    fn follow(&mut self, who: EntityId) {
+        self.who = who;
+        let Views {
+            earlier,
+            later,
+            now,
+        } = &mut self.views;
+        for view in [earlier, later, now] {
+            self.run.view(who, view);
+        }
+        self.chase.restart(self.watching);
+        if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.now, who) {
+            self.chase
+                .update(&subject, &self.views, Vector2::zeros(), false, 0.0);
+        }
+    }
+
+    fn follow_next(&mut self) {
+        let things = self.views.later.things.iter();
+        let named =
+            things.filter(|seen| seen.name.is_some() || !matches!(seen.look, Look::Form(_)));
+        let ids: Vec<EntityId> = named.map(|seen| seen.id).collect();
+        if let Some(&next) = ids.iter().find(|id| **id > self.who).or(ids.first()) {
+            self.watching = true;
+            self.follow(next);
+        }
+    }
+}
+
+/// What to tell the player of `event`.
+fn news(event: &Event) -> Option<String> {
+    match event {
+        Event::Refused { why, .. } => Some(format!("Cannot do that: {why}")),
+        Event::WarpEnded { why } => Some(format!("Time warp ended: {why}")),
+        Event::Fault { cause } => Some(format!("Fault: {cause}")),
+        _ => None,
+    }
+}

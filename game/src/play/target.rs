@@ -1,0 +1,100 @@
+//! Where the autopilot can be sent.
+
+use farhold_physics::flight::Order;
+use farhold_physics::rigid::Motion;
+use farhold_physics::space::CelestialId;
+use farhold_world::sim::{EntityId, Look};
+use nalgebra::Vector3;
+
+use super::{Subject, Vessel};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    /// A planet or a moon, to land on.
+    Body(CelestialId),
+    /// A ship, a station or an asteroid, to stop beside.
+    Thing(EntityId),
+    /// A point in a body's ground axes, to hover at.
+    Place(CelestialId, Vector3<f64>),
+}
+
+impl Target {
+    /// Every body with ground and every named thing, but for the subject and its ship.
+    pub fn all(subject: &Subject) -> Vec<Self> {
+        let bodies = subject.cosmos.system().iter().map(|(id, _)| id);
+        let own = subject
+            .ride()
+            .map_or(subject.seen.id, |vessel| vessel.seen.id);
+        let things = subject.view.things.iter().filter(|seen| {
+            seen.id != own && seen.name.is_some() && !matches!(seen.look, Look::Character(_))
+        });
+        let landable = bodies.filter(|id| subject.cosmos.terrain(*id).is_some());
+        landable
+            .map(Self::Body)
+            .chain(things.map(|seen| Self::Thing(seen.id)))
+            .collect()
+    }
+
+    /// Where to go with nothing chosen: wherever the ship is bound, or else the next world.
+    pub fn usual(subject: &Subject) -> Option<Self> {
+        let bound =
+            subject
+                .ride()
+                .filter(Vessel::on_autopilot)
+                .and_then(|Vessel { ship, .. }| match ship.controls.order? {
+                    Order::Visit { body } => Some(Self::Body(body)),
+                    Order::Marker { body, position_m } => Some(Self::Place(body, position_m)),
+                    Order::Rendezvous => ship.target.map(Self::Thing),
+                    Order::Circularise | Order::Land => None,
+                });
+        let mut others = subject.cosmos.system().iter().map(|(id, _)| id);
+        bound.or_else(|| {
+            others
+                .find(|id| *id != subject.view.body && subject.cosmos.terrain(*id).is_some())
+                .map(Self::Body)
+        })
+    }
+
+    /// What to call it in a sentence.
+    pub fn name(&self, subject: &Subject) -> String {
+        match *self {
+            Self::Body(body) => format!("the {}", subject.cosmos.name(body)),
+            Self::Place(..) => "the marker".to_owned(),
+            Self::Thing(id) => match subject.view.get(id).and_then(|seen| seen.name.as_deref()) {
+                Some(name) if name.starts_with(char::is_uppercase) => name.to_owned(),
+                name => format!("the {}", name.unwrap_or("target")),
+            },
+        }
+    }
+
+    /// Its motion in the view, and the distance from there to its surface if it is a body.
+    pub fn locate(&self, subject: &Subject) -> Option<(Motion, f64)> {
+        let (system, view) = (subject.cosmos.system(), subject.view);
+        let centre = |body| system.relative(body, view.body, view.time_s);
+        Some(match *self {
+            Self::Body(body) => (centre(body), system[body].radius_m()),
+            Self::Place(body, at_m) => (
+                centre(body)
+                    .carry(&system[body].ground_at(view.time_s))
+                    .carry(&Motion::at(at_m)),
+                0.0,
+            ),
+            Self::Thing(id) => {
+                let seen = view.get(id)?;
+                (
+                    Vessel::of(seen).map_or(seen.motion, |vessel| vessel.centre()),
+                    0.0,
+                )
+            }
+        })
+    }
+
+    /// The order that flies there.
+    pub fn order(&self) -> Order {
+        match *self {
+            Self::Body(body) => Order::Visit { body },
+            Self::Thing(_) => Order::Rendezvous,
+            Self::Place(body, position_m) => Order::Marker { body, position_m },
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! Turns a view into the scene that the renderer draws, and keeps the models that this needs.
+
+mod sweeps;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use farhold_physics::character::{Mode, Stance};
+use farhold_world::grid::Hull;
+use farhold_world::sim::{CrewSeen, EntityId, Look, Seen};
+use nalgebra::{Isometry3, Point3, Vector3};
+
+use crate::models::{Astronaut, Gait, Posture, ShipModel, prop};
+use crate::play::{Game, Subject, Vessel};
+use crate::render::{Camera, Finish, Glow, Instance, Light, Mesh, Plume, Renderer, Scene};
+
+const FLAME: [u8; 3] = [110, 175, 255];
+/// A throttle under this shows no flame.
+const THROTTLE_MIN: f64 = 0.01;
+/// Lamps further off than this light nothing that can be made out.
+const LAMP_REACH_M: f64 = 150.0;
+
+pub struct Stage {
+    scene: Scene,
+    astronaut: Astronaut,
+    /// One model for each hull in view, however many ships share it.
+    ships: Vec<(Arc<Hull>, ShipModel)>,
+    props: BTreeMap<EntityId, Mesh>,
+    gaits: BTreeMap<EntityId, Gait>,
+    /// The world time of the last frame, which animation follows so that it pauses and slows too.
+    time_s: f64,
+}
+
+impl Stage {
+    pub fn new(renderer: &Renderer) -> Self {
+        Self {
+            scene: Scene::default(),
+            astronaut: Astronaut::new(renderer),
+            ships: Vec::new(),
+            props: BTreeMap::new(),
+            gaits: BTreeMap::new(),
+            time_s: 0.0,
+        }
+    }
+
+    /// The scene for this frame, with the physics' own lines if `sweeps` is set.
+    pub fn set(
+        &mut self,
+        game: &Game,
+        camera: &Camera,
+        renderer: &Renderer,
+        sweeps: bool,
+    ) -> &Scene {
+        let view = &game.views.now;
+        let seconds =
+            (view.time_s - std::mem::replace(&mut self.time_s, view.time_s)).clamp(0.0, 0.25);
+        self.scene.clear();
+        self.ships.retain(|(hull, _)| Arc::strong_count(hull) > 1);
+        self.props.retain(|id, _| view.get(*id).is_some());
+        self.gaits.retain(|id, _| view.get(*id).is_some());
+        let followed = game.subject();
+        let own = followed.as_ref().map(|subject| subject.seen.id);
+        for seen in &view.things {
+            let pose = Isometry3::from_parts(
+                (seen.motion.position_m - camera.position_m).into(),
+                seen.motion.rotation,
+            );
+            match &seen.look {
+                Look::Form(form) => {
+                    let made = || renderer.upload(&prop(form, seen.name.is_some()));
+                    self.scene.instances.push(Instance::new(
+                        self.props.entry(seen.id).or_insert_with(made),
+                        pose,
+                    ));
+                }
+                Look::Ship(ship) => {
+                    // From inside a bare layout's box, there would be nothing to see but the box.
+                    let inside = game.chase.in_head
+                        && ship.hull.blueprint.is_none()
+                        && followed
+                            .as_ref()
+                            .and_then(|subject| subject.vessel)
+                            .is_some_and(|own| own.seen.id == seen.id);
+                    self.add_ship(Vessel { seen, ship }, pose, inside, renderer);
+                }
+                Look::Character(crew) => {
+                    self.add_character(game, seen, crew, pose, own == Some(seen.id), seconds)
+                }
+            }
+        }
+        if game.hands.light {
+            self.scene.lights.extend(
+                followed
+                    .as_ref()
+                    .map(|subject| headlamp(subject, game, camera)),
+            );
+        }
+        if sweeps {
+            sweeps::add(&mut self.scene.lines, &game.views, camera);
+        }
+        &self.scene
+    }
+
+    fn add_ship(
+        &mut self,
+        Vessel { ship, .. }: Vessel,
+        pose: Isometry3<f64>,
+        shadow_only: bool,
+        renderer: &Renderer,
+    ) {
+        let known = self
+            .ships
+            .iter()
+            .position(|(hull, _)| Arc::ptr_eq(hull, &ship.hull));
+        let index = known.unwrap_or_else(|| {
+            self.ships
+                .push((Arc::clone(&ship.hull), ShipModel::new(&ship.hull, renderer)));
+            self.ships.len() - 1
+        });
+        let (model, scene) = (&self.ships[index].1, &mut self.scene);
+        let place = |point_m: Vector3<f64>| (pose * Point3::from(point_m)).coords;
+        scene.instances.push(Instance {
+            shadow_only,
+            ..Instance::new(&model.opaque, pose)
+        });
+        scene
+            .instances
+            .extend(model.glass.iter().map(|glass| Instance {
+                finish: Finish::Glass,
+                ..Instance::new(glass, pose)
+            }));
+
+        let (mut blaze_m, mut blaze) = (Vector3::zeros(), 0.0);
+        let engines = model
+            .nozzles
+            .iter()
+            .zip(&ship.hull.rig.thrusters)
+            .zip(&ship.throttles);
+        for ((nozzle, thruster), &throttle) in
+            engines.filter(|(_, throttle)| **throttle > THROTTLE_MIN)
+        {
+            let plume = Plume {
+                nozzle_m: place(nozzle.position_m),
+                direction: pose.rotation * -*thruster.direction,
+                radius_m: nozzle.radius_m,
+                length_m: nozzle.radius_m * (2.0 + 12.0 * throttle as f32),
+                throttle: throttle as f32,
+                colour: FLAME,
+            };
+            let area_m2 = throttle * f64::from(nozzle.radius_m).powi(2);
+            blaze_m +=
+                (plume.nozzle_m + plume.direction * f64::from(plume.length_m) * 0.25) * area_m2;
+            blaze += area_m2;
+            scene.plumes.push(plume);
+        }
+        if blaze > 0.0 {
+            let size = blaze.sqrt() as f32;
+            scene.lights.push(Light {
+                position_m: blaze_m / blaze,
+                colour: FLAME,
+                range_m: 12.0 * size,
+                strength: size.min(0.8),
+                beam: None,
+            });
+        }
+        for lamp in &model.lamps {
+            let (position_m, colour) = (place(lamp.position_m), lamp.colour);
+            if !lamp.indoors {
+                scene.glows.push(Glow {
+                    position_m,
+                    radius_m: 0.45,
+                    colour,
+                    strength: 0.7,
+                });
+            } else if position_m.norm() < LAMP_REACH_M {
+                let position_m = place(lamp.position_m + lamp.facing * 0.5);
+                scene.lights.push(Light {
+                    position_m,
+                    colour,
+                    range_m: lamp.range_m,
+                    strength: 0.7,
+                    beam: None,
+                });
+            }
+        }
+    }
+
+    fn add_character(
+        &mut self,
+        game: &Game,
+        seen: &Seen,
+        crew: &CrewSeen,
+        mut pose: Isometry3<f64>,
+        own: bool,
+        seconds: f64,
+    ) {
+        let Some(subject) = Subject::new(game.cosmos(), &game.views.now, seen.id) else {
+            return;
+        };
+        let posture = match (subject.seat, crew.walker.mode(), crew.walker.stance) {
+            // The seat of a bare layout is a point inside its box.
+            (Some(seat), ..) if seat.eye_m == seat.position_m => return,
+            (Some(seat), ..) => Posture::Seated((seat.eye_m - seat.position_m).norm()),
+            (_, Mode::Swimming, _) => Posture::Swimming,
+            (_, Mode::Climbing, _) => Posture::Climbing,
+            (_, Mode::Floating | Mode::Flying, _) => Posture::Weightless,
+            (_, _, Stance::Prone) => Posture::Prone,
+            (_, _, Stance::Crouch) => Posture::Crouched,
+            (_, Mode::Falling, _) => Posture::Airborne,
+            _ => Posture::Upright,
+        };
+        if own {
+            pose.rotation = game.chase.body_rotation;
+        }
+        let seated = subject.seat.is_some();
+        let velocity_mps = if seated {
+            Vector3::zeros()
+        } else {
+            seen.motion.rotation.inverse() * subject.velocity().0
+        };
+        let gait = self.gaits.entry(seen.id).or_default();
+        gait.advance(posture, &velocity_mps, seconds);
+        let pitch_rad = if seated { 0.0 } else { crew.walker.pitch_rad };
+        for (mesh, part) in self.astronaut.parts(gait, pitch_rad) {
+            let shadow_only = own && game.chase.in_head;
+            self.scene.instances.push(Instance {
+                shadow_only,
+                ..Instance::new(mesh, pose * part)
+            });
+        }
+        if !seated && crew.walker.mode() == Mode::Flying {
+            self.scene.plumes.extend([-0.13, 0.13].map(|side_m| Plume {
+                nozzle_m: (pose * Point3::new(side_m, 0.95, 0.25)).coords,
+                direction: pose * Vector3::new(0.0, -0.96, 0.28),
+                radius_m: 0.05,
+                length_m: 0.5,
+                throttle: 0.5,
+                colour: FLAME,
+            }));
+        }
+    }
+}
+
+/// The lamp on a helmet, or on a ship's nose.
+fn headlamp(subject: &Subject, game: &Game, camera: &Camera) -> Light {
+    let (position_m, beam, range_m) = match subject.vessel {
+        Some(vessel) => {
+            let (centre_m, size_m) = vessel.ship.hull.bounds;
+            let nose = vessel.at(centre_m - Vector3::z() * (size_m.z / 2.0));
+            (
+                nose.position_m,
+                nose.rotation * Vector3::new(0.0, -0.28, -0.96),
+                160.0,
+            )
+        }
+        None => {
+            let brow_m = subject.seen.motion.pose() * Point3::new(0.0, 1.7, -0.25);
+            (
+                brow_m.coords,
+                game.chase.pose.rotation * -Vector3::z(),
+                40.0,
+            )
+        }
+    };
+    Light {
+        position_m: position_m - camera.position_m,
+        colour: [255, 246, 228],
+        range_m,
+        strength: 1.2,
+        beam: Some(beam),
+    }
+}
