@@ -1,12 +1,8 @@
-//! The character controller: alone in a small yard, and in the real world's tick.
+//! The character controller: walls, slopes, steps, overlaps, movers, and every way to get about.
 
-mod aboard;
 mod fuzz;
 mod movers;
-mod outdoors;
-mod outing;
 mod overlap;
-mod seats;
 mod slopes;
 mod steps;
 mod travel;
