@@ -34,6 +34,7 @@ pub(super) struct Twin {
     pub collider: ColliderHandle,
     pub mass: Option<Mass>,
     pub load: Wrench,
+    pub whirling: bool,
 }
 
 impl Body {

@@ -5,6 +5,7 @@
 //! are slow and near the origin there. Shifting the frame leaves that world untouched.
 
 mod query;
+mod seams;
 mod solver;
 mod step;
 mod sweep;

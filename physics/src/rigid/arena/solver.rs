@@ -27,6 +27,8 @@ const MASS_STEP: f64 = 1e-3;
 /// spin. That is lost in a pile, but not when docking, so a few bodies get more passes.
 const FEW_BODIES: usize = 16;
 const FEW_BODIES_PASSES: usize = 8;
+/// Above this spin Rapier's gyroscopic term adds energy, so a body in contact goes without it.
+const WHIRLING_RADPS: f64 = 10.0;
 /// A gentler touch is no impact.
 const IMPACT_MPS: f64 = 0.02;
 
@@ -208,6 +210,7 @@ impl Solver {
             collider,
             mass: body.mass,
             load: Wrench::default(),
+            whirling: false,
         }
     }
 
@@ -217,6 +220,10 @@ impl Solver {
             return;
         };
         let motion = &body.motion;
+        if twin.whirling != (motion.spin_radps.norm() > WHIRLING_RADPS) {
+            twin.whirling = !twin.whirling;
+            self.world.bodies[twin.body].enable_gyroscopic_forces(!twin.whirling);
+        }
         let fall_mps2 = field.free_fall(&motion.position_m, &motion.velocity_mps, 0.0);
         let load = Wrench {
             force_n: (fall_mps2 - gravity_mps2) * mass.kg + motion.rotation * body.push.force_n,

@@ -46,6 +46,7 @@ impl Arena {
             body.push = Wrench::default();
         }
         if solve {
+            self.glide_over_seams(field);
             self.stop_crossing_pairs();
         }
     }

@@ -11,7 +11,7 @@ use rapier3d::parry::shape::{Ball, Shape as ParryShape};
 
 use super::Arena;
 use crate::rigid::convert::{narrow, narrow_pose};
-use crate::rigid::{Body, Motion};
+use crate::rigid::{Body, Motion, Shape};
 
 /// Stopping one pair can set up another, as when cargo meets the wall of a hull that has just been
 /// stopped. A longer chain than this is left to the next tick's contacts.
@@ -104,22 +104,9 @@ fn first_touch(a: &Body, b: &Body, touching: bool) -> Option<f64> {
         (b, a)
     };
     let still = large.origin_of(&large.previous);
-    let still_pose = narrow_pose(&Vector3::zeros(), &still.rotation);
-    let stride = narrow(&(small.stride_m() - large.stride_m()));
+    let stride_m = small.stride_m() - large.stride_m();
     let cast = |shape: &dyn ParryShape, start: Motion| {
-        let pose = narrow_pose(&(start.position_m - still.position_m), &start.rotation);
-        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-        let target = &*large.shape.parry.0;
-        let hit = cast_shapes(
-            &still_pose,
-            Vector::ZERO,
-            target,
-            &pose,
-            stride,
-            shape,
-            options,
-        );
-        Some(f64::from(hit.ok()??.time_of_impact))
+        cast(shape, &start, &stride_m, &large.shape, &still)
     };
     let start = small.origin_of(&small.previous);
     if !touching {
@@ -133,6 +120,22 @@ fn first_touch(a: &Body, b: &Body, touching: bool) -> Option<f64> {
     let fraction = cast(&core, start.carry(&Motion::at(small.shape.core_centre_m)))?;
     // Short of the hit, so that the core starts its next sweep clear.
     (fraction > 0.0).then_some(0.9 * fraction)
+}
+
+/// The fraction of `stride_m` at which `shape`, going from `start`, meets `target` at `place`.
+pub(super) fn cast(
+    shape: &dyn ParryShape,
+    start: &Motion,
+    stride_m: &Vector3<f64>,
+    target: &Shape,
+    place: &Motion,
+) -> Option<f64> {
+    let still = narrow_pose(&Vector3::zeros(), &place.rotation);
+    let pose = narrow_pose(&(start.position_m - place.position_m), &start.rotation);
+    let (stride, target) = (narrow(stride_m), &*target.parry.0);
+    let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+    let hit = cast_shapes(&still, Vector::ZERO, target, &pose, stride, shape, options);
+    Some(f64::from(hit.ok()??.time_of_impact))
 }
 
 /// Leaves the pair as it stood at `fraction` of the tick, moved on with its centre of mass.
