@@ -29,6 +29,8 @@ pub struct Situation<'a> {
     pub site_axes: UnitQuaternion<f64>,
     /// The thing to match or meet.
     pub target: Option<Target>,
+    /// What the autopilot must keep clear of, other than a target that it is to meet.
+    pub obstacles: &'a [Target],
     /// How high the centre of mass stands when the ship is landed.
     pub legs_m: f64,
     /// The radius of a ball about the centre of mass that holds the hull.
@@ -37,6 +39,8 @@ pub struct Situation<'a> {
     pub delta_v_mps: Option<f64>,
     /// The ground of a body under a point, given from its centre in its ground axes.
     pub ground: &'a dyn Fn(CelestialId, &Vector3<f64>) -> Ground,
+    /// Whether anything stands on that ground within a distance of a point on it.
+    pub cluttered: &'a dyn Fn(CelestialId, &Vector3<f64>, f64) -> bool,
 }
 
 impl<'a> Situation<'a> {
@@ -60,10 +64,12 @@ impl<'a> Situation<'a> {
             drag_n: Vector3::zeros(),
             site_axes: UnitQuaternion::identity(),
             target: None,
+            obstacles: &[],
             legs_m: 1.0,
             radius_m: 2.0,
             delta_v_mps: None,
             ground: &|_, _| Ground::default(),
+            cluttered: &|_, _, _| false,
         }
     }
 }

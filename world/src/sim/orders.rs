@@ -68,7 +68,7 @@ impl World {
             }
             Order::Target(target) => {
                 let (ship, _) = helm_of(region, who)?;
-                (ship.target, ship.sighting) = (target, None);
+                ship.target = target;
             }
             Order::LoseThruster(thruster) | Order::RestoreThruster(thruster) => {
                 let (ship, _) = helm_of(region, who)?;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use farhold_physics::flight::{Controls, FlightComputer, Report, Target};
+use farhold_physics::flight::{Controls, FlightComputer, Report};
 use farhold_physics::rigid::Body;
 use farhold_physics::thrust::{Allocator, Firing};
 
+use super::helm::Lookout;
 use super::jobs::{Job, LANDING_TICKS};
 use super::world::Stage;
 use super::{EntityId, Event};
@@ -20,8 +21,8 @@ pub struct Ship {
     pub controls: Controls,
     /// Written by orders.
     pub target: Option<EntityId>,
-    /// Where the target is this tick.
-    pub sighting: Option<Target>,
+    /// Where the target and any obstacles are this tick.
+    pub lookout: Lookout,
     /// This and the next three are written by the helm.
     pub computer: FlightComputer,
     pub firing: Firing,
@@ -45,7 +46,7 @@ impl Ship {
         Self {
             controls,
             target: None,
-            sighting: None,
+            lookout: Lookout::default(),
             computer: FlightComputer::default(),
             firing: Firing::new(&hull.rig),
             report: Report::default(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ability::Ability;
 use super::goal::Goal;
-use super::{Guidance, Stance};
+use super::{Guidance, Stance, traffic};
 use crate::TICK_S;
 use crate::flight::curve::{Braking, across, spare};
 use crate::flight::ship::Ship;
@@ -106,13 +106,14 @@ impl Skyline {
         let margin_m = 0.4 * track.clearance_m(ship);
         let sight_m = track.distance_m.min(400.0 + 2.0 * stopping_m);
         let slide = track.ground_mps.try_normalize(1.0);
-        (self.seen_m, self.wall_m) = (f64::MIN, None);
+        (self.seen_m, self.wall_m) = traffic::skyline(ship, &track.heading, sight_m);
         for sample in 0..=SAMPLES {
             let share = (f64::from(sample) / f64::from(SAMPLES)).powf(1.5);
             let height_m = |way, reach_m| ship.ground_under(&ship.ahead(way, reach_m)).height_m;
             let ahead_m = height_m(&track.heading, share * sight_m);
             if ahead_m + margin_m > feet_m && margin_m > 0.0 {
-                self.wall_m.get_or_insert(share * sight_m);
+                let nearer_m = self.wall_m.filter(|wall_m| *wall_m < share * sight_m);
+                self.wall_m = nearer_m.or(Some(share * sight_m));
             }
             self.seen_m = self.seen_m.max(ahead_m);
             if let Some(slide) = slide.as_ref().filter(|_| sample % 2 == 0) {

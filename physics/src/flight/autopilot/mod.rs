@@ -8,6 +8,7 @@ mod goal;
 mod hop;
 mod orbit;
 mod site;
+mod traffic;
 mod transit;
 
 use nalgebra::{UnitQuaternion, Vector3};

@@ -1,4 +1,4 @@
-//! Chooses where to land: the nearest ground that is dry and level.
+//! Chooses where to land: the nearest ground that is dry, level and free.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ability::Ability;
 use super::goal::Goal;
+use super::traffic;
 use crate::flight::Warning;
 use crate::flight::curve::{across, any_across, swing};
 use crate::flight::mixer::Mixer;
@@ -21,6 +22,8 @@ const GOLDEN_ANGLE_RAD: f64 = 2.399_963_229_728_653;
 /// The slope that ends the search at once, about 5°, and the steepest ever landed on, about 20°.
 const SLOPE_GOOD: f64 = 0.09;
 const SLOPE_MAX: f64 = 0.36;
+/// The gap left to a tree, a boulder or another ship.
+const CLUTTER_GAP_M: f64 = 3.0;
 /// The height at which the ship waits while the search goes on.
 const WAITING_M: f64 = 60.0;
 /// On another body the site moves up to this far round, to have the sun this high.
@@ -78,6 +81,12 @@ impl Search {
         let celestial = &ship.situation.system[self.body];
         if celestial.gravity == Gravity::None {
             return Err(Warning::NoLandingSite);
+        }
+        if self
+            .best
+            .is_some_and(|(site_m, _)| self.is_taken(ship, &site_m))
+        {
+            (self.best, self.tried) = (None, 0);
         }
         for _ in 0..CANDIDATES_PER_TICK {
             if !self.is_settled() && self.tried < CANDIDATES_MAX {
@@ -143,8 +152,19 @@ impl Search {
                 };
             }
         }
-        if slope < to_beat {
+        if slope < to_beat
+            && !(ship.situation.cluttered)(self.body, &site_m, radius_m + CLUTTER_GAP_M)
+            && !self.is_taken(ship, &site_m)
+        {
             self.best = Some((site_m, slope));
         }
+    }
+
+    /// Whether a ship or a person stands on the site.
+    fn is_taken(&self, ship: &Ship<'_>, site_m: &Vector3<f64>) -> bool {
+        let away_m = ship.ground_axes() * site_m - ship.motion.position_m;
+        self.body == ship.body_id
+            && traffic::balls(ship)
+                .any(|ball| (ball.centre_m - away_m).norm() < ball.radius_m + CLUTTER_GAP_M)
     }
 }

@@ -7,7 +7,7 @@ use nalgebra::Vector3;
 
 use super::ability::Ability;
 use super::goal::Goal;
-use super::{Guidance, Stance};
+use super::{Guidance, Stance, traffic};
 use crate::flight::curve::{Braking, across, any_across, exit_from_ball, ramp, spare};
 use crate::flight::ship::Ship;
 use crate::flight::{Phase, Progress, Warning};
@@ -73,6 +73,13 @@ impl Route {
         if ship.altitude_m < ship.safe_altitude_m() && !route.descends {
             route.climb_out(ship);
         }
+        // What keeps pace with the ship is steered round. What crosses its path is dodged.
+        let clear = route.direction;
+        for ball in traffic::balls(ship) {
+            if across(&ball.velocity_mps, &clear).norm() < ball.radius_m {
+                route.round(&clear, &ball.centre_m, ball.radius_m, ability, false);
+            }
+        }
         route
     }
 
@@ -112,7 +119,6 @@ impl Route {
             self.direction = ship.up * sin + level.unwrap_or_else(|| any_across(&ship.up)) * cos;
         }
         self.goal_share = cleared;
-        self.leg_m *= cleared;
     }
 }
 
@@ -173,10 +179,15 @@ pub(super) fn fly(ship: &Ship<'_>, ability: &Ability, goal: &Goal) -> Result<Gui
         .follow(route.distance_m, closing_mps, speed_max_mps, gain_per_s)
         .clamp(-2.0 * main_mps2, 2.0 * main_mps2);
     // Far out, drift is removed over the whole leg, so that the nose stays near the path.
-    let drift_per_s =
-        (0.02 + 4.0 * closing_mps.abs().max(10.0) / route.leg_m.max(1.0)).min(0.7 * gain_per_s);
-    let drift_mps2 = (across(&velocity_mps, &direction) * -drift_per_s)
-        .cap_magnitude(DRIFT_SHARE * (main_mps2 - 0.5 * weight_mps2.norm()));
+    let drift_per_s = (0.02
+        + 4.0 * closing_mps.abs().max(10.0) / (route.leg_m * route.goal_share).max(1.0))
+    .min(0.7 * gain_per_s);
+    let dodge_mps2 = traffic::dodge_mps2(ship, &velocity_mps, route.distance_m);
+    let drift_mps2 = match dodge_mps2 == Vector3::zeros() {
+        true => (across(&velocity_mps, &direction) * -drift_per_s)
+            .cap_magnitude(DRIFT_SHARE * (main_mps2 - 0.5 * weight_mps2.norm())),
+        false => dodge_mps2,
+    };
     let base_mps2 = (weight_mps2 + drift_mps2).cap_magnitude(main_mps2);
     let push_mps2 = direction * (along_mps2 - ship.drag_mps2.dot(&direction));
     let mut thrust_mps2 =

@@ -1,0 +1,111 @@
+//! Flies a ship for one tick: tells its flight computer where it is, then applies the thrust, the
+//! drag and the fuel that was burnt.
+
+mod drag;
+mod fuel;
+mod lookout;
+
+use farhold_physics::flight::{Controls, Ground, Mode, Situation};
+use farhold_physics::rigid::{Body, Wrench};
+use farhold_physics::space::{CelestialId, Frame};
+pub use lookout::Lookout;
+use nalgebra::Vector3;
+
+use super::ship::Ship;
+use super::world::Stage;
+use crate::terrain::Terrain;
+
+/// A ship that touches the ground faster than this is skidding, and keeps its engines.
+const LANDED_MPS: f64 = 2.0;
+
+/// The controls of a ship that holds still in the site, or that coasts.
+pub fn first_controls(assist: bool) -> Controls {
+    let velocity_mps = Vector3::zeros();
+    Controls {
+        mode: if assist {
+            Mode::Hold { velocity_mps }
+        } else {
+            Mode::Direct
+        },
+        ..Controls::default()
+    }
+}
+
+impl Ship {
+    /// Whether it fires nothing, and will not until it is given an order.
+    pub fn is_coasting(&self) -> bool {
+        let controls = &self.controls;
+        let unflown = controls.mode == Mode::Direct && controls.order.is_none();
+        (unflown || self.report.idle) && *controls == controls.hands_off() && self.is_settled()
+    }
+}
+
+pub fn fly(ship: &mut Ship, body: &mut Body, frame: &Frame, stage: &Stage) {
+    let (Some(&mass), motion) = (body.mass(), *body.motion()) else {
+        return;
+    };
+    let (system, hull) = (stage.system(), &ship.hull);
+    let field = frame.field(system);
+    let wind_mps = field.ground_velocity_at(&motion.position_m) - motion.velocity_mps;
+    let drag_n = drag::drag_n(
+        hull,
+        mass.kg,
+        drag::density_kgpm3(body, frame, stage),
+        &(motion.rotation.inverse() * wind_mps),
+    );
+    let terrain = |body: CelestialId| stage.cosmos.terrain(body);
+    let situation = Situation {
+        // One that was parked stays so, even if what it stands on moves off.
+        landed: body.is_supported() && (wind_mps.norm() < LANDED_MPS || ship.report.idle),
+        drag_n: motion.rotation * drag_n,
+        site_axes: stage.cosmos.site().1.rotation,
+        target: ship.lookout.target,
+        obstacles: &ship.lookout.obstacles,
+        legs_m: mass.centre_m.y - body.shape().bounds_m().0.y,
+        radius_m: body.radius_m(),
+        delta_v_mps: stage
+            .survival
+            .then(|| fuel::delta_v_mps(ship, mass.kg))
+            .flatten(),
+        ground: &|body, at_m| {
+            terrain(body).map_or_else(Ground::default, |land| surface(land, at_m))
+        },
+        cluttered: &|body, at_m, radius_m| {
+            terrain(body).is_some_and(|land| has_props(land, at_m, radius_m))
+        },
+        ..Situation::new(system, stage.time_s(), frame, motion, &mass, &hull.rig)
+    };
+    ship.report = ship.computer.step(
+        &situation,
+        &ship.controls,
+        &ship.allocator,
+        &mut ship.firing,
+    );
+    ship.controls.look_rad = Vector3::zeros();
+    let thrust = ship.firing.delivered();
+    if thrust != Wrench::default() {
+        body.wake();
+    }
+    body.push(thrust + Wrench::force(drag_n));
+    if stage.survival {
+        fuel::burn(ship, body);
+    }
+}
+
+/// The ground, or the sea where that covers it.
+fn surface(terrain: &Terrain, at_m: &Vector3<f64>) -> Ground {
+    let bed_m = terrain.height_at(at_m);
+    let sea_m = terrain.sea_level_m().filter(|sea_m| *sea_m > bed_m);
+    Ground {
+        height_m: sea_m.unwrap_or(bed_m),
+        wet: sea_m.is_some(),
+    }
+}
+
+/// Whether a tree or a boulder stands within `radius_m` of a point on the ground.
+fn has_props(terrain: &Terrain, at_m: &Vector3<f64>, radius_m: f64) -> bool {
+    let mut chunks = Vec::new();
+    terrain.chunks_near(at_m, radius_m, &mut chunks);
+    let mut props = chunks.into_iter().flat_map(|chunk| terrain.props(chunk));
+    props.any(|prop| (prop.foot_m - at_m).norm() < radius_m)
+}
