@@ -16,6 +16,8 @@ use super::{Mesh, shapes};
 
 /// Places tried. The weather keeps about a third of them.
 const PLACES: usize = 7_000;
+/// The first few are round the start, so that every first sky has clouds in it.
+const STAGED: usize = 30;
 const WIND_MPS: f64 = 7.0;
 /// The cells a side of each mesh, and the least angle that a cloud's radius fills to earn it.
 const DETAILS: [(u32, f64); 4] = [(14, 0.11), (7, 0.045), (4, 0.022), (2, 0.0)];
@@ -58,25 +60,27 @@ impl Weather {
                 (system.relative(id, home, 0.0).position_m - site.position_m).normalize()
             })
             .collect();
-        let cloud = |_| {
-            let up = shapes::any_direction(&mut random).cast::<f64>();
+        let cloud = |place: usize| {
+            let mut up = shapes::any_direction(&mut random).cast::<f64>();
+let staged = body == home && place < STAGED;
+if staged {
+up = (site.position_m + site.rotation * (up * 7_500.0 - Vector3::z() * 3_500.0)).normalize();
+}
             let centre_m =
-                up * (system[body].radius_m() + air.top_m * random.random_range(0.25..0.33));
+                up * (system[body].radius_m() + air.top_m * random.random_range(0.24..0.34));
             // Stretched along the parallels, as winds would.
             let front = |scale: f64| fronts.get([up.x * scale, up.y * scale * 1.9, up.z * scale]);
             let from_start_m = centre_m - site.position_m;
             let near_start = body == home && from_start_m.norm() < 16_000.0;
-            let cover = if near_start {
-                0.3
-            } else {
+            let cover = if near_start { if staged { 0.5 } else { 0.15 } } else {
                 1.7 * front(2.6) + 0.8 * front(6.3)
             };
             let radius_m =
-                380.0 + 1_050.0 * random.random::<f64>().powi(2) * (0.35 + cover).min(1.5);
+                480.0 + 1_250.0 * random.random::<f64>().powi(2) * (0.35 + cover).min(1.5);
             let in_the_way = near_start
                 && sights
                     .iter()
-                    .any(|sight| sight.cross(&from_start_m).norm() < 2.2 * radius_m);
+                    .any(|sight| sight.cross(&from_start_m).norm() < 1.6 * radius_m);
             let right = up
                 .cross(&(Vector3::y() + shapes::any_direction(&mut random).cast() * 0.7))
                 .normalize();

@@ -1,5 +1,5 @@
 //! What stands on the ground near the camera. Trees and boulders are the world's, and solid. Grass,
-//! flowers and pebbles are only drawn, so none of them is above the shin.
+//! flowers and pebbles are only drawn, so none of them is above the knee.
 
 use std::sync::Arc;
 
@@ -239,23 +239,22 @@ fn small_things(terrain: &Terrain, palette: &Palette, tile: ChunkId) -> Vec<Item
             && ground.height_m > 4.0
             && ground.pale < 0.42
             && normal.dot(&a.normalize()) > 0.88;
-        let grassy = if green {
-            0.42 * (2.4 - 3.2 * ground.dry).min(1.0)
+        let grassy = if green { 0.75 * (2.4 - 3.2 * ground.dry).min(1.0)
         } else {
             0.0
         };
-        let (model, size_m, tint) = if luck < 0.07 * grassy {
-            (Model::Flowers, 0.3 + 0.1 * bulk, blossom)
+        let (model, size_m, tint) = if luck < 0.05 * grassy {
+            (Model::Flowers, 0.38 + 0.14 * bulk, blossom)
         } else if luck < grassy {
             (
                 Model::Grass,
-                0.17 + 0.2 * bulk,
-                shaded(soil(palette, ground.dry), 1.55),
+                0.24 + 0.22 * bulk,
+                shaded(soil(palette, ground.dry), 1.3 + 0.4 * toward_c),
             )
-        } else if luck > if green { 0.992 } else { 0.93 } {
+        } else if luck > if green { 0.992 } else { 0.9 } {
             (
                 Model::Stone,
-                0.04 + 0.2 * bulk.powi(4),
+                0.05 + 0.22 * bulk.powi(3),
                 shaded(linear(palette.rock), 1.2 + 0.7 * toward_b),
             )
         } else {

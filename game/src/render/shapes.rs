@@ -118,7 +118,7 @@ pub(super) fn grass() -> MeshData {
         for blade in 0..4 {
             let turn = (blade as f32 + random.random::<f32>()) / 4.0;
             let foot = root + round(0.1, 0.0, turn);
-            let side = round(0.085, 0.0, turn + 0.25);
+            let side = round(0.11, 0.0, turn + 0.25);
             let tip = foot
                 + round(
                     random.random_range(0.15..0.5),
@@ -129,8 +129,8 @@ pub(super) fn grass() -> MeshData {
             mesh.indices
                 .extend([0, 1, 2, 1, 0, 2].map(|corner| first + corner));
             for (point, colour) in [
-                (foot - side, [188, 200, 200, 255]),
-                (foot + side, [188, 200, 200, 255]),
+                (foot - side, [160, 184, 190, 255]),
+                (foot + side, [186, 200, 200, 255]),
                 (tip, [255, 255, 226, 255]),
             ] {
                 mesh.vertices.push(Vertex {
@@ -256,7 +256,7 @@ pub(super) fn stars() -> MeshData {
             [186, 208, 255, 255],
         ][random.random_range(0..4)];
         let emission =
-            0.16 + 0.3 * random.random::<f32>().powi(3) + 1.1 * random.random::<f32>().powi(40);
+            0.12 + 0.3 * random.random::<f32>().powi(3) + 1.1 * random.random::<f32>().powi(40);
         for position in [[-0.37, 0.0, 0.0], [1.37, 0.0, 0.0], [0.5, 1.5, 0.0]] {
             mesh.indices.push(mesh.vertices.len() as u32);
             mesh.vertices.push(Vertex {

@@ -20,13 +20,13 @@ fn every_start_is_dry_and_level_under_a_morning_sun_and_a_high_moon() {
                 .height_at(&(site.position_m + site.rotation * Vector3::new(east_m, 0.0, -north_m)))
         };
         let start_m = site.position_m.norm() - terrain.radius_m();
-        assert!(start_m > terrain.sea_level_m().unwrap() + 20.0);
+        assert!(start_m > terrain.sea_level_m().unwrap() + 10.0);
         for step in 0..=60 {
             let (away_m, (east, north)) = (f64::from(step), f64::from(step).sin_cos());
             let off_m = height_m(east * away_m, north * away_m) - start_m;
             assert!(off_m.abs() < 1e-3, "seed {seed}: {off_m} m at {away_m} m");
         }
-        assert!(height_m(-500.0, 1_500.0) < 0.0, "seed {seed} has no bay");
+        assert!(height_m(-150.0, 800.0) < 0.0, "seed {seed} has no bay");
         let peak_m = (0..20)
             .map(|step| height_m(f64::from(step) * 200.0, 5_600.0))
             .fold(0.0, f64::max);

@@ -27,11 +27,11 @@ pub(crate) struct Landscape {
 }
 
 /// The levelled ground at the start reaches this far, and has faded into the land by the second.
-const CLEARING_M: [f64; 2] = [64.0, 230.0];
+const CLEARING_M: [f64; 2] = [63.0, 190.0];
 /// No tree or boulder stands this near the start.
 const BARE_M: f64 = 90.0;
-/// The height of the clearing, on a bluff over a bay.
-const CLEARING_HEIGHT_M: f64 = 96.0;
+/// The height of the clearing, low enough that the sea shows beyond its edge on so small a planet.
+const CLEARING_HEIGHT_M: f64 = 16.0;
 /// The land is arranged round the start out to the first distance, and wild beyond the second.
 const VISTA_M: [f64; 2] = [7_000.0, 15_000.0];
 
@@ -61,6 +61,8 @@ struct Region {
     level: f64,
     /// Above zero where trees are favoured, and far below where none may grow.
     fertile: f64,
+    /// From 0 at the start, which must stay out of the sea, to 1 where hills have their full height.
+    hilly: f64,
 }
 
 impl Relief {
@@ -103,7 +105,7 @@ impl Relief {
             region.inland * land.lowest_m.0 * 0.4
         };
         let rolling = self.layers(3, &point_m, 1_100.0, 5, 0.43);
-        height_m += land.hills_m.0 * rolling * (0.3 + 0.7 * ashore);
+        height_m += land.hills_m.0 * rolling * (0.4 + 0.6 * ashore) * region.hilly;
         if region.rugged > 0.0 {
             height_m += land.mountains_m.0 * region.rugged * self.ridges(&point_m);
         }
@@ -121,14 +123,16 @@ impl Relief {
         height_m = height_m * (1.0 - region.level) + CLEARING_HEIGHT_M * region.level;
         let pale = if land.sea {
             let polar = ramp(0.72, 1.0, up.y.abs() + 0.2 * (0.5 - region.dry));
-            polar + height_m.max(0.0) / (land.highest_m.0 * 0.75) + 0.07 * rolling
+            polar + height_m.max(0.0) / (land.highest_m.0 * 0.68) + 0.07 * rolling
         } else {
             0.6 * scars.debris
         };
         let wooded = if land.sea && height_m > 5.0 {
-            let groves = self.layers(7, &point_m, 520.0, 2, 0.5) + region.fertile;
-            ramp(0.05, 0.4, groves + 1.1 * (0.24 - region.dry))
-                * ramp(5.0, 14.0, height_m)
+            let groves = 0.7 * self.layers(7, &point_m, 2_300.0, 4, 0.75) + region.fertile;
+            let vigour = groves + 1.1 * (0.24 - region.dry);
+// Lone trees stand well beyond the edge of a wood.
+(0.96 * ramp(0.05, 0.4, vigour) + 0.04 * ramp(-0.5, 0.0, vigour))
+                * ramp(5.0, 9.0, height_m)
                 * ramp(0.36, 0.2, pale)
                 * (1.0 - desert)
         } else {
@@ -148,23 +152,24 @@ impl Relief {
         let coast = self.layers(1, point_m, width_m / 9.0, 3, 0.5);
         let ranges = self.layers(2, point_m, width_m / 2.2, 1, 0.0);
         let mut region = Region {
-            inland: 0.04 + 0.75 * broad + 0.12 * coast,
-            rugged: ramp(-0.05, 0.6, ranges) * ramp(-0.05, 0.35, broad),
+            inland: 0.75 * broad + 0.16 * coast - 0.01,
+            rugged: ramp(0.0, 0.75, ranges + 0.2 * coast) * ramp(-0.05, 0.35, broad),
             dry: if self.land.sea {
-                0.42 + 0.6 * self.layers(6, point_m, width_m / 1.4, 2, 0.5) + 0.1 * coast
+                0.45 + 0.55 * self.layers(6, point_m, width_m / 1.5, 2, 0.5) + 0.12 * coast
             } else {
-                ramp(-0.25, 0.1, broad + 0.2 * coast)
+                ramp(-0.16, 0.02, broad + 0.15 * coast)
             },
             tamed: 0.0,
             level: 0.0,
             fertile: 0.0,
+hilly: 1.0,
         };
         if let Some(to_site) = &self.to_site {
-            arrange(
-                &mut region,
-                &(to_site * Point3::from(*point_m)).coords,
-                coast,
-            );
+            let site_m = (to_site * Point3::from(*point_m)).coords;
+            region.tamed = ramp(VISTA_M[1], VISTA_M[0], site_m.norm() * (1.0 + 0.4 * coast));
+            if region.tamed > 0.0 {
+                arrange(&mut region, &site_m, self.layers(8, point_m, 1_700.0, 4, 0.48));
+            }
         }
         region
     }
@@ -184,16 +189,16 @@ impl Relief {
 
     /// Sharp crests from 0 to about 1, rough near their tops and smooth in the valleys between.
     fn ridges(&self, point_m: &Vector3<f64>) -> f64 {
-        let mut point = point_m / 5_200.0;
-        let (mut sum, mut weight, mut rough) = (0.0, 0.6, 1.0);
+        let mut point = point_m / 4_600.0;
+        let (mut sum, mut weight, mut rough) = (0.0, 0.56, 1.0);
         for _ in 0..7 {
             point = TWIST * point;
             let wave = self.noise.get([point.x, point.y, point.z]);
-            let crest = (1.04 - (wave * wave + 0.0016).sqrt()).powi(2) * rough;
+            let crest = (1.02 - 1.15 * (wave * wave + 0.0004).sqrt()).powi(2) * rough;
             sum += weight * crest;
-            rough = (crest * 1.5).min(1.0);
+            rough = (0.35 + crest).min(1.0);
             point *= 2.11;
-            weight *= 0.43;
+            weight *= 0.47;
         }
         sum
     }
@@ -210,23 +215,28 @@ impl Relief {
     }
 }
 
-/// Steers the land round the start, at `site_m` in its axes: a green bluff, a bay ahead and to the
-/// left, and a range across the water. The seed still draws every shore and peak.
-fn arrange(region: &mut Region, site_m: &Vector3<f64>, coast: f64) {
+/// Steers the land round the start, at `site_m` in its axes: a meadow by a bay, wooded hills to
+/// either side, a range across the water and desert behind. `wobble`, from about −1 to 1, lets the
+/// seed draw every shore and foot of a hill.
+fn arrange(region: &mut Region, site_m: &Vector3<f64>, wobble: f64) {
     let away_m = site_m.norm();
-    region.tamed = ramp(VISTA_M[1], VISTA_M[0], away_m);
-    if region.tamed == 0.0 {
-        return;
-    }
     let from = |east_m: f64, north_m: f64| (site_m.xz() - Vector2::new(east_m, -north_m)).norm();
-    let bay = ramp(1_750.0, 250.0, from(-500.0, 1_500.0))
-        .max(ramp(2_600.0, 600.0, from(-2_900.0, 1_700.0)))
-        .max(ramp(5_500.0, 1_500.0, from(-7_000.0, 1_000.0)));
-    let inland = 0.2 - 0.36 * bay + 0.09 * coast * ramp(150.0, 1_200.0, away_m);
-    let range = ramp(4_300.0, 600.0, from(1_900.0, 5_600.0))
-        .max(0.8 * ramp(3_600.0, 600.0, from(-2_600.0, 6_400.0)))
-        .max(0.55 * ramp(3_400.0, 500.0, from(4_800.0, 300.0)));
-    let dry = 0.26 + 0.15 * coast + 0.6 * ramp(4_200.0, 1_500.0, from(500.0, -4_600.0));
+    let wobble = wobble * ramp(100.0, 1_300.0, away_m);
+    // From 1 at a place to 0 about `reach_m` from it.
+    let about = |east_m: f64, north_m: f64, reach_m: f64| {
+        ramp(reach_m, 0.0, from(east_m, north_m) * (1.0 + 0.5 * wobble))
+    };
+    let bay = about(-150.0, 800.0, 1_200.0).max(about(-700.0, 1_900.0, 2_400.0))
+        .max(about(-3_500.0, 2_000.0, 3_900.0))
+        .max(about(-9_000.0, 1_000.0, 7_000.0));
+    let hills = about(900.0, 450.0, 950.0).max(about(-950.0, -100.0, 850.0));
+    let inland = 0.022 + 0.16 * ramp(150.0, 3_000.0, away_m) + 0.1 * hills;
+    let inland = inland + (-0.09 - inland) * ramp(0.15, 0.9, bay) + 0.13 * wobble;
+    let range = about(1_300.0, 5_900.0, 4_600.0)
+        .max(0.85 * about(-3_400.0, 7_000.0, 4_200.0))
+        .max(0.8 * about(5_200.0, 4_200.0, 4_200.0))
+        .max(0.45 * about(4_500.0, -300.0, 3_400.0));
+    let dry = 0.27 + 0.13 * wobble + 0.7 * about(500.0, -5_200.0, 5_000.0);
     for (wild, tame) in [
         (&mut region.inland, inland),
         (&mut region.rugged, range),
@@ -234,10 +244,11 @@ fn arrange(region: &mut Region, site_m: &Vector3<f64>, coast: f64) {
     ] {
         *wild += (tame - *wild) * region.tamed;
     }
-    let groves = ramp(170.0, 40.0, from(175.0, 130.0)) + ramp(130.0, 30.0, from(-190.0, 70.0));
-    let outlook = ramp(330.0, 150.0, from(-60.0, 330.0));
-    region.fertile = groves - outlook - 4.0 * ramp(BARE_M + 30.0, BARE_M, away_m);
+    let groves = 1.6 * (about(115.0, 95.0, 110.0) + about(-115.0, 70.0, 75.0)) + 0.5 * hills + 0.15;
+    let outlook = about(-15.0, 170.0, 150.0);
+    region.fertile = groves * region.tamed - 3.0 * outlook - 6.0 * ramp(BARE_M + 20.0, BARE_M, away_m);
     region.level = ramp(CLEARING_M[1], CLEARING_M[0], away_m);
+    region.hilly = ramp(100.0, 1_000.0, away_m);
 }
 
 /// Eases from 0 where `value` is at `from` to 1 where it is at `to`.

@@ -56,7 +56,7 @@ void main() {
     float grazing = 1.0 - abs(dot(normal, ray));
     float mirror = 0.03 + 0.5 * grazing * grazing * grazing * grazing * grazing;
     float toward = unit(dot(normal, normalize(TO_SUN - ray)));
-    float glint = pow(toward, 420.0) * 1.6 + pow(toward, 45.0) * 0.1;
+    float glint = pow(toward, 420.0) * 1.6 * ramp(60000.0, -20000.0, range) + pow(toward, 60.0) * 0.14;
     vec3 light = mix(water * daylight * (1.0 + 0.25 * swell.r), vSky * 1.7, mirror) + vSun * glint * shade;
     float wash = depth + 1.6 * swell.r + 0.5 * chop.r + 0.25 * sin(SECONDS * 0.4 * PI + depth * 3.0);
     float foam = ramp(0.75, 0.55, wash) * ramp(9000.0, 2500.0, range) * 0.8;
@@ -85,7 +85,7 @@ void main() {
     dry = (floor(dry) + ramp(0.3, 0.7, fract(dry))) * 3.0 / 14.0;
     vec3 colour = mix(PALETTE(0), PALETTE(1), unit(dry));
     colour = mix(mix(colour, PALETTE(2), unit(dry - 1.0)), PALETTE(3), unit(dry - 2.0));
-    colour = mix(colour, PALETTE(0) * 0.55, 0.75 * ramp(0.2, 0.8, vCover.z + 0.5 * middle.g));
+    colour = mix(colour, PALETTE(0) * vec3(1.0, 0.62, 0.5), 0.7 * ramp(0.1, 0.9, vCover.z + 0.5 * middle.g));
 
     float shore = living * ramp(3.6, 3.0, vPlace.z + 4.0 * ragged);
     colour = mix(colour, SAND * (0.72 + 0.28 * ramp(0.0, 0.9, vPlace.z)), shore);
@@ -94,14 +94,14 @@ void main() {
     float rock = ramp(0.15, 0.175 + 0.15 * (1.0 - living), steep);
     float strata = sin(vPlace.z * 0.045 + 9.0 * broad.r);
     vec3 stone = mix(PALETTE(4), PALETTE(3) * 0.75, ramp(0.55, 0.8, vCover.x) * living);
-    colour = mix(colour, stone * (1.0 + 0.09 * strata + 0.2 * broad.g), rock);
+    colour = mix(colour, stone * (1.0 + 0.12 * strata + 0.1 * broad.g), rock);
 
     float snow = ramp(0.49, 0.51, vCover.y + 0.2 * ragged + 0.3 * (vCover.w - 0.5)) * ramp(0.42, 0.36, 1.0 - vPlace.w + 0.2 * ragged);
     colour = mix(colour, PALETTE(5), mix(vCover.y, snow, living));
 
-    float hard = max(rock * (1.0 - 0.6 * snow), 0.3 * (1.0 - living));
+    float hard = max(rock * (1.0 - 0.6 * snow), 0.55 * (1.0 - living));
     colour *= 1.0 + 0.2 * fine.r + 0.07 * fine.g + 0.14 * middle.r;
-    vec3 tilt = fine.gba * (0.07 + 0.2 * hard) + middle.gba * (0.03 + 0.3 * hard) + broad.gba * 0.42 * rock * living;
+    vec3 tilt = fine.gba * (0.07 + 0.2 * hard) + middle.gba * (0.05 + 0.3 * hard) + broad.gba * 0.15 * rock * living;
     if (MORPH.w > 0.0) {
         vec2 squares = vPlace.xy * 8.0;
         vec2 wave = (abs(fract(squares) - 0.5) - 0.25) / (fwidth(squares) + 1e-5);
@@ -111,10 +111,12 @@ void main() {
     }
 
     vec3 smooth_ = normalize(vNormal);
-    vec3 normal = normalize(smooth_ + mat3(MODEL) * tilt);
+    // Rock shows its very triangles, as if it were cut.
+    vec3 facet = normalize(cross(dFdx(vPoint), dFdy(vPoint)) + smooth_ * 1e-12);
+    vec3 normal = normalize(mix(smooth_, facet, 0.8 * rock * living) + mat3(MODEL) * tilt);
     float facing = unit(dot(normal, TO_SUN));
     // Dust throws light back where it came from, which is why a full moon is bright to its edge.
-    facing = mix(sqrt(facing) * ramp(0.0, 0.12, facing) * 0.9, facing, 0.45 + 0.35 * living);
+    facing = mix(sqrt(facing) * ramp(0.0, 0.12, facing) * 0.9, facing, 0.8 - 0.45 * (1.0 - living) * ramp(2e4, 2e5, length(vPoint)));
     vec3 around = ambient(vPlace.w) * (1.3 - 0.6 * vCover.w) * (1.0 + 0.6 * tilt.y);
     vec3 light = colour * (vSun * facing * unshaded(smooth_) + around + lamplight(normal));
     outColour = vec4(seen(light), 1.0);

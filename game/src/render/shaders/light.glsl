@@ -1,7 +1,7 @@
 // Sunlight, skylight and haze, worked out at vertices, and the shading of a surface by them.
 
 // What one scale height of air at ground density scatters: by its gas, and by its dust.
-const vec3 GAS = vec3(0.036, 0.135, 0.42);
+const vec3 GAS = vec3(0.026, 0.15, 0.46);
 const float DUST = 0.035;
 const vec3 SUNLIGHT = vec3(1.42, 1.36, 1.27);
 const vec3 STARLIGHT = vec3(0.034, 0.05, 0.105);
@@ -25,7 +25,7 @@ vec3 throughAir(vec3 point) {
         column = max(2.0 * GRAZING * exp(-max(lowest, 0.0) / AIR_SCALE) - column, 0.0);
         clear = ramp(-0.45 * AIR_SCALE, 0.0, lowest);
     }
-    return clear * exp(-vec3(0.022, 0.072, 0.16) * column * AIR_DENSITY);
+    return clear * exp(-vec3(0.016, 0.07, 0.16) * column * (0.7 + 0.04 * min(column, 25.0)) * AIR_DENSITY);
 }
 
 // The sunlight at a point: reddened by air, and cut off by the body below.
@@ -46,7 +46,7 @@ vec3 skyAt(vec3 point) {
     vec3 out_ = point - AIR.xyz;
     float radius = length(out_);
     float rise = dot(out_, TO_SUN) / radius;
-    vec3 dusk = vec3(0.17, 0.115, 0.15) * ramp(-0.24, 0.04, rise);
+    vec3 dusk = vec3(0.24, 0.16, 0.22) * ramp(-0.24, 0.04, rise);
     vec3 sky = STARLIGHT + mix(dusk, vec3(0.2, 0.29, 0.42), ramp(0.0, 0.4, rise));
     return mix(sky, bare, ramp(0.4 * AIR_TOP, 1.3 * AIR_TOP, radius - AIR.w));
 }
@@ -78,11 +78,14 @@ void airAlong(vec3 ray, float range, float shown, out vec3 haze, out vec3 glare,
         vec3 stopping = GAS + DUST * 3.0 * density;
         vec3 passed = exp(-stopping * column);
         vec3 caught = through * (1.0 - passed);
-        vec3 sun = throughAir(point);
+        float rise = dot(point, TO_SUN) / radius;
+        // So shallow an air would hardly colour its own sunset, so its low layers are warmed.
+        float low = ramp(0.3, 0.0, rise) * ramp(0.02, 0.45, density);
+        vec3 sun = throughAir(point) * mix(vec3(1.0), vec3(2.6, 0.85, 0.45), low);
         // Light scattered more than once keeps the twilight blue, and the night from black.
-        float twilight = ramp(-0.3, 0.1, dot(point, TO_SUN) / radius);
-        haze += caught * (0.8 * sun + vec3(0.15, 0.16, 0.27) * twilight + vec3(0.016, 0.018, 0.03));
-        glare += through * sun * DUST * column;
+        float twilight = ramp(-0.3, 0.1, rise);
+        haze += caught * (0.86 * sun + vec3(0.17, 0.15, 0.3) * twilight + vec3(0.016, 0.018, 0.03));
+        glare += through * sun * sun * DUST * column;
         through *= passed;
     }
 }
@@ -92,7 +95,7 @@ void airAlong(vec3 ray, float range, float shown, out vec3 haze, out vec3 glare,
 // How much of the glare shows at this cosine from the sun.
 float glareAt(float cosine) {
     float spread = 1.5 - 1.414 * cosine;
-    return 0.34 * inversesqrt(spread) / spread;
+    return 0.2 * inversesqrt(spread) / spread;
 }
 
 #ifndef SKY

@@ -46,7 +46,7 @@ void main() {
     float rim = 1.0 - abs(dot(normal, ray));
     float lining = rim * rim * (0.12 + 0.2 * min(glareAt(dot(ray, TO_SUN)), 5.0));
     float body = 0.85 + 0.15 * ramp(-0.1, 0.25, vSurface.x);
-    outColour = vec4(seen(body * (vSun * (0.2 + 0.62 * lit + lining) + vSky * 0.85)), 1.0);
+    outColour = vec4(seen(body * (vSun * vSun / SUNLIGHT * (0.17 + 0.6 * lit + lining) + vSky * 0.9)), 1.0);
     WRITE_DEPTH;
 }
 
