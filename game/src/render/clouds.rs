@@ -62,17 +62,20 @@ impl Weather {
             .collect();
         let cloud = |place: usize| {
             let mut up = shapes::any_direction(&mut random).cast::<f64>();
-let staged = body == home && place < STAGED;
-if staged {
-up = (site.position_m + site.rotation * (up * 7_500.0 - Vector3::z() * 3_500.0)).normalize();
-}
+            let staged = body == home && place < STAGED;
+            if staged {
+                up = (site.position_m + site.rotation * (up * 7_500.0 - Vector3::z() * 3_500.0))
+                    .normalize();
+            }
             let centre_m =
                 up * (system[body].radius_m() + air.top_m * random.random_range(0.24..0.34));
             // Stretched along the parallels, as winds would.
             let front = |scale: f64| fronts.get([up.x * scale, up.y * scale * 1.9, up.z * scale]);
             let from_start_m = centre_m - site.position_m;
             let near_start = body == home && from_start_m.norm() < 16_000.0;
-            let cover = if near_start { if staged { 0.5 } else { 0.15 } } else {
+            let cover = if near_start {
+                if staged { 0.5 } else { 0.15 }
+            } else {
                 1.7 * front(2.6) + 0.8 * front(6.3)
             };
             let radius_m =
@@ -124,7 +127,8 @@ up = (site.position_m + site.rotation * (up * 7_500.0 - Vector3::z() * 3_500.0))
                     .iter()
                     .take_while(|(_, least)| angle * self.detail < *least)
                     .count();
-                let placing = Placing::new(&(turn.cast::<f32>() * cloud.axes_m), &centre_m, [1.0; 4]);
+                let placing =
+                    Placing::new(&(turn.cast::<f32>() * cloud.axes_m), &centre_m, [1.0; 4]);
                 batches.add(Program::Cloud, &puffs.0[index % VARIETIES][detail], placing);
             }
         }

@@ -1,6 +1,7 @@
 //! What shines by its own light: the sky, the stars, the sun, flames, halos and lines.
 
 use farhold_world::cosmos::Cosmos;
+use macroquad::miniquad::TextureId;
 use nalgebra::{Matrix3, UnitQuaternion, Vector3};
 
 use super::gpu::{Buffer, Context};
@@ -99,6 +100,15 @@ impl Effects {
                 );
             }
         }
+    }
+
+    /// Fills the target with `picture`.
+    pub fn show(&self, painter: &mut Painter, picture: TextureId) {
+        let square = &self.square.0;
+        painter.textures[0] = picture;
+        painter.select(Program::Show);
+        painter.bind(&[square.vertices.id, self.unmoved.id], square.indices.id);
+        painter.draw(0, square.index_count, 1);
     }
 
     pub fn draw_lines(&mut self, painter: &mut Painter, lines: &[Line]) {

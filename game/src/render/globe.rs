@@ -23,6 +23,9 @@ const AHEAD_S: f64 = 1.0;
 const GROWTH_FRAMES: f32 = 20.0;
 /// The sea is opaque over ground this deep.
 const SEA_CLEAR_M: f64 = 45.0;
+/// Past this, triangles are small for their distance, so their depth can be worked out at their
+/// corners. That lets the graphics card skip what is hidden.
+const FAR_M: f64 = 90.0;
 /// The grain on the ground repeats after this many of the finest chunks.
 const GRAIN_CHUNKS: f64 = 64.0;
 
@@ -166,19 +169,25 @@ impl Globe {
         true
     }
 
-    /// Draws the picked patches as `program`, which is the ground or the sea, with its `indices`.
-    pub fn draw(&self, painter: &mut Painter, body: &BodyView, program: Program, indices: &Buffer) {
+    /// Draws the picked patches with `indices`: their ground, or else the `sea` over them.
+    pub fn draw(&self, painter: &mut Painter, body: &BodyView, sea: bool, indices: &Buffer) {
         let per_quarter = (indices.bytes / size_of::<u32>() / 4) as i32;
-        painter.select(program);
+        let mut selected = None;
         for pick in &self.picks {
-            let mut quarters = if program == Program::Sea {
-                pick.sea
-            } else {
-                pick.ground
-            };
+            let mut quarters = if sea { pick.sea } else { pick.ground };
             let (Some(Some(patch)), 1..) = (self.patches.get(pick.chunk), quarters) else {
                 continue;
             };
+            let program = match (sea, pick.distance_m > FAR_M) {
+                (false, _) if self.chequered => Program::Chequer,
+                (false, false) => Program::Ground,
+                (false, true) => Program::FarGround,
+                (true, false) => Program::Sea,
+                (true, true) => Program::FarSea,
+            };
+            if selected.replace(program) != Some(program) {
+                painter.select(program);
+            }
             let level = pick.chunk.level();
             let width_m = self.terrain.chunk_width_m(level);
             let (from_m, to_m) = match level.checked_sub(1) {
@@ -197,12 +206,7 @@ impl Globe {
             let cell = chunks as f32 / self.budget.patch_cells as f32;
             let pose = Isometry3::from_parts(body.place(&patch.origin_m).into(), body.rotation);
             painter.uniforms.model = pose.to_homogeneous().cast();
-            painter.uniforms.morph = [
-                from_m as f32,
-                to_m as f32,
-                youth.max(0.0),
-                self.chequered.into(),
-            ];
+            painter.uniforms.morph = [from_m as f32, to_m as f32, youth.max(0.0), 0.0];
             painter.uniforms.grain = [x, y, cell, self.terrain.sea_level_m().is_some().into()];
             painter.bind(&[patch.vertices.id], indices.id);
             while quarters != 0 {

@@ -5,6 +5,7 @@
 )]
 
 use std::cell::RefCell;
+use std::ffi::CStr;
 
 use macroquad::miniquad::{
     BufferId, BufferSource, BufferType, BufferUsage, RawId, RenderingBackend, TextureId, gl,
@@ -71,6 +72,24 @@ impl Drop for Buffer {
         // If the thread is ending, the context goes too and takes the buffer with it.
         let _ = DROPPED.try_with(|dropped| dropped.borrow_mut().push(self.id));
     }
+}
+
+/// Whether the driver draws on the processor, for want of a graphics card.
+pub(super) fn is_software(_current: Context) -> bool {
+    const RENDERER: u32 = 0x1f01;
+    // SAFETY: a context is current, and GL gives null or a string that ends in NUL and outlives it.
+    let name = unsafe {
+        let name = gl::glGetString(RENDERER);
+        (!name.is_null()).then(|| CStr::from_ptr(name.cast()).to_string_lossy())
+    };
+    let software = [
+        "llvmpipe",
+        "softpipe",
+        "Software",
+        "SwiftShader",
+        "Basic Render",
+    ];
+    name.is_some_and(|name| software.iter().any(|word| name.contains(word)))
 }
 
 /// Stops or resumes the writing of depth. miniquad's own switch would stop the test as well.

@@ -14,7 +14,7 @@ const FACETS: i32 = 24;
 const TABLE: i32 = 128;
 
 /// Red is noise. Green, blue and alpha are a random vector that is constant over each facet.
-pub(super) fn texture(context: Context) -> TextureId {
+pub(super) fn texture(context: Context, blend_sizes: bool) -> TextureId {
     let mut random = Pcg32::seed_from_u64(1);
     let table: Vec<[f32; 5]> = (0..TABLE * TABLE)
         .map(|_| std::array::from_fn(|_| random.random()))
@@ -57,7 +57,11 @@ pub(super) fn texture(context: Context) -> TextureId {
         width: SIDE as u32,
         height: SIDE as u32,
         wrap: TextureWrap::Repeat,
-        mipmap_filter: MipmapFilterMode::Linear,
+        mipmap_filter: if blend_sizes {
+            MipmapFilterMode::Linear
+        } else {
+            MipmapFilterMode::Nearest
+        },
         allocate_mipmaps: true,
         ..TextureParams::default()
     };

@@ -4,6 +4,7 @@
 //! and the ground. Positions reach the graphics card relative to the camera, and depth is
 //! logarithmic, so one pass holds a cockpit dial and the moon. Nothing here affects the simulation.
 
+mod canvas;
 mod clouds;
 mod effects;
 mod globe;
@@ -34,12 +35,14 @@ pub use mesh::{Mesh, MeshData, Vertex};
 pub use quality::Quality;
 pub use scene::{Camera, Finish, Glow, Instance, Light, Line, Plume, Scene};
 
+use canvas::Canvas;
 use clouds::{Puffs, Weather};
 use effects::Effects;
 use globe::Globe;
 use gpu::{Buffer, Context, with_context};
 use painter::{Batches, Painter, Placing};
 use programs::Program;
+use quality::Budget;
 use scatter::{Models, Scatter};
 use shadows::Shadows;
 use uniforms::Uniforms;
@@ -95,7 +98,8 @@ struct Scenery {
 /// Draws a world into the window. It must stay on the window's thread.
 pub struct Renderer {
     cosmos: Arc<Cosmos>,
-    quality: Quality,
+    budget: Budget,
+    canvas: Canvas,
     workers: Arc<ThreadPool>,
     scenery: Vec<Scenery>,
     pipelines: Vec<Pipeline>,
@@ -118,15 +122,20 @@ impl Renderer {
             .num_threads((cores / 2).clamp(2, 6))
             .thread_name(|index| format!("ground-{index}"));
         let workers = Arc::new(workers.build()?);
-        let budget = quality.budget();
         with_context(|context| {
+            let budget = quality.budget(gpu::is_software(context));
             Ok(Self {
-                scenery: scenery(&cosmos, quality, &workers),
+                scenery: scenery(&cosmos, budget, &workers),
                 cosmos,
-                quality,
+                budget,
+                canvas: Canvas::new(
+                    context,
+                    Canvas::size_for(&budget, window::screen_size()),
+                    budget.samples,
+                ),
                 workers,
-                pipelines: programs::compile(context, quality)?,
-                grain: grain::texture(context),
+                pipelines: programs::compile(context, budget.shading)?,
+                grain: grain::texture(context, budget.shading > 0),
                 ground_indices: Buffer::of_indices(
                     context,
                     &patch::indices(budget.patch_cells, true),
@@ -147,7 +156,7 @@ impl Renderer {
 
     /// Moves to another world. Uploaded meshes stay good.
     pub fn set_cosmos(&mut self, cosmos: Arc<Cosmos>) {
-        self.scenery = scenery(&cosmos, self.quality, &self.workers);
+        self.scenery = scenery(&cosmos, self.budget, &self.workers);
         self.cosmos = cosmos;
     }
 
@@ -158,7 +167,7 @@ impl Renderer {
 
     /// Waits until all the ground that `camera` needs is built.
     pub fn settle(&mut self, camera: &Camera, time_s: f64) {
-        let view = View::new(&self.cosmos, camera, time_s, window::screen_size());
+        let view = View::new(&self.cosmos, camera, time_s, self.canvas.size_px);
         for _ in 0..SETTLE_ROUNDS_MAX {
             with_context(|context| self.stream(context, &view, true));
             if self.figures().patches_pending == 0 {
@@ -169,8 +178,13 @@ impl Renderer {
 
     /// Fills the window with the world at `time_s`, and `scene` in it.
     pub fn draw(&mut self, camera: &Camera, time_s: f64, scene: &Scene) {
-        let view = View::new(&self.cosmos, camera, time_s, window::screen_size());
+        let size_px = Canvas::size_for(&self.budget, window::screen_size());
+        let view = View::new(&self.cosmos, camera, time_s, size_px);
         with_context(|context| {
+            if size_px != self.canvas.size_px {
+                let fitted = Canvas::new(context, size_px, self.budget.samples);
+                std::mem::replace(&mut self.canvas, fitted).free(context);
+            }
             self.stream(context, &view, false);
             self.gather(&view, scene);
             self.paint(context, &view, scene);
@@ -273,26 +287,24 @@ impl Renderer {
             draws: 0,
             triangles: 0,
         };
-        let draw_globes = |painter: &mut Painter, program, indices| {
+        let draw_globes = |painter: &mut Painter, sea, indices| {
             for (scenery, body) in self.scenery.iter().zip(&view.bodies) {
                 if let Some(globe) = &scenery.globe {
                     painter.uniforms.stand_on(&self.cosmos, body);
-                    globe.draw(painter, body, program, indices);
+                    globe.draw(painter, body, sea, indices);
                 }
             }
             painter.uniforms.stand_on(&self.cosmos, view.home());
         };
         self.shadows.draw(painter);
-        painter
-            .context
-            .begin_default_pass(PassAction::clear_color(0.0, 0.0, 0.0, 1.0));
+        self.canvas.begin(painter.context);
         self.batches
             .draw(painter, &[Program::Opaque, Program::Cloud]);
-        draw_globes(painter, Program::Ground, &self.ground_indices);
+        draw_globes(painter, false, &self.ground_indices);
         // After all that is solid, so that only the sky that shows is shaded.
         self.batches
             .draw(painter, &[Program::Sky, Program::Stars, Program::Sun]);
-        draw_globes(painter, Program::Sea, &self.sea_indices);
+        draw_globes(painter, true, &self.sea_indices);
         self.batches.draw(
             painter,
             &[
@@ -303,14 +315,16 @@ impl Renderer {
             ],
         );
         self.effects.draw_lines(painter, &scene.lines);
+        painter.context.end_render_pass();
+        painter.context.begin_default_pass(PassAction::Nothing);
+        self.effects.show(painter, self.canvas.picture);
         gpu::write_depth(painter.context, true);
         painter.context.end_render_pass();
         (self.last_frame.draws, self.last_frame.triangles) = (painter.draws, painter.triangles);
     }
 }
 
-fn scenery(cosmos: &Cosmos, quality: Quality, workers: &Arc<ThreadPool>) -> Vec<Scenery> {
-    let budget = quality.budget();
+fn scenery(cosmos: &Cosmos, budget: Budget, workers: &Arc<ThreadPool>) -> Vec<Scenery> {
     let bodies = cosmos.system().iter();
     bodies
         .map(|(id, body)| {

@@ -6,9 +6,9 @@ use macroquad::miniquad::{
     VertexStep,
 };
 
+use super::RenderError;
 use super::gpu::Context;
 use super::uniforms::Uniforms;
-use super::{Quality, RenderError};
 
 /// One way of drawing. Batches are drawn in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,16 +16,20 @@ pub(super) enum Program {
     Shadow,
     Opaque,
     Cloud,
+    Chequer,
     Ground,
+    FarGround,
     Sky,
     Stars,
     Sun,
     Sea,
+    FarSea,
     Glass,
     Additive,
     Plume,
     Glow,
     Lines,
+    Show,
 }
 
 const COMMON: &str = include_str!("shaders/common.glsl");
@@ -33,23 +37,28 @@ const LIGHT: &str = include_str!("shaders/light.glsl");
 const MODEL: &str = include_str!("shaders/model.glsl");
 const GROUND: &str = include_str!("shaders/ground.glsl");
 const SKY: &str = include_str!("shaders/sky.glsl");
+const SHOW: &str = include_str!("shaders/show.glsl");
 const FLARE: &str = include_str!("shaders/flare.glsl");
 
 /// Each program's source, which sees its name defined in capitals.
-const SOURCES: [(Program, &str); 13] = [
+const SOURCES: [(Program, &str); 17] = [
     (Program::Shadow, MODEL),
     (Program::Opaque, MODEL),
     (Program::Cloud, MODEL),
+    (Program::Chequer, GROUND),
     (Program::Ground, GROUND),
+    (Program::FarGround, GROUND),
     (Program::Sky, SKY),
     (Program::Stars, FLARE),
     (Program::Sun, FLARE),
     (Program::Sea, GROUND),
+    (Program::FarSea, GROUND),
     (Program::Glass, MODEL),
     (Program::Additive, FLARE),
     (Program::Plume, FLARE),
     (Program::Glow, FLARE),
     (Program::Lines, FLARE),
+    (Program::Show, SHOW),
 ];
 
 /// The fields of [`Vertex`](super::Vertex), then those of a placing.
@@ -75,12 +84,12 @@ const PATCH_INPUTS: [VertexAttribute; 6] = [
 ];
 
 /// Compiles every program, in the order of [`Program`].
-pub(super) fn compile(context: Context, quality: Quality) -> Result<Vec<Pipeline>, RenderError> {
+pub(super) fn compile(context: Context, shading: u8) -> Result<Vec<Pipeline>, RenderError> {
     let compile_one = |(program, body): (Program, &str)| {
         let name = format!("{program:?}").to_uppercase();
         let [vertex, fragment] = ["VERTEX", "FRAGMENT"].map(|stage| {
-            let level = quality as u8;
-            format!("#version 150\n#define {stage}\n#define {name}\n#define QUALITY {level}\n{COMMON}{LIGHT}{body}")
+            let defines = format!("#define {stage}\n#define {name}\n#define QUALITY {shading}\n");
+            format!("#version 150\n{defines}{COMMON}{LIGHT}{body}")
         });
         let source = ShaderSource::Glsl {
             vertex: &vertex,
@@ -102,7 +111,11 @@ pub(super) fn compile(context: Context, quality: Quality) -> Result<Vec<Pipeline
         };
         let buffers = [BufferLayout::default(), per_placing];
         Ok(match program {
-            Program::Ground | Program::Sea => {
+            Program::Chequer
+            | Program::Ground
+            | Program::FarGround
+            | Program::Sea
+            | Program::FarSea => {
                 context.new_pipeline(&buffers[..1], &PATCH_INPUTS, shader, program.state())
             }
             _ => context.new_pipeline(&buffers, &MESH_INPUTS, shader, program.state()),
@@ -114,14 +127,11 @@ pub(super) fn compile(context: Context, quality: Quality) -> Result<Vec<Pipeline
 impl Program {
     /// Whether what it draws hides what is drawn behind it later.
     pub fn writes_depth(self) -> bool {
-        self <= Self::Ground || self == Self::Sea
+        self < Self::Sky || matches!(self, Self::Sea | Self::FarSea)
     }
 
     fn state(self) -> PipelineParams {
-        let solid = matches!(
-            self,
-            Self::Opaque | Self::Cloud | Self::Ground | Self::Glass
-        );
+        let solid = (Self::Opaque..Self::Sky).contains(&self) || self == Self::Glass;
         // Colours come multiplied by their alpha, so one blend both covers and adds.
         let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
         PipelineParams {
@@ -131,8 +141,9 @@ impl Program {
                 CullFace::Nothing
             },
             depth_test: Comparison::LessOrEqual,
-            depth_write: true,
-            color_blend: (self > Self::Sky)
+            depth_write: self != Self::Show,
+            color_blend: (Self::Stars..Self::Show)
+                .contains(&self)
                 .then(|| BlendState::new(Equation::Add, BlendFactor::One, behind)),
             primitive_type: if self == Self::Lines {
                 PrimitiveType::Lines

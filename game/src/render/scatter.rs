@@ -239,7 +239,8 @@ fn small_things(terrain: &Terrain, palette: &Palette, tile: ChunkId) -> Vec<Item
             && ground.height_m > 4.0
             && ground.pale < 0.42
             && normal.dot(&a.normalize()) > 0.88;
-        let grassy = if green { 0.75 * (2.4 - 3.2 * ground.dry).min(1.0)
+        let grassy = if green {
+            0.75 * (2.4 - 3.2 * ground.dry).min(1.0)
         } else {
             0.0
         };

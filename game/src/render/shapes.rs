@@ -9,7 +9,7 @@ use rand_pcg::Pcg32;
 
 use super::{MeshData, Vertex};
 
-const BARK: [u8; 3] = [112, 84, 66];
+const BARK: [u8; 3] = [92, 80, 70];
 
 /// A point on a circle about +Y. A growing `turn`, in whole turns, is counter-clockwise from above.
 fn round(radius: f32, height: f32, turn: f32) -> Vector3<f32> {

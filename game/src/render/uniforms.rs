@@ -38,8 +38,7 @@ pub(super) struct Uniforms {
     frame: [f32; 4],
     /// For each shadow map its centre across the light, and one over its half width.
     pub cascades: [[f32; 4]; 3],
-    /// The distances over which a patch turns into its parent, how far it has at least, and 1 if
-    /// it is chequered.
+    /// The distances over which a patch turns into its parent, and how far it has at least.
     pub morph: [f32; 4],
     /// Where a patch starts in the grain, the grain in one of its cells, and 1 if there is a sea.
     pub grain: [f32; 4],

@@ -9,6 +9,8 @@ use nalgebra::{Matrix4, UnitQuaternion, Vector3};
 use super::Camera;
 
 const NEAR_M: f64 = 0.03;
+/// Nothing shows through this much water.
+const MURK_M: f64 = 160.0;
 /// Where the light comes from, in the site's axes, when there is no sun.
 const STUDIO_LIGHT: Vector3<f64> = Vector3::new(0.48, 0.8, 0.36);
 
@@ -46,8 +48,8 @@ pub(super) struct View {
 }
 
 impl View {
-    pub fn new(cosmos: &Cosmos, camera: &Camera, time_s: f64, size_px: (f32, f32)) -> Self {
-        let [width_px, height_px] = [size_px.0, size_px.1].map(|px| f64::from(px).max(1.0));
+    pub fn new(cosmos: &Cosmos, camera: &Camera, time_s: f64, size_px: (u32, u32)) -> Self {
+        let [width_px, height_px] = [size_px.0, size_px.1].map(f64::from);
         let tall = (camera.fov_y_rad / 2.0).tan();
         let wide = tall * width_px / height_px;
         // Depth is written by the shaders, so this only has to clip at the near plane and never far.
@@ -105,6 +107,7 @@ impl View {
     /// Whether any of this ball may be in the picture.
     pub fn sees(&self, centre_m: &Vector3<f64>, radius_m: f64) -> bool {
         self.sides.iter().all(|side| side.dot(centre_m) > -radius_m)
+            && (self.depth_m == 0.0 || centre_m.norm() - radius_m < MURK_M)
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use farhold_world::cosmos::Cosmos;
-use farhold_world::terrain::{ChunkId, Terrain, lattice_triangles};
+use farhold_world::terrain::{ChunkId, PropKind, Terrain, lattice_triangles};
 use nalgebra::Vector3;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -192,5 +192,42 @@ fn a_seed_gives_the_same_ground_in_any_order_and_another_seed_does_not() {
     for (&chunk, mesh) in chunks.iter().zip(&meshes).rev() {
         assert_eq!(&again.mesh(chunk), mesh);
         assert_ne!(&other.mesh(chunk), mesh);
+    }
+}
+
+#[test]
+fn every_tree_and_boulder_is_a_closed_solid_in_its_chunk_and_none_is_on_the_start() {
+    let cosmos = Cosmos::standard(1);
+    let (home, site) = cosmos.site();
+    let terrain = cosmos.terrain(home).unwrap();
+    let mut kinds = Vec::new();
+    for chunk in chunks_under(terrain, &site.position_m.normalize(), 260.0) {
+        let mesh = terrain.mesh(chunk).unwrap();
+        let solids = &mesh.triangles[2 * 32 * 32..];
+        let edges: BTreeSet<_> = solids
+            .iter()
+            .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
+            .collect();
+        assert!(
+            edges.iter().all(|&[a, b]| edges.contains(&[b, a])),
+            "{chunk}"
+        );
+        let faces = triangles(terrain, chunk);
+        for prop in terrain.props(chunk) {
+            assert!((prop.foot_m - site.position_m).norm() > 80.0);
+            let ground_m = terrain.radius_m() + terrain.height_at(&prop.foot_m);
+            assert!((prop.foot_m.norm() - ground_m).abs() < 0.2);
+            let top_m =
+                strike(&faces[2 * 32 * 32..], &prop.foot_m.normalize()).expect("it faces out");
+            assert!(top_m > ground_m + 0.4, "{prop:?}");
+            for corner in prop.kind.solid().flatten() {
+                let up = (prop.foot_m + prop.axes_m * corner).normalize();
+                assert_eq!(chunks_under(terrain, &up, 0.0), [chunk]);
+            }
+            kinds.push(prop.kind);
+        }
+    }
+    for kind in [PropKind::Conifer, PropKind::Broadleaf, PropKind::Boulder] {
+        assert!(kinds.contains(&kind), "no {kind:?}");
     }
 }

@@ -50,7 +50,10 @@ pub(super) fn at(seed: u64, point_m: &Vector3<f64>, widths_m: [f64; 2], chance: 
                 let steep = 0.05 + 0.13 * fresh * (0.35 + 0.65 * ramp(40.0, 400.0, cube_m));
                 let depth_m = reach_m2.sqrt() * steep / (1.0 + cube_m / 14_000.0);
                 scars.lift_m += depth_m * profile(away);
-                scars.debris += fresh * fresh * ramp(0.3, RIM, away) * ramp(1.0, RIM, away);
+                scars.debris += fresh.powi(3)
+                    * ramp(-400.0, 900.0, cube_m)
+                    * ramp(0.3, RIM, away)
+                    * ramp(1.0, RIM, away);
             }
         }
         cube_m /= SIZE_RATIO;

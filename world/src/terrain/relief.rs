@@ -112,7 +112,7 @@ impl Relief {
         let desert = ramp(0.62, 0.8, region.dry) * ashore;
         if desert > 0.0 && land.mesas_m.0 > 0.0 {
             let strata = self.layers(4, &point_m, 1_700.0, 4, 0.45);
-            let steps = 0.55 * ramp(0.1, 0.16, strata) + 0.45 * ramp(0.32, 0.37, strata);
+            let steps = 0.55 * ramp(0.08, 0.18, strata) + 0.45 * ramp(0.3, 0.39, strata);
             height_m += land.mesas_m.0 * desert * steps;
         }
         let widths_m = land.crater_widths_m.map(|width| width.0);
@@ -130,8 +130,8 @@ impl Relief {
         let wooded = if land.sea && height_m > 5.0 {
             let groves = 0.7 * self.layers(7, &point_m, 2_300.0, 4, 0.75) + region.fertile;
             let vigour = groves + 1.1 * (0.24 - region.dry);
-// Lone trees stand well beyond the edge of a wood.
-(0.96 * ramp(0.05, 0.4, vigour) + 0.04 * ramp(-0.5, 0.0, vigour))
+            // Lone trees stand well beyond the edge of a wood.
+            (0.96 * ramp(0.05, 0.4, vigour) + 0.04 * ramp(-0.5, 0.0, vigour))
                 * ramp(5.0, 9.0, height_m)
                 * ramp(0.36, 0.2, pale)
                 * (1.0 - desert)
@@ -162,13 +162,17 @@ impl Relief {
             tamed: 0.0,
             level: 0.0,
             fertile: 0.0,
-hilly: 1.0,
+            hilly: 1.0,
         };
         if let Some(to_site) = &self.to_site {
             let site_m = (to_site * Point3::from(*point_m)).coords;
             region.tamed = ramp(VISTA_M[1], VISTA_M[0], site_m.norm() * (1.0 + 0.4 * coast));
             if region.tamed > 0.0 {
-                arrange(&mut region, &site_m, self.layers(8, point_m, 1_700.0, 4, 0.48));
+                arrange(
+                    &mut region,
+                    &site_m,
+                    self.layers(8, point_m, 1_700.0, 4, 0.48),
+                );
             }
         }
         region
@@ -226,12 +230,14 @@ fn arrange(region: &mut Region, site_m: &Vector3<f64>, wobble: f64) {
     let about = |east_m: f64, north_m: f64, reach_m: f64| {
         ramp(reach_m, 0.0, from(east_m, north_m) * (1.0 + 0.5 * wobble))
     };
-    let bay = about(-150.0, 800.0, 1_200.0).max(about(-700.0, 1_900.0, 2_400.0))
+    let bay = about(-150.0, 800.0, 1_200.0)
+        .max(about(-700.0, 1_900.0, 2_400.0))
         .max(about(-3_500.0, 2_000.0, 3_900.0))
         .max(about(-9_000.0, 1_000.0, 7_000.0));
     let hills = about(900.0, 450.0, 950.0).max(about(-950.0, -100.0, 850.0));
     let inland = 0.022 + 0.16 * ramp(150.0, 3_000.0, away_m) + 0.1 * hills;
-    let inland = inland + (-0.09 - inland) * ramp(0.15, 0.9, bay) + 0.13 * wobble;
+    let inland =
+        inland + (-0.09 - inland) * ramp(0.15, 0.9, bay) * ramp(0.0, 650.0, away_m) + 0.13 * wobble;
     let range = about(1_300.0, 5_900.0, 4_600.0)
         .max(0.85 * about(-3_400.0, 7_000.0, 4_200.0))
         .max(0.8 * about(5_200.0, 4_200.0, 4_200.0))
@@ -246,7 +252,8 @@ fn arrange(region: &mut Region, site_m: &Vector3<f64>, wobble: f64) {
     }
     let groves = 1.6 * (about(115.0, 95.0, 110.0) + about(-115.0, 70.0, 75.0)) + 0.5 * hills + 0.15;
     let outlook = about(-15.0, 170.0, 150.0);
-    region.fertile = groves * region.tamed - 3.0 * outlook - 6.0 * ramp(BARE_M + 20.0, BARE_M, away_m);
+    region.fertile =
+        groves * region.tamed - 3.0 * outlook - 6.0 * ramp(BARE_M + 20.0, BARE_M, away_m);
     region.level = ramp(CLEARING_M[1], CLEARING_M[0], away_m);
     region.hilly = ramp(100.0, 1_000.0, away_m);
 }

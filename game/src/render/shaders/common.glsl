@@ -24,6 +24,21 @@ uniform vec4 uVectors[34];
 #define PALETTE(i) uVectors[10 + i].rgb
 #define LAMP(i, part) uVectors[16 + 3 * i + part]
 
+#if defined(FARGROUND) || defined(FARSEA)
+#define FAR
+#endif
+#ifdef FARSEA
+#define SEA
+#endif
+#if defined(CHEQUER) || defined(GROUND) || defined(SEA) || defined(FAR)
+#define PATCH
+#endif
+
+// Logarithmic out to 2^36 m.
+float depthAt(float ahead) {
+    return log2(1.0 + ahead) / 36.0;
+}
+
 const float PI = 3.14159265;
 
 float unit(float value) {
@@ -45,7 +60,7 @@ vec3 develop(vec3 light) {
 #ifdef VERTEX
 #define VARYING out
 
-#if !defined(GROUND) && !defined(SEA)
+#ifndef PATCH
 in vec3 aPosition;
 in vec3 aNormal;
 in vec4 aColour;
@@ -77,8 +92,11 @@ out vec4 outColour;
 uniform sampler2D uGrain;
 uniform sampler2DShadow uShadows;
 
-// Logarithmic out to 2^36 m.
-#define WRITE_DEPTH gl_FragDepth = log2(1.0 + 1.0 / gl_FragCoord.w) / 36.0
+#ifdef FAR
+#define WRITE_DEPTH
+#else
+#define WRITE_DEPTH gl_FragDepth = depthAt(1.0 / gl_FragCoord.w)
+#endif
 
 // From 0 to 1, and unlike its neighbours.
 float dither() {

@@ -28,7 +28,8 @@ void main() {
 #else
     vec3 normal = normalize(mat3(MODEL) * (mix(aNormal.xyz, aCoarseNormal.xyz, morph) - 127.0));
 #endif
-    vNormal = normal;
+    // Slopes are lit as if steeper, so that the lie of the land reads under a high sun.
+    vNormal = mix(up, normal, 1.9 - 0.6 * GRAIN.w);
     vPlace = vec4(GRAIN.xy + (vec2(aNormal.w, aCoarseNormal.w) - 1.0) * GRAIN.z, place.w, dot(normal, up));
     vCover = mix(aCover, aCoarseCover, morph) / 255.0;
     emit(point);
@@ -65,8 +66,22 @@ void main() {
         light = vSky * (1.5 + 3.0 * chop.g * chop.b + 2.0 * swell.r);
         cover = ramp(0.0, 0.12, depth);
     }
+    #ifndef FAR
     if (cover == 0.0) discard;
+#endif
     outColour = vec4(seen(mix(light, daylight * 0.8, foam)) * cover, cover);
+    WRITE_DEPTH;
+}
+
+#elif defined(CHEQUER)
+
+void main() {
+    vec2 squares = vPlace.xy * 8.0;
+    vec2 side = clamp(2.0 * (abs(fract(squares) - 0.5) - 0.25) / (fwidth(squares) + 1e-5), -1.0, 1.0);
+    vec3 colour = PALETTE(0) * (1.0 + 0.16 * side.x * side.y + 0.4 * grainAt(vPlace.xy / 64.0).r);
+    vec3 up = normalize(vNormal);
+    vec3 light = vSun * 0.85 * unit(dot(up, TO_SUN)) * unshaded(up) + ambient(1.0) + lamplight(up);
+    outColour = vec4(seen(colour * light), 1.0);
     WRITE_DEPTH;
 }
 
@@ -76,12 +91,16 @@ void main() {
     const vec3 SAND = vec3(0.72, 0.6, 0.38);
     vec4 broad = grainAt(vPlace.xy / 64.0);
     vec4 middle = grainAt(vPlace.yx / 4.0);
-    vec4 fine = grainAt(vPlace.xy * 3.0);
+    #ifdef FAR
+    vec4 fine = vec4(0.0);
+#else
+    vec4 fine = grainAt(vPlace.xy * 3.0) * ramp(90.0, 50.0, length(vPoint));
+#endif
     float ragged = 0.6 * broad.r + 0.5 * middle.r + 0.1 * fine.r;
     float living = GRAIN.w;
 
     // Soil comes in soft steps, like a painted map.
-    float dry = (vCover.x + 0.2 * ragged) * 14.0;
+    float dry = (vCover.x + 0.14 * ragged + 0.2 * middle.r) * 14.0;
     dry = (floor(dry) + ramp(0.3, 0.7, fract(dry))) * 3.0 / 14.0;
     vec3 colour = mix(PALETTE(0), PALETTE(1), unit(dry));
     colour = mix(mix(colour, PALETTE(2), unit(dry - 1.0)), PALETTE(3), unit(dry - 2.0));
@@ -98,17 +117,11 @@ void main() {
 
     float snow = ramp(0.49, 0.51, vCover.y + 0.2 * ragged + 0.3 * (vCover.w - 0.5)) * ramp(0.42, 0.36, 1.0 - vPlace.w + 0.2 * ragged);
     colour = mix(colour, PALETTE(5), mix(vCover.y, snow, living));
+    colour *= 1.0 + (1.0 - living) * (0.25 * broad.r - 0.5 * (vCover.w - 0.5));
 
     float hard = max(rock * (1.0 - 0.6 * snow), 0.55 * (1.0 - living));
     colour *= 1.0 + 0.2 * fine.r + 0.07 * fine.g + 0.14 * middle.r;
     vec3 tilt = fine.gba * (0.07 + 0.2 * hard) + middle.gba * (0.05 + 0.3 * hard) + broad.gba * 0.15 * rock * living;
-    if (MORPH.w > 0.0) {
-        vec2 squares = vPlace.xy * 8.0;
-        vec2 wave = (abs(fract(squares) - 0.5) - 0.25) / (fwidth(squares) + 1e-5);
-        vec2 side = clamp(wave * 2.0, -1.0, 1.0);
-        colour = PALETTE(0) * (1.0 + 0.16 * side.x * side.y + 0.3 * broad.r);
-        tilt = vec3(0.0);
-    }
 
     vec3 smooth_ = normalize(vNormal);
     // Rock shows its very triangles, as if it were cut.
@@ -118,7 +131,7 @@ void main() {
     // Dust throws light back where it came from, which is why a full moon is bright to its edge.
     facing = mix(sqrt(facing) * ramp(0.0, 0.12, facing) * 0.9, facing, 0.8 - 0.45 * (1.0 - living) * ramp(2e4, 2e5, length(vPoint)));
     vec3 around = ambient(vPlace.w) * (1.3 - 0.6 * vCover.w) * (1.0 + 0.6 * tilt.y);
-    vec3 light = colour * (vSun * facing * unshaded(smooth_) + around + lamplight(normal));
+    vec3 light = colour * (vSun * facing * unshaded(smooth_) + lamplight(normal)) + dimmed(colour) * around;
     outColour = vec4(seen(light), 1.0);
     WRITE_DEPTH;
 }

@@ -4,7 +4,7 @@
 const vec3 GAS = vec3(0.026, 0.15, 0.46);
 const float DUST = 0.035;
 const vec3 SUNLIGHT = vec3(1.42, 1.36, 1.27);
-const vec3 STARLIGHT = vec3(0.034, 0.05, 0.105);
+const vec3 STARLIGHT = vec3(0.036, 0.058, 0.135);
 
 #ifdef VERTEX
 
@@ -41,7 +41,7 @@ vec3 sunAt(vec3 point) {
 // The light from the whole sky. It never falls so low that a player cannot find the way.
 vec3 skyAt(vec3 point) {
     if (STUDIO > 0.0) return vec3(0.36, 0.4, 0.48);
-    vec3 bare = vec3(0.075, 0.085, 0.125);
+    vec3 bare = vec3(0.055, 0.07, 0.125);
     if (AIR_DENSITY == 0.0) return bare;
     vec3 out_ = point - AIR.xyz;
     float radius = length(out_);
@@ -49,6 +49,11 @@ vec3 skyAt(vec3 point) {
     vec3 dusk = vec3(0.24, 0.16, 0.22) * ramp(-0.24, 0.04, rise);
     vec3 sky = STARLIGHT + mix(dusk, vec3(0.2, 0.29, 0.42), ramp(0.0, 0.4, rise));
     return mix(sky, bare, ramp(0.4 * AIR_TOP, 1.3 * AIR_TOP, radius - AIR.w));
+}
+
+// The colour of the sea from inside.
+vec3 murk() {
+    return vec3(0.04, 0.5, 0.56) * skyAt(vec3(0.0)) * exp(-SUNK / 90.0);
 }
 
 // The air along `ray` out to `range`, at `shown` of its density: the light that it adds, the light
@@ -80,8 +85,8 @@ void airAlong(vec3 ray, float range, float shown, out vec3 haze, out vec3 glare,
         vec3 caught = through * (1.0 - passed);
         float rise = dot(point, TO_SUN) / radius;
         // So shallow an air would hardly colour its own sunset, so its low layers are warmed.
-        float low = ramp(0.3, 0.0, rise) * ramp(0.02, 0.45, density);
-        vec3 sun = throughAir(point) * mix(vec3(1.0), vec3(2.6, 0.85, 0.45), low);
+        float low = ramp(0.3, 0.0, rise) * ramp(0.05, 0.6, density);
+        vec3 sun = throughAir(point) * mix(vec3(1.0), vec3(2.4, 1.0, 0.4), low);
         // Light scattered more than once keeps the twilight blue, and the night from black.
         float twilight = ramp(-0.3, 0.1, rise);
         haze += caught * (0.86 * sun + vec3(0.17, 0.15, 0.3) * twilight + vec3(0.016, 0.018, 0.03));
@@ -115,18 +120,20 @@ void emit(vec3 point) {
     airAlong(point / range, range, AIR_SHOWN, haze, glare, through);
     vHaze = haze + glare * glareAt(dot(point / range, TO_SUN));
     vThrough = through;
+    if (SUNK > 0.0) {
+        vThrough = exp(-(range + 4.0) * vec3(0.16, 0.04, 0.035));
+        vHaze = murk() * (1.0 - vThrough);
+    }
     vPoint = point;
     vSun = sunAt(point);
     vSky = skyAt(point);
     gl_Position = CLIP * vec4(point, 1.0);
+#ifdef FAR
+    gl_Position.z = (2.0 * depthAt(max(gl_Position.w, 0.0)) - 1.0) * gl_Position.w;
+#endif
 }
 
 #endif
-
-// The colour of the sea from inside, under this sky.
-vec3 murk(vec3 sky) {
-    return vec3(0.04, 0.5, 0.56) * sky * exp(-SUNK / 90.0);
-}
 
 #if defined(FRAGMENT) && !defined(SKY)
 
@@ -175,12 +182,13 @@ vec3 ambient(float upward) {
     return vSky * (0.78 + 0.26 * upward) + vSun * vec3(0.1, 0.095, 0.07) * (0.55 - 0.45 * upward);
 }
 
+// Eyes see little colour by starlight.
+vec3 dimmed(vec3 colour) {
+    return mix(colour, vec3(dot(colour, vec3(0.3, 0.7, 0.2))), 0.55 * ramp(0.13, 0.06, vSky.g + vSun.r));
+}
+
 // The screen colour of a surface that sends `light`, seen through air or water.
 vec3 seen(vec3 light) {
-    if (SUNK > 0.0) {
-        vec3 clear = exp(-(length(vPoint) + 4.0) * vec3(0.16, 0.04, 0.035));
-        return develop(mix(murk(vSky), light, clear));
-    }
     return develop(light * vThrough + vHaze);
 }
 

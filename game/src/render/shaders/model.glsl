@@ -45,8 +45,8 @@ void main() {
     float lit = ramp(-0.75, 0.75, dot(normal, TO_SUN));
     float rim = 1.0 - abs(dot(normal, ray));
     float lining = rim * rim * (0.12 + 0.2 * min(glareAt(dot(ray, TO_SUN)), 5.0));
-    float body = 0.85 + 0.15 * ramp(-0.1, 0.25, vSurface.x);
-    outColour = vec4(seen(body * (vSun * vSun / SUNLIGHT * (0.17 + 0.6 * lit + lining) + vSky * 0.9)), 1.0);
+    float body = 0.92 + 0.08 * ramp(-0.1, 0.25, vSurface.x);
+    outColour = vec4(seen(body * (vSun * vSun / SUNLIGHT * (0.16 + 0.66 * lit + lining) + vSky * vec3(0.85, 1.0, 1.2))), 1.0);
     WRITE_DEPTH;
 }
 
@@ -66,7 +66,8 @@ void main() {
     // A little light from the eye keeps edges apart where nothing else shines.
     float head_on = abs(dot(normal, ray));
     vec3 around = mix(ambient(vSurface.w), CABIN, indoors) * (0.8 + 0.3 * head_on);
-    vec3 light = vColour.rgb * (sun * unit(facing) * 0.85 + around + lamplight(normal) + vSurface.x);
+    vec3 light = vColour.rgb * (sun * unit(facing) * 0.85 + lamplight(normal) + vSurface.x);
+    light += mix(dimmed(vColour.rgb), vColour.rgb, indoors) * around;
     float glint = pow(unit(dot(normal, normalize(TO_SUN - ray))), 8.0 + 150.0 * gloss * gloss);
     float grazing = (1.0 - head_on) * (1.0 - head_on);
     vec3 sheen = gloss * (sun * glint * gloss * unit(facing * 8.0) + around * (0.04 + 0.5 * grazing * grazing));

@@ -33,7 +33,7 @@ void main() {
         haze = mix(vec3(0.1, 0.125, 0.18), ray.y > 0.0 ? vec3(0.012, 0.022, 0.055) : vec3(0.012), sqrt(abs(ray.y)));
     }
     if (SUNK > 0.0) {
-        haze = murk(skyAt(vec3(0.0)));
+        haze = murk();
         glare = vec3(0.0);
     }
     vRay = ray;
