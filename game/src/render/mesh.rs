@@ -14,7 +14,7 @@ use super::gpu::{Buffer, Context};
 pub struct Vertex {
     pub position: [f32; 3],
     pub normal: [f32; 3],
-    /// sRGB. Alpha is the opacity of glass, or the strength of an additive mesh.
+    /// sRGB. Alpha is the opacity of glass.
     pub colour: [u8; 4],
     /// Its own light: 1 for a lit panel, 3 for a lamp.
     pub emission: f32,

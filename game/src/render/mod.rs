@@ -100,7 +100,6 @@ pub struct Renderer {
     cosmos: Arc<Cosmos>,
     budget: Budget,
     canvas: Canvas,
-    workers: Arc<ThreadPool>,
     scenery: Vec<Scenery>,
     pipelines: Vec<Pipeline>,
     grain: TextureId,
@@ -133,7 +132,6 @@ impl Renderer {
                     Canvas::size_for(&budget, window::screen_size()),
                     budget.samples,
                 ),
-                workers,
                 pipelines: programs::compile(context, budget.shading)?,
                 grain: grain::texture(context, budget.shading > 0),
                 ground_indices: Buffer::of_indices(
@@ -152,12 +150,6 @@ impl Renderer {
                 last_frame: Figures::default(),
             })
         })
-    }
-
-    /// Moves to another world. Uploaded meshes stay good.
-    pub fn set_cosmos(&mut self, cosmos: Arc<Cosmos>) {
-        self.scenery = scenery(&cosmos, self.budget, &self.workers);
-        self.cosmos = cosmos;
     }
 
     /// Puts a mesh of any size on the graphics card.
@@ -250,7 +242,6 @@ impl Renderer {
             let program = match instance.finish {
                 Finish::Opaque => Program::Opaque,
                 Finish::Glass => Program::Glass,
-                Finish::Additive => Program::Additive,
             };
             if program == Program::Opaque {
                 self.shadows
@@ -305,15 +296,8 @@ impl Renderer {
         self.batches
             .draw(painter, &[Program::Sky, Program::Stars, Program::Sun]);
         draw_globes(painter, true, &self.sea_indices);
-        self.batches.draw(
-            painter,
-            &[
-                Program::Glass,
-                Program::Additive,
-                Program::Plume,
-                Program::Glow,
-            ],
-        );
+        self.batches
+            .draw(painter, &[Program::Glass, Program::Plume, Program::Glow]);
         self.effects.draw_lines(painter, &scene.lines);
         painter.context.end_render_pass();
         painter.context.begin_default_pass(PassAction::Nothing);

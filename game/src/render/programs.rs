@@ -25,7 +25,6 @@ pub(super) enum Program {
     Sea,
     FarSea,
     Glass,
-    Additive,
     Plume,
     Glow,
     Lines,
@@ -41,7 +40,7 @@ const SHOW: &str = include_str!("shaders/show.glsl");
 const FLARE: &str = include_str!("shaders/flare.glsl");
 
 /// Each program's source, which sees its name defined in capitals.
-const SOURCES: [(Program, &str); 17] = [
+const SOURCES: [(Program, &str); 16] = [
     (Program::Shadow, MODEL),
     (Program::Opaque, MODEL),
     (Program::Cloud, MODEL),
@@ -54,7 +53,6 @@ const SOURCES: [(Program, &str); 17] = [
     (Program::Sea, GROUND),
     (Program::FarSea, GROUND),
     (Program::Glass, MODEL),
-    (Program::Additive, FLARE),
     (Program::Plume, FLARE),
     (Program::Glow, FLARE),
     (Program::Lines, FLARE),

@@ -24,8 +24,6 @@ pub enum Finish {
     Opaque,
     /// Tints it by the alpha of its colour.
     Glass,
-    /// Adds light to it.
-    Additive,
 }
 
 /// One placing of a mesh. Those that share a mesh and a finish are drawn in one call.

@@ -1,5 +1,6 @@
 //! The one block of numbers that every shader sees. `shaders/common.glsl` names them in this order.
 
+use farhold_physics::space::Gravity;
 use farhold_world::cosmos::{Cosmos, Palette};
 use macroquad::miniquad::{UniformBlockLayout, UniformDesc, UniformType};
 use nalgebra::{Matrix4, Vector3};
@@ -11,7 +12,7 @@ use super::view::{BodyView, View};
 const LAMPS_MAX: usize = 6;
 
 /// Chequered grey, for a planet with no land of its own.
-pub(super) const PLAIN: Palette = Palette {
+const PLAIN: Palette = Palette {
     soils: [[132, 146, 160]; 4],
     rock: [132, 146, 160],
     pale: [132, 146, 160],
@@ -32,7 +33,7 @@ pub(super) struct Uniforms {
     air_shape: [f32; 4],
     /// The centre and radius of the body that is drawn, or else of the one that the camera is near.
     body: [f32; 4],
-    /// The direction of the sun from there, and 1 under the even light of a test site.
+    /// The direction of the sun from there, and 1 under a test site's even light, or 2 on a deck.
     sun: [f32; 4],
     /// Seconds, radians a pixel, the camera's depth under the sea, and the count of lamps.
     frame: [f32; 4],
@@ -107,7 +108,11 @@ impl Uniforms {
             body.radius_m
         };
         self.body = four(&body.centre_m, radius_m);
-        self.sun = four(&body.sunward, cosmos.sun().is_none().into());
+        let deck = matches!(cosmos.system()[body.id].gravity, Gravity::Uniform { .. });
+        self.sun = four(
+            &body.sunward,
+            f64::from(cosmos.sun().is_none()) + f64::from(deck),
+        );
         self.air_shape[3] = if self.body == self.air {
             GROUND_HAZE
         } else {

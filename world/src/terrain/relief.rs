@@ -107,7 +107,8 @@ impl Relief {
         let rolling = self.layers(3, &point_m, 1_100.0, 5, 0.43);
         height_m += land.hills_m.0 * rolling * (0.4 + 0.6 * ashore) * region.hilly;
         if region.rugged > 0.0 {
-            height_m += land.mountains_m.0 * region.rugged * self.ridges(&point_m);
+            let massif = 0.14 * region.rugged + 0.92 * self.ridges(&point_m);
+            height_m += land.mountains_m.0 * region.rugged * massif;
         }
         let desert = ramp(0.62, 0.8, region.dry) * ashore;
         if desert > 0.0 && land.mesas_m.0 > 0.0 {

@@ -14,6 +14,7 @@ uniform vec4 uVectors[34];
 #define BODY uVectors[2]
 #define TO_SUN uVectors[3].xyz
 #define STUDIO uVectors[3].w
+#define DECK (STUDIO > 1.0)
 #define SECONDS uVectors[4].x
 #define PIXEL uVectors[4].y
 #define SUNK uVectors[4].z

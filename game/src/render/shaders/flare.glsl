@@ -1,4 +1,4 @@
-// Unlit things, drawn over what is behind them: stars, the sun, halos, flames, beams and lines.
+// Unlit things, drawn over what is behind them: stars, the sun, halos, flames and lines.
 
 VARYING vec4 vColour;
 VARYING vec3 vShape;
@@ -22,6 +22,7 @@ void main() {
     vec3 haze, glare, through;
     airAlong(aNormal, 1e12, 1.0, haze, glare, through);
     colour.rgb *= aSurface.x * sqrt(through) * ramp(0.1 + 0.08 * aSurface.x, 0.01, haze.b + haze.r);
+    if (DECK) colour.rgb = vec3(0.0);
     vec3 point = facing(aNormal, PIXEL * (1.35 + 0.7 * aSurface.x)) * 1e10;
 #elif defined(SUN)
     // The square reaches this many radii, for the corona.
@@ -77,10 +78,8 @@ void main() {
     float body = mix(vShape.x * vShape.x, 0.35, vShape.z * vShape.z) * (1.0 - along) * diamonds;
     // It also dims what is behind it a little, so that its colour holds against a bright sky.
     outColour = vec4(vColour.rgb, 0.35) * body * (0.3 + 0.55 * sqrt(vColour.a));
-#elif defined(LINES)
-    outColour = vec4(vColour.rgb, 1.0) * vColour.a;
 #else
-    outColour = vec4(vColour.rgb * vColour.a, 0.0);
+    outColour = vec4(vColour.rgb, 1.0) * vColour.a;
 #endif
     WRITE_DEPTH;
 }

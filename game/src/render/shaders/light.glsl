@@ -4,7 +4,7 @@
 const vec3 GAS = vec3(0.026, 0.15, 0.46);
 const float DUST = 0.035;
 const vec3 SUNLIGHT = vec3(1.42, 1.36, 1.27);
-const vec3 STARLIGHT = vec3(0.036, 0.058, 0.135);
+const vec3 STARLIGHT = vec3(0.046, 0.074, 0.165);
 
 #ifdef VERTEX
 
@@ -184,7 +184,7 @@ vec3 ambient(float upward) {
 
 // Eyes see little colour by starlight.
 vec3 dimmed(vec3 colour) {
-    return mix(colour, vec3(dot(colour, vec3(0.3, 0.7, 0.2))), 0.55 * ramp(0.13, 0.06, vSky.g + vSun.r));
+    return mix(colour, vec3(dot(colour, vec3(0.3, 0.7, 0.2))), 0.55 * ramp(0.15, 0.08, vSky.g + vSun.r));
 }
 
 // The screen colour of a surface that sends `light`, seen through air or water.

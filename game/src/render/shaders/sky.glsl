@@ -29,8 +29,8 @@ void main() {
     vec3 haze, glare, through;
     airAlong(down * cos(clear) + level * sin(clear), 1e12, 1.0, haze, glare, through);
     haze *= 0.35 + 0.65 * ramp(0.7 * horizon, horizon, angle);
-    if (STUDIO > 0.0 && BODY.w == 0.0) {
-        haze = mix(vec3(0.1, 0.125, 0.18), ray.y > 0.0 ? vec3(0.012, 0.022, 0.055) : vec3(0.012), sqrt(abs(ray.y)));
+    if (DECK) {
+        haze = mix(vec3(0.2, 0.27, 0.38), ray.y > 0.0 ? vec3(0.02, 0.05, 0.14) : vec3(0.012), sqrt(abs(ray.y)));
     }
     if (SUNK > 0.0) {
         haze = murk();
@@ -48,7 +48,7 @@ void main() {
     const vec3 POLE = vec3(0.6, 0.48, 0.64);
     vec3 ray = normalize(vRay);
     vec3 light = vHaze + vGlare * glareAt(dot(ray, TO_SUN));
-    float dark = SUNK > 0.0 ? 0.0 : ramp(0.09, 0.0, light.b);
+    float dark = SUNK > 0.0 || DECK ? 0.0 : ramp(0.09, 0.0, light.b);
     float off = dot(ray, POLE);
     float band = unit(1.0 - off * off * 7.0);
     if (dark * band > 0.0) {
