@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::input::{set_cursor_grab, show_mouse};
+use macroquad::input::{mouse_position, set_cursor_grab, show_mouse};
+use macroquad::math::Vec2;
+use macroquad::miniquad::window::dpi_scale;
 use macroquad::window::set_fullscreen;
 use nalgebra::Vector2;
 
@@ -99,7 +101,8 @@ impl App {
         if grabbed != self.devices.is_grabbed() {
             set_cursor_grab(grabbed);
             show_mouse(!grabbed);
-            self.devices.set_grabbed(grabbed);
+            self.devices
+                .set_grab(grabbed.then(|| Vec2::from(mouse_position()) * dpi_scale()));
         }
         Ok(())
     }

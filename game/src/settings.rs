@@ -15,7 +15,7 @@ use crate::render::Quality;
 const TEMPLATE: &str = "# Farhold's settings. Take the # from the start of a line to change it.
 
 # quality = \"medium\"  # low, medium or high
-# field_of_view = 65  # degrees from top to bottom, from 30 to 120
+# field_of_view = 70  # degrees from top to bottom, from 30 to 120
 # mouse_degrees = 0.1  # of turn for each count of the mouse
 # invert_mouse = false
 # keyboard = \"qwerty\"  # qwerty, azerty or qwertz: keeps the default keys in their places
@@ -74,7 +74,7 @@ impl Settings {
 
     pub fn parse(source: &Source) -> Result<Self, InputError> {
         let file: File = source.toml()?;
-        let fov_deg = file.field_of_view.map_or(65.0, |fov| fov.0);
+        let fov_deg = file.field_of_view.map_or(70.0, |fov| fov.0);
         if !(30.0..=120.0).contains(&fov_deg) {
             return Err(source.refuse(
                 "field_of_view",

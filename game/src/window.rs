@@ -39,7 +39,7 @@ pub fn open(flags: Flags, settings: Settings, game: Game) -> Result<(), Failure>
         window_width: flags.size.0.into(),
         window_height: flags.size.1.into(),
         high_dpi: flags.frames.is_none(),
-        sample_count: settings.quality.samples(),
+
         platform: Platform {
             // The fallback has a 16-bit depth buffer, and refuses our shaders.
             linux_x11_gl: LinuxX11Gl::GLXOnly,

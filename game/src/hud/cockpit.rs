@@ -7,7 +7,7 @@ use macroquad::math::{Rect, vec2};
 use super::{Align, Face, MARGIN, Pen, Sheet, ink, units};
 use crate::play::Vessel;
 
-const WIDTH: f32 = 280.0;
+const WIDTH: f32 = 300.0;
 const PAD: f32 = 12.0;
 const ROW: f32 = 18.0;
 /// The most lamps. A ship with more thrusters shows several in each.
@@ -16,9 +16,9 @@ const LAMPS_MAX: usize = 48;
 /// For each axis of a wrench in the order shown: its index, its name, and whether its positive
 /// side is on the right. Forward and a turn to the right are negative, and read best on the right.
 const AXES: [(usize, &str, bool); 6] = [
-    (2, "Forward", false),
-    (1, "Up", true),
-    (0, "Right", true),
+    (2, "Back, forward", false),
+    (1, "Down, up", true),
+    (0, "Left, right", true),
     (3, "Pitch", true),
     (4, "Yaw", false),
     (5, "Roll", false),
@@ -37,8 +37,9 @@ pub fn draw(sheet: &Sheet, vessel: Vessel) {
     pen.panel(area);
     let mut row = Rect::new(area.x + PAD, area.y + PAD, WIDTH - 2.0 * PAD, ROW);
     let mut next_row = |gap: f32| {
+        let this = row;
         row.y += ROW * (1.0 + gap);
-        row.offset(vec2(0.0, -ROW))
+        this
     };
     caption(
         pen,
@@ -144,7 +145,7 @@ fn envelope(pen: &Pen, Vessel { ship, .. }: Vessel, rows: [Rect; 6]) {
         let longest = kin
             .map(|other| positive[other].max(negative[other]))
             .fold(f64::MIN_POSITIVE, f64::max);
-        let (middle, half) = (row.x + 156.0, 68.0);
+        let (middle, half) = (row.x + 184.0, 60.0);
         pen.text(
             name,
             vec2(row.x, row.center().y),
@@ -195,10 +196,10 @@ fn envelope(pen: &Pen, Vessel { ship, .. }: Vessel, rows: [Rect; 6]) {
                     ink::TEXT
                 },
             );
-            let (x, align) = if right {
-                (row.right(), Align::Right)
+            let x = if right {
+                row.right()
             } else {
-                (middle - half - 5.0, Align::Right)
+                middle - half - 5.0
             };
             let colour = if reach < 1e-6 * longest {
                 ink::ALARM
@@ -209,7 +210,7 @@ fn envelope(pen: &Pen, Vessel { ship, .. }: Vessel, rows: [Rect; 6]) {
                 &units::acceleration(reach),
                 vec2(x, row.center().y),
                 Face::Small,
-                align,
+                Align::Right,
                 colour,
             );
         }

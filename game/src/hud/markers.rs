@@ -43,7 +43,19 @@ pub fn draw(sheet: &Sheet) {
             Target::Place(..) => true,
         };
         if shown {
-            markers.push((chosen, distance_m, each, motion.position_m, radius_m));
+            // Over a ship and not on it, so that neither hides the other.
+            let vessel = match each {
+                Target::Thing(id) => subject.view.get(id).and_then(Vessel::of),
+                _ => None,
+            };
+            let lift_m = vessel.map_or(0.0, |vessel| vessel.ship.hull.bounds.1.y * 0.8);
+            markers.push((
+                chosen,
+                distance_m,
+                each,
+                motion.position_m + subject.up() * lift_m,
+                radius_m,
+            ));
         }
     }
     markers.sort_by(|a, b| b.0.cmp(&a.0).then(a.1.total_cmp(&b.1)));
@@ -64,7 +76,7 @@ pub fn draw(sheet: &Sheet) {
                     true,
                     colour,
                 );
-                at + Vec2::Y * (radius + 12.0)
+                at + Vec2::Y * if ringed { radius + 12.0 } else { -36.0 }
             }
             None => arrow(pen, lens.bearing(&at_m), colour),
         };
@@ -73,7 +85,7 @@ pub fn draw(sheet: &Sheet) {
                 .iter()
                 .any(|other| (*other - label).abs().cmplt(vec2(70.0, 32.0)).all())
             {
-                label.y += 33.0;
+                label.y -= 33.0;
             }
         }
         labels.push(label);

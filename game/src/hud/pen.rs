@@ -21,7 +21,7 @@ pub mod ink {
     pub const GOOD: Color = Color::new(0.5, 0.95, 0.6, 1.0);
     pub const AMBER: Color = Color::new(1.0, 0.78, 0.3, 1.0);
     pub const ALARM: Color = Color::new(1.0, 0.38, 0.32, 1.0);
-    pub const PANEL: Color = Color::new(0.03, 0.05, 0.09, 0.68);
+    pub const PANEL: Color = Color::new(0.03, 0.05, 0.09, 0.76);
     pub const TRACK: Color = Color::new(1.0, 1.0, 1.0, 0.14);
     pub const SHADOW: Color = Color::new(0.0, 0.02, 0.05, 0.55);
 }

@@ -21,11 +21,7 @@ pub fn draw(sheet: &Sheet) {
     } else {
         format!("  ·  ×{}", game.clock.rate())
     };
-    let clock = format!(
-        "{:.2} of {:.0} s  ·  tick {tick}{rate}",
-        tick as f64 * TICK_S,
-        last_tick as f64 * TICK_S
-    );
+    let clock = format!("{:.2} s  ·  tick {tick}{rate}", tick as f64 * TICK_S);
     let following = subject
         .seen
         .name

@@ -19,7 +19,7 @@ pub struct Devices {
     pub pressed: Vec<Action>,
     /// Whether the pointer is hidden and turns the view.
     grabbed: bool,
-    /// Where the pointer is, in physical pixels. `None` until it moves after a grab or a release.
+    /// Where the pointer is, in physical pixels. `None` until it moves after a release.
     pub pointer_px: Option<Vec2>,
     /// This frame's movement: of the mouse while grabbed, or else of the pointer.
     pub moved: Vec2,
@@ -65,11 +65,10 @@ impl Devices {
         self.grabbed
     }
 
-    /// Notes a grab or a release, across which the pointer's position jumps and means nothing.
-    pub fn set_grabbed(&mut self, grabbed: bool) {
-        if grabbed != self.grabbed {
-            (self.grabbed, self.pointer_px, self.drag) = (grabbed, None, None);
-        }
+    /// Notes a grab, whose movements are counted on from `from_px`, or a release. A freed pointer
+    /// is wherever the system shows it, which is unknown until it moves.
+    pub fn set_grab(&mut self, from_px: Option<Vec2>) {
+        (self.grabbed, self.pointer_px, self.drag) = (from_px.is_some(), from_px, None);
     }
 
     pub fn holds(&self, action: Action) -> bool {
@@ -178,13 +177,13 @@ mod tests {
     }
 
     #[test]
-    fn grabbing_again_does_not_turn_the_view() {
+    fn grab_counts_every_move_and_no_jump() {
         let mut devices = devices("");
         devices.mouse_motion_event(10.0, 10.0);
-        devices.set_grabbed(true);
-        for x in [900.0, 4500.0, 8100.0] {
-            devices.mouse_motion_event(x, 300.0);
-        }
+        devices.set_grab(Some(vec2(900.0, 300.0)));
+        devices.mouse_motion_event(8100.0, 300.0);
+        devices.set_grab(None);
+        devices.mouse_motion_event(640.0, 360.0);
         assert_eq!(devices.moved, vec2(7200.0, 0.0));
     }
 

@@ -237,19 +237,18 @@ impl Chart<'_> {
                     ));
                 }
             }
-            notes.extend(
-                leg.points
-                    .last()
-                    .copied()
-                    .zip(ending(self.sheet.subject, leg)),
-            );
+            let end = match leg.end {
+                End::Impact => Some("Impact"),
+                End::Enters(next) => Some(if next > leg.body {
+                    "Encounter"
+                } else {
+                    "Escape"
+                }),
+                End::Lap | End::Fades => None,
+            };
+            notes.extend(leg.points.last().copied().zip(end.map(str::to_owned)));
             for (point, text) in notes {
-                if let Some(at) = self.visible(&placed(&point)).or(self
-                    .sheet
-                    .lens
-                    .project(&placed(&point))
-                    .filter(|_| leg.end == End::Impact))
-                {
+                if let Some(at) = self.sheet.lens.project(&placed(&point)) {
                     self.sheet.pen.fill(&Pen::polygon(at, 5.0, 3), colour);
                     self.name(at, 5.0, &text, colour);
                 }
@@ -286,18 +285,13 @@ impl Chart<'_> {
         self.name(at, radius, &units::title(&mark.name(subject)), colour);
     }
 
-    /// Writes `text` below or above a mark of `radius`, if either place is free.
+    /// Writes `text` beside a mark of `radius`, on the first side that is free.
     fn name(&mut self, at: Vec2, radius: f32, text: &str, colour: Color) {
         let pen = self.sheet.pen;
         let width = pen.width(text, Face::Small) + 6.0;
-        let places = [1.0, -1.0].map(|side| {
-            Rect::new(
-                at.x - width / 2.0,
-                at.y + side * (radius + 11.0) - 7.5,
-                width,
-                15.0,
-            )
-        });
+        let reach = vec2(radius + 4.0 + width / 2.0, radius + 11.0);
+        let places = [Vec2::Y, Vec2::NEG_Y, Vec2::X, Vec2::NEG_X]
+            .map(|side| Rect::new(-width / 2.0, -7.5, width, 15.0).offset(at + side * reach));
         if let Some(place) = places
             .into_iter()
             .find(|place| !self.taken.iter().any(|other| other.overlaps(place)))

@@ -6,7 +6,7 @@ use macroquad::math::{Vec3, vec3};
 
 use super::sculpt::{Material, Sculpt};
 
-const SCREEN: Material = Material::lit([60, 190, 230], 0.7);
+const SCREEN: Material = Material::lit([40, 130, 165], 0.5);
 const AMBER: Material = Material::lit([255, 170, 50], 0.9);
 const CUSHION: Material = Material::new([150, 72, 34], 0.1);
 
@@ -108,12 +108,17 @@ fn thruster(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
         &scaled(&bell),
         Material::new([84, 88, 98], 0.8),
     );
-    sculpt.turned(Vec3::ZERO, Vec3::Z, &scaled(&inside), Material::DARK);
+    sculpt.turned(
+        Vec3::ZERO,
+        Vec3::Z,
+        &scaled(&inside),
+        Material::new([70, 72, 80], 0.6),
+    );
     sculpt.turned(
         Vec3::ZERO,
         Vec3::Z,
         &scaled(&[[0.12, 0.4], [0.12, 0.0]]),
-        Material::lit([40, 90, 150], 0.5),
+        Material::DARK.shaded(0.4),
     );
 }
 
@@ -294,7 +299,7 @@ fn canopy(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
             let pane = [back[index], front[index], front[next], back[next]];
             if bay > 0 && (1..6).contains(&index) {
                 sculpt.sheet(&pane, Material::GLASS);
-                sculpt.rod(back[index], back[next], 0.022, Material::DARK);
+                sculpt.rod(back[index], back[next], 0.014, Material::DARK);
             } else {
                 sculpt.face(&pane, paint);
                 sculpt.face(
@@ -303,12 +308,15 @@ fn canopy(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
                 );
             }
             if bay > 0 && [1, 3, 4, 6].contains(&index) {
-                sculpt.rod(back[index], front[index], 0.022, Material::DARK);
+                sculpt.rod(back[index], front[index], 0.014, Material::DARK);
             }
         }
     }
     sculpt.sheet(&ring(0), Material::DARK);
-    sculpt.sheet(&ring(3), paint);
+    let mut nose = ring(3);
+    sculpt.face(&nose, Material::DARK);
+    nose.reverse();
+    sculpt.face(&nose, paint);
     let floor_m = Vec3::NEG_Y * (size_m.y / 2.0);
     chair(sculpt, floor_m + Vec3::Z * 0.5, 0.24, Material::DARK);
     console(sculpt, floor_m + vec3(0.0, 0.5, -0.5));

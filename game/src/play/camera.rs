@@ -10,7 +10,7 @@ use super::clearance::Clearance;
 use super::{Subject, Vessel, Views};
 
 /// Where the boom ends for someone on foot, from their eyes: over the right shoulder.
-const SHOULDER_M: Vector3<f64> = Vector3::new(0.55, 0.3, 3.4);
+const SHOULDER_M: Vector3<f64> = Vector3::new(0.6, 0.15, 4.0);
 /// Any nearer, and the camera would be inside the subject's own suit.
 const BOOM_MIN_M: f64 = 0.7;
 /// How far the chase camera looks down on a ship.
@@ -99,8 +99,8 @@ impl Chase {
         if steers {
             self.around_rad *= 1.0 - closing(6.0, seconds);
         }
-        if self.seated.replace(subject.vessel.is_some()) != Some(subject.vessel.is_some()) {
-            (self.trailing, self.extension) = (None, 1.0);
+        if self.seated.replace(subject.vessel.is_some()) == Some(subject.vessel.is_none()) {
+            (self.trailing, self.extension, self.around_rad) = (None, 1.0, Vector2::zeros());
         }
         self.body_rotation = subject.seen.motion.rotation;
         let (pivot, boom_m) = match subject.vessel {
@@ -158,15 +158,19 @@ impl Chase {
             );
         }
         // Trailing the ship's turn lets the player see it turn.
-        let share = closing(7.0 * f64::from(subject.view.warp), seconds);
-        let trailing = self
-            .trailing
-            .and_then(|was| was.try_slerp(&attitude, share, 1e-9))
-            .unwrap_or(attitude);
+        let rate = if vessel.on_autopilot() { 1.2 } else { 7.0 };
+        let share = closing(rate * f64::from(subject.view.warp), seconds);
+        let was = self.trailing.unwrap_or(attitude);
+        // Near the ground the autopilot stands a ship on its tail, and the horizon is the better guide.
+        let levelling = UnitQuaternion::rotation_between(&(was * Vector3::y()), &subject.up());
+        let level = levelling.filter(|_| vessel.on_autopilot() && !subject.is_in_space());
+        let aim = level.map_or(attitude, |turn| turn * was);
+        let mut trailing = was.try_slerp(&aim, share, 1e-9).unwrap_or(aim);
+        trailing.renormalize_fast();
         self.trailing = Some(trailing);
         let (centre_m, size_m) = hull.bounds;
         let rotation = trailing * turned(self.around_rad - Vector2::y() * OVERLOOK_RAD);
-        let boom_m = Vector3::new(0.0, 0.17, 1.05) * size_m.norm() + Vector3::z();
+        let boom_m = Vector3::new(0.0, 0.14, 1.1) * size_m.norm() + Vector3::z();
         (
             Isometry3::from_parts(vessel.at(centre_m).position_m.into(), rotation),
             boom_m,

@@ -4,7 +4,7 @@ use farhold_physics::TICK_S;
 
 /// The most of a frame that is caught up. Past it game time slips, so a slow frame cannot make the
 /// next one slower.
-const CATCH_UP_S: f64 = 0.2;
+const CATCH_UP_S: f64 = 0.25;
 const RATE_MIN: f64 = 1.0 / 16.0;
 const RATE_MAX: f64 = 32.0;
 
@@ -75,7 +75,7 @@ mod tests {
                 (f64::from(ticks) + clock.fraction() - 600.0).abs() < 1e-6,
                 "{frame_hz} Hz"
             );
-            assert!(clock.advance(30.0) <= 13 && clock.advance(0.0) == 0);
+            assert!(clock.advance(30.0) <= 16 && clock.advance(0.0) == 0);
         }
     }
 }

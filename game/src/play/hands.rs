@@ -218,7 +218,10 @@ impl Hands {
             (Some(devices), Some(crew), _) => Some(Order::Walk(self.walk(devices, crew))),
             (Some(devices), _, Some(helm)) => {
                 news = self.hand_back(subject, helm);
-                Some(Order::Helm(self.fly(devices, helm)))
+                // Repeating the view's controls would undo an order that a script gives in this tick.
+                Some(self.fly(devices, helm))
+                    .filter(|controls| *controls != helm.ship.controls)
+                    .map(Order::Helm)
             }
             _ => None,
         };

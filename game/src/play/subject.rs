@@ -9,9 +9,9 @@ use farhold_world::sim::{CrewSeen, EntityId, Look, Seen, ShipSeen, View};
 use nalgebra::Vector3;
 
 /// A seat can be taken from this far away.
-const SEAT_REACH_M: f64 = 3.2;
+const SEAT_REACH_M: f64 = 2.4;
 /// A ship with no deck to walk is boarded from anywhere this near its outline.
-const HULL_REACH_M: f64 = 1.5;
+const HULL_REACH_M: f64 = 2.5;
 /// On a spacewalk, speed is measured against a ship this near.
 const NEARBY_M: f64 = 500.0;
 
@@ -155,18 +155,16 @@ impl<'a> Subject<'a> {
 
     /// The nearest ship that it could take a seat in from where it stands.
     pub fn boardable(&self) -> Option<Vessel<'a>> {
-        let chest_m = self
-            .on_foot
-            .map(|_| self.seen.motion.carry(&Motion::at(Vector3::y())).position_m)?;
+        let feet_m = self.on_foot.map(|_| self.seen.motion.position_m)?;
         let beyond_reach_m = |vessel: &Vessel| {
-            let seat = vessel.ship.hull.seats.first()?;
-            let seat_m = (vessel.at(seat.eye_m).position_m - chest_m).norm() - SEAT_REACH_M;
-            let from_outside = seat.pilot && !vessel.is_walkable();
-            Some(if from_outside {
-                seat_m.min(vessel.gap_m(&chest_m) - HULL_REACH_M)
-            } else {
-                seat_m
-            })
+            let seats = &vessel.ship.hull.seats;
+            let near_m = seats
+                .iter()
+                .map(|seat| (vessel.at(seat.position_m).position_m - feet_m).norm() - SEAT_REACH_M);
+            let from_outside = seats.first()?.pilot && !vessel.is_walkable();
+            near_m
+                .chain(from_outside.then(|| vessel.gap_m(&feet_m) - HULL_REACH_M))
+                .min_by(f64::total_cmp)
         };
         let ships = self
             .ships()
@@ -231,6 +229,8 @@ impl<'a> Subject<'a> {
             ship.mass.centre_m.y - centre_m.y + size_m.y / 2.0
         });
         let surface_m = surface_m(self.cosmos, self.view.body, self.view.time_s, &at_m);
-        self.body().altitude_at(&at_m) - surface_m.unwrap_or(0.0) - legs_m
+        let height_m = self.body().altitude_at(&at_m) - legs_m;
+        // A ship on a slope has a foot below the ground under its centre.
+        surface_m.map_or(height_m, |surface_m| (height_m - surface_m).max(0.0))
     }
 }
