@@ -67,7 +67,7 @@ impl Course {
             .flat_map(|i| [[i, i + SIDE, i + 1], [i + 1, i + SIDE, i + SIDE + 1]])
             .collect();
         let lap = |tick| std::f64::consts::TAU * f64::from(tick) / f64::from(MOVES);
-        let mut course = Self::new("terrain", vector![0.0, 0.1, 0.0], lap);
+        let mut course = Self::new("terrain", vector![0.0, 0.05, 0.0], lap);
         let shape = Shape::mesh(&vertices, &triangles).expect("a sound mesh");
         let points = vertices.iter().map(|at| Vector::from(*at)).collect();
         let flags = TriMeshFlags::FIX_INTERNAL_EDGES;
@@ -79,7 +79,7 @@ impl Course {
     /// Twice up and down 30 stairs of 0.2 m rise and 0.3 m tread.
     fn stairs() -> Self {
         let to_and_fro = |tick: u32| [90_f64, 270.0][(tick / 150 % 2) as usize].to_radians();
-        let mut course = Self::new("stairs", vector![0.0, 0.03, 0.0], to_and_fro);
+        let mut course = Self::new("stairs", vector![0.0, 0.021, 0.0], to_and_fro);
         for stair in (0..=30).map(f64::from) {
             let west_m = if stair == 0.0 {
                 -20.0

@@ -16,18 +16,23 @@ impl Scene {
         let (centre_m, coast_m, radius_m) = self.reach.ball();
         let near = arena.obstacles_near(centre_m, coast_m.unwrap_or_default(), radius_m);
         for obstacle in near.filter(|obstacle| obstacle.layer.is_floor()) {
-            let mass = obstacle.body.and_then(|body| body.mass());
-            let bounds = self.add_mover(Mover {
-                id: obstacle.id,
-                start: obstacle.start,
-                end: obstacle.end,
-                mass_kg: mass.map_or(f64::INFINITY, |mass| mass.kg),
-                magnetic: matches!(obstacle.layer, Layer::Vehicle | Layer::Structure),
-            });
-            let bounds = Aabb::new(narrow(&bounds.min_m), narrow(&bounds.max_m));
-            self.add_shape(&*obstacle.shape.parry, &Pose::IDENTITY, &bounds);
+            self.add_obstacle(&obstacle);
             furnish(self, &obstacle);
         }
+    }
+
+    /// Adds one body or fixture as a mover, whatever its layer.
+    pub fn add_obstacle(&mut self, obstacle: &Obstacle<'_>) {
+        let mass = obstacle.body.and_then(|body| body.mass());
+        let bounds = self.add_mover(Mover {
+            id: obstacle.id,
+            start: obstacle.start,
+            end: obstacle.end,
+            mass_kg: mass.map_or(f64::INFINITY, |mass| mass.kg),
+            magnetic: matches!(obstacle.layer, Layer::Vehicle | Layer::Structure),
+        });
+        let bounds = Aabb::new(narrow(&bounds.min_m), narrow(&bounds.max_m));
+        self.add_shape(&*obstacle.shape.parry, &Pose::IDENTITY, &bounds);
     }
 
     fn add_shape(&mut self, shape: &dyn Shape, pose: &Pose, bounds: &Aabb) {

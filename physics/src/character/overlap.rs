@@ -45,7 +45,9 @@ impl<'a> Tick<'a> {
         let (mut deepest_m, mut holder) = (0.0_f64, None::<Contact>);
         for contact in self.scene.within(self.capsule(), TOUCH_M, start) {
             if self.outweighs(self.scene.owner(&contact)) {
-                self.shed(&contact);
+                if contact.gap_m < SUNK_M {
+                    self.shed(&contact);
+                }
                 continue;
             }
             deepest_m = deepest_m.min(contact.gap_m);

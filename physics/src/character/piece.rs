@@ -6,7 +6,7 @@
 
 use nalgebra::Matrix3;
 
-use super::{Vec3, direction};
+use super::{Bounds, Vec3, direction};
 
 /// A sweep passes what it would sink into by less than this, such as the seam of two flush boxes
 /// that rounding has left uneven.
@@ -31,6 +31,17 @@ impl Capsule {
             high_m: centre_m,
             radius_m,
         }
+    }
+
+    /// The box that holds all within `range_m` of it, on its way `by_m`.
+    pub fn bounds(&self, by_m: &Vec3, range_m: f64) -> Bounds {
+        let ends_m = [
+            self.low_m,
+            self.high_m,
+            self.low_m + by_m,
+            self.high_m + by_m,
+        ];
+        Bounds::around(&ends_m, &Vec3::repeat((self.radius_m + range_m).max(0.0)))
     }
 
     pub fn shifted(&self, by_m: &Vec3) -> Self {
@@ -113,6 +124,19 @@ impl Piece {
         }
     }
 
+    /// The box that holds it.
+    pub fn bounds(&self) -> Bounds {
+        match self {
+            Self::Cuboid {
+                centre_m,
+                axes,
+                half_m,
+            } => Bounds::around(&[*centre_m], &(axes.abs() * half_m)),
+            Self::Triangle { corners_m, .. } => Bounds::around(corners_m, &Vec3::zeros()),
+            Self::Round(round) => round.bounds(&Vec3::zeros(), 0.0),
+        }
+    }
+
     /// Whether the piece is solid to something on the side of `towards`.
     pub fn faces(&self, towards: &Vec3) -> bool {
         !matches!(self, Self::Triangle { normal, one_sided: true, .. } if normal.dot(towards) < -1e-6)
@@ -121,6 +145,17 @@ impl Piece {
     /// The fraction of `by_m` that `capsule` can move before it touches. One that starts too near
     /// may move along the piece or away, but no deeper.
     pub fn sweep(&self, capsule: &Capsule, by_m: &Vec3) -> Option<(f64, Nearest)> {
+        // Most triangles are floor, and a move that stays above the plane of one needs no more.
+        if let Self::Triangle {
+            corners_m, normal, ..
+        } = self
+        {
+            let [low_m, high_m] =
+                [capsule.low_m, capsule.high_m].map(|end_m| normal.dot(&(end_m - corners_m[0])));
+            if low_m.min(high_m) + normal.dot(by_m).min(0.0) >= capsule.radius_m - NOISE_M {
+                return None;
+            }
+        }
         let graze_m = GRAZE_M.min(0.01 * by_m.norm()).min(0.5 * capsule.radius_m);
         let mut fraction = 0.0;
         for advances_left in (0..ADVANCES_MAX).rev() {

@@ -13,7 +13,9 @@ use crate::TICK_S;
 const SWING_MAX_RAD: f64 = 0.1;
 /// A lean up to this is put right within the tick, which keeps up with a run round a small world.
 const SWING_FREE_RAD: f64 = 0.02;
-/// The share of a larger lean, or of the eyes' lag, that is made up in a tick.
+/// The share of a larger lean that is made up in a tick, which turns the view at an easy pace.
+const RIGHTING: f64 = 0.1;
+/// The share of the eyes' lag that is made up in a tick.
 const EASE: f64 = 0.2;
 /// The head stops just short of straight up, where a heading has no meaning.
 const PITCH_MAX_RAD: f64 = FRAC_PI_2 - 1e-3;
@@ -45,7 +47,7 @@ impl Tick<'_> {
             self.swing(&righting, 0.0);
             return (self.walker.axis() - axis) * self.settings.radius_m;
         }
-        let swing_rad = (lean_rad * EASE).clamp(SWING_FREE_RAD, SWING_MAX_RAD);
+        let swing_rad = (lean_rad * RIGHTING).clamp(SWING_FREE_RAD, SWING_MAX_RAD);
         let about = righting.imag().normalize();
         self.swing(&UnitQuaternion::from_scaled_axis(about * swing_rad), 0.0);
         Vec3::zeros()

@@ -4,7 +4,7 @@ use nalgebra::UnitVector3;
 
 use super::piece::{Capsule, GRAZE_M, Nearest};
 use super::scene::{Group, Obstacle};
-use super::{Mover, Scene, Vec3};
+use super::{Bounds, Mover, Scene, Vec3};
 
 /// A ray is swept as a ball this small, which also keeps it from slipping between two triangles.
 const RAY_RADIUS_M: f64 = 1e-5;
@@ -111,7 +111,7 @@ impl Scene {
     ) -> impl Iterator<Item = Contact> {
         self.solid_groups().flat_map(move |(index, group)| {
             let (placed, _) = moment.place(&capsule, group);
-            let obstacles = self.obstacles[group.obstacles.clone()].iter();
+            let obstacles = self.obstacles_in(group, placed.bounds(&Vec3::zeros(), range_m));
             obstacles.filter_map(move |obstacle| {
                 let near = obstacle.piece.nearest(&placed.low_m, &placed.high_m);
                 let gap_m = near.distance_m - placed.radius_m;
@@ -137,7 +137,7 @@ impl Scene {
             if relative_m.norm_squared() < 1e-18 || !counts(&group.mover) {
                 continue;
             }
-            for obstacle in &self.obstacles[group.obstacles.clone()] {
+            for obstacle in self.obstacles_in(group, placed.bounds(&relative_m, 0.0)) {
                 if let Some((fraction, near)) = obstacle.piece.sweep(&placed, &relative_m)
                     && first.is_none_or(|(earliest, _)| fraction < earliest)
                 {
@@ -160,8 +160,7 @@ impl Scene {
     ) -> bool {
         self.solid_groups().any(|(_, group)| {
             let (placed, _) = moment.place(capsule, group);
-            self.obstacles[group.obstacles.clone()]
-                .iter()
+            self.obstacles_in(group, placed.bounds(by_m, 0.0))
                 .any(|Obstacle { piece, .. }| {
                     piece.sweep(&placed, by_m).is_some()
                         && counts(
@@ -170,6 +169,11 @@ impl Scene {
                         )
                 })
         })
+    }
+
+    fn obstacles_in(&self, group: &Group, bounds: Bounds) -> impl Iterator<Item = &Obstacle> {
+        let obstacles = self.obstacles[group.obstacles.clone()].iter();
+        obstacles.filter(move |obstacle| obstacle.bounds.meets(&bounds))
     }
 
     fn solid_groups(&self) -> impl Iterator<Item = (usize, &Group)> {

@@ -51,7 +51,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    fn around<const N: usize>(points_m: &[Vec3; N], margin_m: &Vec3) -> Self {
+    pub(super) fn around<const N: usize>(points_m: &[Vec3; N], margin_m: &Vec3) -> Self {
         let corner = |pick: fn(&Vec3, &Vec3) -> Vec3| {
             let rest = points_m[1..].iter();
             rest.fold(points_m[0], |corner_m, at_m| pick(&corner_m, at_m))
@@ -62,14 +62,17 @@ impl Bounds {
         }
     }
 
-    fn meets(&self, other: &Self) -> bool {
-        self.min_m <= other.max_m && other.min_m <= self.max_m
+    pub(super) fn meets(&self, other: &Self) -> bool {
+        (0..3).all(|axis| {
+            self.min_m[axis] <= other.max_m[axis] && other.min_m[axis] <= self.max_m[axis]
+        })
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Obstacle {
     pub piece: Piece,
+    pub bounds: Bounds,
     pub ladder: bool,
 }
 
@@ -267,7 +270,11 @@ impl Scene {
             && self.bounds.meets(bounds)
             && let Some(piece) = place(&group.mover.end)
         {
-            self.obstacles.push(Obstacle { piece, ladder });
+            self.obstacles.push(Obstacle {
+                piece,
+                bounds: piece.bounds(),
+                ladder,
+            });
             group.obstacles.end += 1;
         }
     }
