@@ -1,7 +1,7 @@
 //! Finding the ground under something, and putting back a character that has ended up below it.
 
 use farhold_physics::character::{Scene, Settings, Walker};
-use farhold_physics::rigid::Motion;
+use farhold_physics::rigid::{Motion, Obstacle};
 use farhold_physics::space::{Frame, FrameKind};
 
 use super::Solids;
@@ -22,12 +22,29 @@ impl World {
         let (solids, motion) = (Solids::of(region, &self.stage), region.motion_of(id)?);
         let around = solids.surroundings(&Walker::new(&motion), &region.frame, When::Now);
         let (at_m, up, mut scene) = (motion.position_m, around.up?, Scene::default());
+        let site = self.stage.site_in(&region.frame);
+        // The region holds only the ground that its members could touch soon.
         scene.gather_along(at_m + *up, at_m - *up * PROBE_M, 0.0, |scene| {
-            solids.fill(scene)
+            solids.fill(scene);
+            for fixture in self.ground.scenery().iter().map(|piece| &piece.fixture) {
+                let place = site.carry(&fixture.place);
+                scene.add_obstacle(&Obstacle {
+                    id: fixture.id,
+                    layer: fixture.layer,
+                    shape: &fixture.shape,
+                    start: place,
+                    end: place,
+                    body: None,
+                });
+            }
         });
         scene.ignore(id.0);
-        let ground = scene.ground_below(&at_m, &up, PROBE_M)?;
-        Some((EntityId::of(ground.mover), ground.gap_m))
+        let solid = scene.ground_below(&at_m, &up, PROBE_M);
+        let solid = solid.map(|ground| (EntityId::of(ground.mover), ground.gap_m));
+        let terrain = self.cosmos().terrain(region.frame.body());
+        let far = terrain.map(|_| (None, self.altitude(&region.frame, &at_m)));
+        let floors = solid.into_iter().chain(far);
+        (floors.filter(|(_, height_m)| *height_m <= PROBE_M)).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }
 

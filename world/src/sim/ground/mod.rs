@@ -81,6 +81,10 @@ impl Ground {
         Some(&self.scenery[index])
     }
 
+    pub fn scenery(&self) -> &[Piece] {
+        &self.scenery
+    }
+
     /// A ball round all the scenery, in the site's coordinates.
     pub fn scenery_ball(&self) -> Option<Member> {
         self.scenery_ball
