@@ -41,11 +41,6 @@ pub(super) struct Budget {
 }
 
 impl Quality {
-    /// The samples per pixel to ask of the window.
-    pub fn samples(self) -> i32 {
-        1
-    }
-
     /// With `software`, the processor does the graphics card's work, and every pixel is dear.
     pub(super) fn budget(self, software: bool) -> Budget {
         let level = self as usize;
