@@ -34,7 +34,18 @@ pub(super) struct Twin {
     pub collider: ColliderHandle,
     pub mass: Option<Mass>,
     pub load: Wrench,
-    pub whirling: bool,
+    pub spin: Spin,
+}
+
+/// How Rapier is to treat a body's spin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Spin {
+    /// Nearly at rest on the ground. It is damped, as real ground gives a little and stops a
+    /// four-legged hull from rocking.
+    Settling,
+    Free,
+    /// So fast that Rapier's gyroscopic term would add energy, and is left out.
+    Whirling,
 }
 
 impl Body {

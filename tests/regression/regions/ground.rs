@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use farhold_physics::rigid::{Motion, Solid};
-use farhold_world::sim::{Event, Form, Kind, Session, Spawn, View};
-use nalgebra::Vector3;
+use farhold_world::sim::{Event, Form, Kind, Place, Session, Spawn, View};
+use nalgebra::{UnitQuaternion, Vector3};
 
 use super::stage::*;
 
@@ -122,4 +122,45 @@ fn parked_ship_wakes_when_struck_or_ordered() {
     run(&mut world, 70);
     assert!(motion(&world, parked).velocity_mps.norm() > 100.0);
     assert!(world.sample(ordered).unwrap().altitude_m > 5.0);
+}
+
+#[test]
+fn landed_ships_stop_rocking_on_the_moon() {
+    let mut world = game(false);
+    let cosmos = world.cosmos().clone();
+    let moon = cosmos.find("moon").unwrap();
+    let terrain = cosmos.terrain(moon).unwrap();
+    let mut landers = Vec::new();
+    for index in 0..80 {
+        let turn = v(0.1, 0.7, 0.23) * f64::from(index);
+        let rotation = UnitQuaternion::from_euler_angles(turn.x, turn.y, turn.z);
+        let under = |x, z| terrain.height_at(&(rotation * v(x, terrain.radius_m(), z)));
+        let corners = [
+            under(4.0, 4.0),
+            under(4.0, -4.0),
+            under(-4.0, 4.0),
+            under(-4.0, -4.0),
+        ];
+        if corners
+            .iter()
+            .all(|height_m| (height_m - under(0.0, 0.0)).abs() < 1.0)
+        {
+            let at = rotation * v(0.0, terrain.radius_m() + under(0.0, 0.0) + 3.0, 0.0);
+            let start = cosmos.system()[moon].ground_at(0.0).carry(&Motion {
+                rotation,
+                ..Motion::at(at)
+            });
+            landers.push(put(&mut world, built("lander"), Place::Orbit(moon, start)));
+        }
+    }
+    assert!(landers.len() >= 15, "{}", landers.len());
+    run(&mut world, 20 * 60);
+    for lander in landers {
+        let end = world.motion_over(lander, moon).unwrap();
+        assert!(
+            end.spin_radps.norm() < 1e-9,
+            "{lander:?}: {}",
+            end.spin_radps
+        );
+    }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Held, Impact, Joint, JointKind, index_of};
 use crate::TICK_S;
-use crate::rigid::body::Twin;
+use crate::rigid::body::{Spin, Twin};
 use crate::rigid::convert::{narrow, narrow_mass, narrow_pose, widen, widen_rotation};
 use crate::rigid::{Body, Layer, Motion, Shape, Wrench};
 use crate::space::Field;
@@ -27,7 +27,9 @@ const MASS_STEP: f64 = 1e-3;
 /// spin. That is lost in a pile, but not when docking, so a few bodies get more passes.
 const FEW_BODIES: usize = 16;
 const FEW_BODIES_PASSES: usize = 8;
-/// Above this spin Rapier's gyroscopic term adds energy, so a body in contact goes without it.
+/// Where each kind of [`Spin`] begins, and the rate at which a settling one dies away.
+const SETTLING_MPS: f64 = 0.4;
+const SETTLING_HZ: f32 = 2.0;
 const WHIRLING_RADPS: f64 = 10.0;
 /// A gentler touch is no impact.
 const IMPACT_MPS: f64 = 0.02;
@@ -89,10 +91,10 @@ impl Solver {
         let renew = moved || may_sleep != self.may_sleep;
         self.may_sleep = may_sleep;
         // A reused contact keeps its normal through 11° of turn, which would shove the cargo of a
-        // turning ship sideways.
+        // turning ship sideways, and misses a foot that comes down. Only a pile needs the saving.
         let parameters = &mut self.world.integration_parameters;
-        parameters.contact_recycling = may_sleep;
         let few = bodies.iter().filter(|body| !body.asleep).count() <= FEW_BODIES;
+        parameters.contact_recycling = may_sleep && !few;
         let passes = if few { FEW_BODIES_PASSES } else { 1 };
         parameters.num_internal_pgs_iterations = passes;
         parameters.num_internal_stabilization_iterations = passes;
@@ -210,7 +212,7 @@ impl Solver {
             collider,
             mass: body.mass,
             load: Wrench::default(),
-            whirling: false,
+            spin: Spin::Free,
         }
     }
 
@@ -220,9 +222,24 @@ impl Solver {
             return;
         };
         let motion = &body.motion;
-        if twin.whirling != (motion.spin_radps.norm() > WHIRLING_RADPS) {
-            twin.whirling = !twin.whirling;
-            self.world.bodies[twin.body].enable_gyroscopic_forces(!twin.whirling);
+        let spin_radps = motion.spin_radps.norm();
+        let rim_mps = motion.velocity_mps.norm() + spin_radps * body.radius_m;
+        let spin = if spin_radps > WHIRLING_RADPS {
+            Spin::Whirling
+        } else if self.may_sleep && body.supported && rim_mps < SETTLING_MPS {
+            Spin::Settling
+        } else {
+            Spin::Free
+        };
+        if spin != twin.spin {
+            let copy = &mut self.world.bodies[twin.body];
+            copy.enable_gyroscopic_forces(spin != Spin::Whirling);
+            copy.set_angular_damping(if spin == Spin::Settling {
+                SETTLING_HZ
+            } else {
+                0.0
+            });
+            twin.spin = spin;
         }
         let fall_mps2 = field.free_fall(&motion.position_m, &motion.velocity_mps, 0.0);
         let load = Wrench {

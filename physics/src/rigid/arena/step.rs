@@ -90,6 +90,17 @@ fn advance(body: &mut Body, solved: Option<Motion>, field: &Field<'_>) {
     let free = step_free(&body.motion, mass, &body.push, field);
     let slack_m = CUT_SHORT_M + 1e-5 * (free.position_m - body.motion.position_m).norm();
     let stopped = solved.filter(|solved| (solved.position_m - free.position_m).norm() > slack_m);
-    body.motion = stopped.unwrap_or(free);
-    body.stale = stopped.is_none();
+    body.stale = true;
+    body.motion = match stopped {
+        // It gains speed only for the part of the way that it went.
+        Some(stopped) => {
+            let (start, way_m) = (body.motion, free.position_m - body.motion.position_m);
+            let part = (stopped.position_m - start.position_m).norm() / way_m.norm();
+            Motion {
+                velocity_mps: start.velocity_mps.lerp(&free.velocity_mps, part.min(1.0)),
+                ..stopped
+            }
+        }
+        None => free,
+    };
 }
