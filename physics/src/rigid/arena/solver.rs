@@ -47,6 +47,8 @@ impl Default for Solver {
     fn default() -> Self {
         let mut world = PhysicsWorld::default();
         world.integration_parameters.dt = TICK_S as f32;
+        // Merged contacts drop a different foot on each tick, so a landed hull never settles.
+        world.integration_parameters.contact_clustering = false;
         // The default caps every speed at 400 m/s.
         world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
         Self {
