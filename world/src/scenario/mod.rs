@@ -34,10 +34,9 @@ mod values;
 mod watch;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
-
-use farhold_physics::TICK_S;
 
 pub use check::{Check, Verdict};
 pub use probe::{Probe, Value};
@@ -52,8 +51,8 @@ use stage::Stage;
 use table::Table;
 use watch::WATCHED_MAX;
 
-/// The longest run: a day.
-const SECONDS_MAX: f64 = 86_400.0;
+/// A run lasts from what rounds to one tick, to a day.
+const SECONDS: RangeInclusive<f64> = 0.01..=86_400.0;
 /// The most expectations, each of which is looked at on every tick.
 const CHECKS_MAX: usize = 10_000;
 
@@ -88,7 +87,7 @@ impl Scenario {
     pub fn parse(source: &Source) -> Result<Self, InputError> {
         let file: File = source.toml()?;
         let top = Table::new(source, "");
-        let end_s = top.within("seconds", file.seconds.0, TICK_S / 2.0..=SECONDS_MAX)?;
+        let end_s = top.within("seconds", file.seconds.0, SECONDS)?;
         if let Some(name) = &file.name {
             names::check_name(&top, name)?;
         }

@@ -19,6 +19,8 @@ use crate::sim::{EntityId, Form, JointKind, Kind, Mesh, Place, Spawn, World};
 const THINGS_MAX: usize = 20_000;
 /// A thinner or longer side is lost in the `f32` of a contact.
 const SIDE_M: std::ops::RangeInclusive<f64> = 1e-4..=1e7;
+/// The longest side of what moves over terrain, all of which is built beneath it.
+const OVER_TERRAIN_M: f64 = 500.0;
 const MASS_KG: std::ops::RangeInclusive<f64> = 1e-3..=1e12;
 
 /// Everything that a file sets out, with ships before what is aboard them.
@@ -89,6 +91,12 @@ impl Stage {
             Footing::Seat(ship) => names.ship(table, "seat", ship)?,
             Footing::Aboard(ship) => names.ship(table, "aboard", ship)?,
             Footing::Site | Footing::Ground(_) => {}
+        }
+        let cosmos = names.cosmos;
+        if cosmos.terrain(cosmos.site().0).is_some() && thing.moving_side_m() > OVER_TERRAIN_M {
+            let cause =
+                format!("is over {OVER_TERRAIN_M} m across, too large to move over terrain");
+            return Err(table.refuse("", cause));
         }
         let role = match &thing.kind {
             Kind::Character { .. } => Role::Character,
@@ -168,6 +176,21 @@ impl Stage {
                 .map_err(|cause| source.refuse(key, cause))?;
         }
         Ok(())
+    }
+}
+
+impl Thing {
+    /// Its longest side, or zero if it is scenery or a character.
+    fn moving_side_m(&self) -> f64 {
+        match &self.kind {
+            Kind::Ship { hull, .. } => hull.bounds.1.max(),
+            Kind::Loose { form, .. } | Kind::Lift(form) => match form {
+                Form::Box { size_m } => size_m.max(),
+                Form::Ball { radius_m } => 2.0 * radius_m,
+                _ => 0.0,
+            },
+            _ => 0.0,
+        }
     }
 }
 

@@ -154,9 +154,12 @@ impl Watch {
         };
         let excess_jpkg = group.iter().map(gain_j).sum::<f64>() / kg;
         let first = before[group[0]].motion;
+        let speed_mps = first.velocity_mps.norm();
+        // A tick that ends early, at an impact, still takes a whole tick of gravity.
+        let lift_m = PARTING_M + speed_mps * TICK_S;
         let allowed_jpkg = 0.5 * PARTING_MPS * PARTING_MPS
-            + body.gravity_at(&first.position_m).norm() * PARTING_M
-            + first.velocity_mps.norm() * ROUNDING_MPS;
+            + body.gravity_at(&first.position_m).norm() * lift_m
+            + speed_mps * ROUNDING_MPS;
         let forgiven_jpkg = FORGIVEN_JPKG * ticks as f64;
         if excess_jpkg > allowed_jpkg + forgiven_jpkg {
             let names: Vec<_> = group.iter().map(|&at| subjects[at].name).collect();

@@ -143,7 +143,7 @@ impl Curve {
             .unwrap_or_default();
         let margin = match high - low {
             0.0 => 0.1 * high.abs().max(1.0),
-            span => (0.08 * span).max(1e-9 * high.abs()).max(1e-6),
+            span => (0.08 * span).max(1e-9 * high.abs()).max(1e-4),
         };
         low - margin..high + margin
     }
