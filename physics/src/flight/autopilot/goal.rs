@@ -10,7 +10,7 @@ use crate::space::CelestialId;
 /// The gap left between the hulls at a rendezvous.
 const STAND_OFF_M: f64 = 10.0;
 /// A goal under this multiple of the altitude that clears all ground is reached from above.
-const LOW_SHARE: f64 = 1.1;
+const LOW_SHARE: f64 = 1.15;
 
 /// Vectors are in the inertial axes of the ship's body, from that body's centre.
 #[derive(Clone, Copy, Debug)]
@@ -142,12 +142,5 @@ impl Goal {
     /// Whether ground may stand in the way of the goal.
     pub fn is_low(&self, ship: &Ship<'_>) -> bool {
         self.depth_m(ship) > 0.0
-    }
-
-    /// 1 if the ship stands so steeply over the goal that no hill is in the way, and 0 if it
-    /// stands under 37°.
-    pub fn overhead_share(&self, ship: &Ship<'_>) -> f64 {
-        let away = (ship.motion.position_m - self.position_m).try_normalize(0.0);
-        away.map_or(1.0, |away| ramp(away.dot(&self.up(ship)), 0.6, 0.75))
     }
 }

@@ -10,7 +10,7 @@ use super::ability::Ability;
 use super::goal::Goal;
 use super::{Guidance, Stance, traffic};
 use crate::TICK_S;
-use crate::flight::curve::{Braking, across, spare};
+use crate::flight::curve::{Braking, across, ramp, spare};
 use crate::flight::ship::Ship;
 use crate::flight::{Phase, Progress, Warning};
 
@@ -123,25 +123,44 @@ impl Skyline {
     }
 }
 
-/// Whether the rest of the way to a low goal on the ship's own body should be flown upright.
-pub(super) fn takes_over(ship: &Ship<'_>, ability: &Ability, goal: &Goal) -> bool {
-    let safe_m = ship.safe_altitude_m();
-    if safe_m.is_infinite() || (ship.altitude_m < safe_m && goal.overhead_share(ship) == 0.0) {
-        return true;
+/// Whether the way to `goal` should be flown upright. Distances count in the altitude that clears
+/// all ground: a goal many times that far is reached sooner over the top.
+pub(super) fn suits(
+    ship: &Ship<'_>,
+    ability: &Ability,
+    goal: &Goal,
+    descending: bool,
+    already: bool,
+) -> bool {
+    if !goal.is_low(ship) || goal.body != ship.body_id {
+        return false;
     }
-    let track = Track::new(ship, goal);
+    let (track, safe_m) = (Track::new(ship, goal), ship.safe_altitude_m());
+    let within = |altitudes: f64, distances: f64| {
+        ship.altitude_m < altitudes * safe_m && track.distance_m < distances * safe_m
+    };
+    if already || (within(0.9, 4.0) && !descending) {
+        return within(3.0, 8.0);
+    }
     let height_m = (ship.altitude_m - track.goal_altitude_m).abs();
-    let level_mps = ability
-        .level_braking(track.gravity_mps2)
-        .speed(track.distance_m + height_m * 0.2);
-    let descent_mps = track.descent(ship, ability).speed(height_m);
-    let stoppable = track.level_mps.norm() < 1.1 * level_mps && -track.climb_mps < descent_mps;
-    ship.altitude_m < 2.0 * safe_m && (stoppable || height_m < 2.0 * LIFT_OFF_M)
+    let level = ability.level_braking(track.gravity_mps2);
+    let useful_mps = track
+        .level_mps
+        .dot(&track.heading)
+        .clamp(0.0, level.speed(track.distance_m));
+    let stray_mps = (track.level_mps - track.heading * useful_mps).norm();
+    let stoppable = stray_mps < level.speed(0.1 * height_m)
+        && -track.climb_mps < track.descent(ship, ability).speed(height_m);
+    within(2.0, 1.0) && (stoppable || height_m < 2.0 * LIFT_OFF_M)
 }
 
-pub(super) fn is_near_ground(ship: &Ship<'_>) -> bool {
+/// Whether the ship is too low to turn its main engine down, given the height that may cost.
+pub(super) fn is_near_ground(ship: &Ship<'_>, ability: &Ability) -> bool {
+    let turn_s = 0.6 * ability.flip_s;
+    let climb_mps = ship.up.dot(&ship.motion.velocity_mps);
+    let lost_m = (0.5 * ship.gravity_mps2.norm() * turn_s - climb_mps) * turn_s;
     ship.altitude_m < ship.safe_altitude_m()
-        && ship.clearance_m() < LIFT_OFF_M + ship.situation.radius_m
+        && ship.clearance_m() - lost_m.max(0.0) < LIFT_OFF_M + ship.situation.radius_m
 }
 
 /// Rises straight up, and turns to `heading` once clear of what stands around.
@@ -175,7 +194,7 @@ pub(super) fn lift_off(
     })
 }
 
-/// The further the ship may lean without a corner of it nearing the ground.
+/// How far the ship may lean without a corner of it nearing the ground.
 fn lean_rad(ship: &Ship<'_>, clearance_m: f64) -> f64 {
     (0.15 + clearance_m.max(0.0) / (6.0 * ship.situation.radius_m.max(2.0))).min(1.45)
 }
@@ -232,7 +251,7 @@ pub(super) fn fly(
         -follow(&descent, height_m, -track.climb_mps)
     } else {
         let ascent = Braking {
-            rate: 0.5 * (track.gravity_mps2 + ability.down_mps2),
+            rate: 0.2 * track.gravity_mps2 + 0.4 * ability.down_mps2.min(ability.side_mps2),
             lag_s: 1.0,
         };
         follow(&ascent, -height_m, track.climb_mps)
@@ -241,12 +260,15 @@ pub(super) fn fly(
     // A ship that leans to steer has to keep its lift engines lit, even on the way down.
     let load_mps2 = ship.up.dot(&weight_mps2);
     let leaned_mps2 = level_mps2.norm().min(most_mps2) - 0.8 * ability.side_mps2;
-    let least_mps2 = match leaned_mps2 > 0.0 {
-        true => (leaned_mps2 / lean_rad(ship, clearance_m).tan())
-            .max(0.3 * track.gravity_mps2)
-            .min(0.8 * load_mps2),
-        false => -0.8 * ability.down_mps2,
-    };
+    let lit_mps2 = (leaned_mps2 / lean_rad(ship, clearance_m).tan())
+        .max(0.3 * track.gravity_mps2)
+        .min(0.7 * load_mps2);
+    let leaning = ramp(
+        leaned_mps2,
+        -0.4 * ability.side_mps2,
+        0.1 * ability.side_mps2,
+    );
+    let least_mps2 = lit_mps2 * leaning - 0.8 * ability.down_mps2 * (1.0 - leaning);
     let lift_mps2 = (load_mps2 + rise_mps2 - ship.up.dot(&ship.drag_mps2))
         .max(least_mps2)
         .min(ability.lift_mps2);

@@ -42,6 +42,8 @@ pub(super) struct Autopilot {
     /// The attitude last aimed at, in inertial axes.
     attitude: UnitQuaternion<f64>,
     search: Option<Search>,
+    /// Whether the flight is on its straight line down to a low goal.
+    descending: bool,
     /// The ground ahead, once the flight has come down to crossing it.
     skyline: Option<Skyline>,
     /// The pilot's mode when the order was carried out.
@@ -83,6 +85,7 @@ impl Autopilot {
             },
             attitude: ship.motion.rotation,
             search: None,
+            descending: false,
             skyline: None,
             mode_at_end: None,
         }
@@ -119,7 +122,7 @@ impl Autopilot {
         let (guidance, ability) = match self.order {
             Order::Circularise => {
                 let ability = Ability::new(mixer, ship.gravity_mps2.norm());
-                let guidance = match self.lifting_off(ship) {
+                let guidance = match self.lifting_off(ship, &ability) {
                     true => hop::lift_off(ship, &ability, None, self.progress)?,
                     false => orbit::circularise(ship, &ability)?,
                 };
@@ -164,8 +167,8 @@ impl Autopilot {
     }
 
     /// Whether the flight is still in its first climb, straight up from the ground.
-    fn lifting_off(&self, ship: &Ship<'_>) -> bool {
-        self.progress.phase == Phase::LiftOff && hop::is_near_ground(ship)
+    fn lifting_off(&self, ship: &Ship<'_>, ability: &Ability) -> bool {
+        self.progress.phase == Phase::LiftOff && hop::is_near_ground(ship, ability)
     }
 
     fn travel(
@@ -174,16 +177,14 @@ impl Autopilot {
         ability: &Ability,
         goal: &Goal,
     ) -> Result<Guidance, Warning> {
-        if !goal.is_low(ship) || goal.body != ship.body_id {
-            self.skyline = None;
-        } else if self.skyline.is_none() && hop::takes_over(ship, ability, goal) {
-            self.skyline = Some(Skyline::default());
-        }
+        self.descending = transit::descends(ship, ability, goal, self.descending);
+        let upright = hop::suits(ship, ability, goal, self.descending, self.skyline.is_some());
+        self.skyline = upright.then(|| self.skyline.unwrap_or_default());
         let mut guidance = match &mut self.skyline {
             Some(skyline) => hop::fly(ship, ability, goal, skyline),
-            None => transit::fly(ship, ability, goal)?,
+            None => transit::fly(ship, ability, goal, self.descending)?,
         };
-        if self.skyline.is_none() && self.lifting_off(ship) {
+        if self.skyline.is_none() && self.lifting_off(ship, ability) {
             let heading = ship.course_to(&goal.position_m).0;
             return hop::lift_off(ship, ability, Some(heading), guidance.progress);
         }

@@ -9,7 +9,7 @@ use super::ability::Ability;
 use super::goal::Goal;
 use super::traffic;
 use crate::flight::Warning;
-use crate::flight::curve::{across, any_across, swing};
+use crate::flight::curve::{Braking, across, any_across, spare, swing};
 use crate::flight::mixer::Mixer;
 use crate::flight::ship::Ship;
 use crate::space::{CelestialId, Gravity};
@@ -49,9 +49,14 @@ impl Search {
         let ability = Ability::new(mixer, gravity_mps2);
         let centre_m = if body == ship.body_id && ship.horizon_share() > 0.0 {
             let level_mps = across(&ship.reference(1.0, 1.0).velocity_mps, &ship.up);
-            let stop_m = ability
-                .level_braking(gravity_mps2)
-                .distance(level_mps.norm());
+            let braking = match ship.altitude_m < ship.safe_altitude_m() {
+                true => ability.level_braking(gravity_mps2),
+                false => Braking {
+                    rate: 0.6 * spare(ability.main_mps2, gravity_mps2),
+                    lag_s: ability.flip_s,
+                },
+            };
+            let stop_m = braking.distance(level_mps.norm());
             let stop_m = stop_m.min(FRAC_PI_2 / ship.curvature_per_m).min(1e6);
             let heading = level_mps.try_normalize(0.0).unwrap_or_default();
             ship.ground_axes().inverse() * ship.ahead(&heading, stop_m)

@@ -14,7 +14,11 @@ use crate::flight::{Phase, Progress, Warning};
 
 /// The share of the main engine that braking is planned on. The rest makes up for surprises.
 const BRAKE_SHARE: f64 = 0.85;
-/// The share that may go to cancelling drift across the line.
+/// The same for stopping a fall, which overrides all else.
+const FLOOR_SHARE: f64 = 0.88;
+/// The same for slowing down to round a body, while some thrust goes to bending the path.
+const ROUNDING_BRAKE_SHARE: f64 = 0.7;
+/// The share that may go to cancelling drift across the line, unless the ship is far astray.
 const DRIFT_SHARE: f64 = 0.4;
 /// The share that may go to following the turn of an orbiting goal.
 const CORIOLIS_SHARE: f64 = 0.4;
@@ -22,8 +26,15 @@ const CORIOLIS_SHARE: f64 = 0.4;
 const WEIGHT_SHARE_MAX: f64 = 0.92;
 /// A low goal is aimed at from this far above it. Upright flight takes over before that.
 const GATE_M: f64 = 80.0;
+/// A body is rounded at this multiple of the altitude that clears its ground.
+const ROUNDING_SHARE: f64 = 1.08;
+/// The sines of the elevations over a low goal at which a straight descent starts, about 45°, and
+/// is given up, about 35°. No hill beside a landing site is that steep.
+const DESCENT_SINES: (f64, f64) = (0.7, 0.57);
 /// The climb out is at least this steep near the ground, and flattens as it clears the mountains.
 const CLIMB_RAD: (f64, f64) = (1.15, 0.2);
+/// Fuel is kept for hovering this long at the goal.
+const HOVER_RESERVE_S: f64 = 90.0;
 /// About how long the upright end of a landing takes.
 const LANDING_S: f64 = 15.0;
 
@@ -42,14 +53,13 @@ struct Route {
 }
 
 impl Route {
-    fn new(ship: &Ship<'_>, ability: &Ability, goal: &Goal) -> Self {
-        let (mut aim_m, mut descends) = (goal.position_m, false);
-        if goal.is_low(ship) {
-            let overhead = goal.overhead_share(ship);
-            aim_m += goal.up(ship) * (GATE_M + (1.0 - overhead) * goal.depth_m(ship));
-            descends = overhead > 0.0;
-        }
-        let line_m = aim_m - ship.motion.position_m;
+    fn new(ship: &Ship<'_>, ability: &Ability, goal: &Goal, descends: bool) -> Self {
+        let gate_m = match (goal.is_low(ship), descends) {
+            (false, _) => 0.0,
+            (true, true) => GATE_M,
+            (true, false) => GATE_M + goal.depth_m(ship),
+        };
+        let line_m = goal.position_m + goal.up(ship) * gate_m - ship.motion.position_m;
         let mut route = Self {
             direction: line_m.try_normalize(1e-9).unwrap_or(ship.up),
             distance_m: line_m.norm(),
@@ -64,8 +74,8 @@ impl Route {
                 let centre = system.relative(id, ship.body_id, ship.situation.time_s);
                 // Bodies that are only passed get a wide berth, as they move meanwhile.
                 let passed = id != goal.body && id != ship.body_id;
-                let radius_m =
-                    (body.radius_m() + body.orbit_altitude_m) * (1.0 + f64::from(passed));
+                let radius_m = (body.radius_m() + ROUNDING_SHARE * body.orbit_altitude_m)
+                    * (1.0 + f64::from(passed));
                 let centre_m = centre.position_m - ship.motion.position_m;
                 route.round(&straight, &centre_m, radius_m, ability, id == goal.body);
             }
@@ -104,11 +114,35 @@ impl Route {
         let edge_rad = (radius_m / range_m).min(1.0).asin();
         self.direction =
             inward * edge_rad.cos() + side.unwrap_or_else(|| any_across(&inward)) * edge_rad.sin();
-        self.leg_m = edge_m;
+        // A line that only grazes the ball changes nothing, or it would flicker in and out.
+        let hidden = ramp(inward.angle(straight), edge_rad, 0.9 * edge_rad);
+        self.leg_m = 1.0 / ((1.0 - hidden) / self.leg_m + hidden / edge_m.max(1.0));
         if goal_is_on_it {
-            let turn_mps2 = DRIFT_SHARE * ability.main_mps2;
-            self.speed_max_mps = (turn_mps2 * (radius_m + 2.0 * edge_m)).sqrt();
+            let reach_m = DRIFT_SHARE * radius_m + 2.0 * ROUNDING_BRAKE_SHARE * edge_m;
+            self.speed_max_mps = (ability.main_mps2 * reach_m / hidden).sqrt();
         }
+    }
+
+    /// The acceleration across the line, out of `budget_mps2`, that dodges or else cancels drift.
+    fn straighten_mps2(
+        &self,
+        ship: &Ship<'_>,
+        velocity_mps: &Vector3<f64>,
+        budget_mps2: f64,
+        lag_s: f64,
+    ) -> Vector3<f64> {
+        let dodge_mps2 = traffic::dodge_mps2(ship, velocity_mps, self.distance_m);
+        if dodge_mps2 != Vector3::zeros() {
+            return dodge_mps2;
+        }
+        // Far out, drift is removed over the whole leg, so that the nose stays near the path.
+        let leg_m = (self.leg_m * self.goal_share).max(1.0);
+        let gain_per_s = (0.02 + 4.0 * velocity_mps.norm().max(10.0) / leg_m).min(1.0 / lag_s);
+        let drift_mps = across(velocity_mps, &self.direction);
+        let astray_m = drift_mps.norm_squared() / (2.0 * DRIFT_SHARE * budget_mps2);
+        let share = DRIFT_SHARE
+            + (1.0 - DRIFT_SHARE) * ramp(astray_m / self.distance_m.max(1.0), 0.05, 0.3);
+        (drift_mps * -gain_per_s).cap_magnitude(share * budget_mps2)
     }
 
     fn climb_out(&mut self, ship: &Ship<'_>) {
@@ -122,8 +156,31 @@ impl Route {
     }
 }
 
-pub(super) fn fly(ship: &Ship<'_>, ability: &Ability, goal: &Goal) -> Result<Guidance, Warning> {
-    let route = Route::new(ship, ability, goal);
+/// Whether to fly straight down to a low goal. If not, the ship makes for a point above it that
+/// clears all ground. It starts down only if it is steeply overhead and not drifting out again.
+pub(super) fn descends(ship: &Ship<'_>, ability: &Ability, goal: &Goal, already: bool) -> bool {
+    let away_m = ship.motion.position_m - goal.position_m;
+    let away = away_m.try_normalize(0.0).unwrap_or(ship.up);
+    let drift_mps = across(&(ship.motion.velocity_mps - goal.velocity_mps), &away).norm();
+    let drift = Braking {
+        rate: 0.5 * DRIFT_SHARE * ability.main_mps2,
+        lag_s: ability.flip_s,
+    };
+    let sine = away.dot(&goal.up(ship));
+    goal.is_low(ship)
+        && match already {
+            true => sine > DESCENT_SINES.1,
+            false => sine > DESCENT_SINES.0 && drift.distance(drift_mps) < 0.1 * away_m.norm(),
+        }
+}
+
+pub(super) fn fly(
+    ship: &Ship<'_>,
+    ability: &Ability,
+    goal: &Goal,
+    descends: bool,
+) -> Result<Guidance, Warning> {
+    let route = Route::new(ship, ability, goal, descends);
     let (direction, main_mps2) = (route.direction, ability.main_mps2);
     let gravity_mps2 = ship.gravity_mps2.norm();
     let ground = ship.reference(ship.ground_share(), 0.0);
@@ -166,35 +223,48 @@ pub(super) fn fly(ship: &Ship<'_>, ability: &Ability, goal: &Goal) -> Result<Gui
         return Ok(guidance);
     }
 
-    let gain_per_s = 1.5 / braking.lag_s;
     // Whatever speed is gained must be shed again, with enough left over to land.
-    let reserve_mps = 90.0 * goal.hang_mps2;
+    let reserve_mps = HOVER_RESERVE_S * goal.hang_mps2;
     let affordable_mps = (0.45 * (ability.delta_v_mps - reserve_mps + closing_mps)).max(20.0);
     let turning_mps = CORIOLIS_SHARE * main_mps2 / (2.0 * chase.spin_radps.norm());
     let speed_max_mps = affordable_mps
         .max(closing_mps)
         .min(route.speed_max_mps)
         .min(turning_mps);
+    // Drift has to be shed as well, so it counts against the braking curve.
+    let speed_mps = velocity_mps.norm();
+    let shed_mps =
+        closing_mps + (speed_mps - closing_mps) * ramp(closing_mps, 0.0, 0.7 * speed_mps);
     let along_mps2 = braking
-        .follow(route.distance_m, closing_mps, speed_max_mps, gain_per_s)
+        .follow(
+            route.distance_m,
+            shed_mps,
+            speed_max_mps,
+            1.5 / braking.lag_s,
+        )
         .clamp(-2.0 * main_mps2, 2.0 * main_mps2);
-    // Far out, drift is removed over the whole leg, so that the nose stays near the path.
-    let drift_per_s = (0.02
-        + 4.0 * closing_mps.abs().max(10.0) / (route.leg_m * route.goal_share).max(1.0))
-    .min(0.7 * gain_per_s);
-    let dodge_mps2 = traffic::dodge_mps2(ship, &velocity_mps, route.distance_m);
-    let drift_mps2 = match dodge_mps2 == Vector3::zeros() {
-        true => (across(&velocity_mps, &direction) * -drift_per_s)
-            .cap_magnitude(DRIFT_SHARE * (main_mps2 - 0.5 * weight_mps2.norm())),
-        false => dodge_mps2,
-    };
-    let base_mps2 = (weight_mps2 + drift_mps2).cap_magnitude(main_mps2);
+    let drift_mps2 = route.straighten_mps2(
+        ship,
+        &velocity_mps,
+        main_mps2 - 0.5 * weight_mps2.norm(),
+        braking.lag_s,
+    );
     let push_mps2 = direction * (along_mps2 - ship.drag_mps2.dot(&direction));
-    let mut thrust_mps2 =
-        base_mps2 + push_mps2 * exit_from_ball(&base_mps2, &push_mps2, main_mps2).min(1.0);
-    if !route.descends {
-        thrust_mps2 = kept_above_ground(ship, ability, goal, &thrust_mps2);
-    }
+    // Speed is gathered with what the drift leaves over. Braking shares the engine with it.
+    let (first_mps2, rest_mps2) = match along_mps2 > 0.0 {
+        true => (
+            (weight_mps2 + drift_mps2).cap_magnitude(main_mps2),
+            push_mps2,
+        ),
+        false => (weight_mps2, push_mps2 + drift_mps2),
+    };
+    let thrust_mps2 =
+        first_mps2 + rest_mps2 * exit_from_ball(&first_mps2, &rest_mps2, main_mps2).min(1.0);
+    let floor_m = match route.descends {
+        true => goal.altitude_m(ship),
+        false => ship.safe_altitude_m(),
+    };
+    let thrust_mps2 = kept_above(ship, ability, floor_m, &thrust_mps2);
     guidance.drive_mps2 = thrust_mps2 - weight_mps2;
     guidance.progress.phase = if ship.altitude_m < ship.safe_altitude_m() && !route.descends {
         Phase::Climb
@@ -231,31 +301,21 @@ fn nudge(
     })
 }
 
-/// `thrust_mps2`, turned upward as far as it takes to stop a fall above the mountains.
-fn kept_above_ground(
+/// `thrust_mps2`, turned upward as far as it takes to stop a fall above the altitude `floor_m`.
+fn kept_above(
     ship: &Ship<'_>,
     ability: &Ability,
-    goal: &Goal,
+    floor_m: f64,
     thrust_mps2: &Vector3<f64>,
 ) -> Vector3<f64> {
-    let radius_m = ship.body.radius_m();
-    if radius_m == 0.0 {
+    if ship.curvature_per_m == 0.0 {
         return *thrust_mps2;
     }
-    let floor_m = ship.safe_altitude_m();
     let orbit = ship.reference(0.0, 1.0);
-    let floor_mps2 = ship
-        .body
-        .gravity_at(&(ship.up * (radius_m + floor_m)))
-        .norm();
-    // A ship too weak to hover there is in orbit, where its speed carries it.
-    let carried_mps2 = if goal.hang_mps2 < 0.5 * floor_mps2 {
-        0.2
-    } else {
-        0.05
-    } * ability.main_mps2;
+    let pull_mps2 = ship.body.mu_m3ps2() * ship.curvature_per_m / (ship.body.radius_m() + floor_m);
     let braking = Braking {
-        rate: (0.8 * (ability.main_mps2 - floor_mps2)).max(carried_mps2),
+        // A ship too weak to hover there is in orbit, where its speed carries it.
+        rate: (FLOOR_SHARE * (ability.main_mps2 - pull_mps2)).max(0.1 * ability.main_mps2),
         lag_s: 0.7 * ability.flip_s,
     };
     let fall_mps = -ship.up.dot(&orbit.velocity_mps);
