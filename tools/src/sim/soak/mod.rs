@@ -88,7 +88,13 @@ impl Arguments {
             .into_par_iter()
             .with_max_len(1)
             .map(|index| self.episode(self.seed.wrapping_add(index as u64)))
-            .inspect(|_| bar.inc(episode::TICKS))
+            .inspect(|result| {
+                bar.inc(episode::TICKS);
+                // At once, so that a long soak can be stopped without losing what it found.
+                if let (Ok((_, Some(failure))), false) = (result, self.json) {
+                    bar.suspend(|| print(&failure.text()).ok());
+                }
+            })
             .collect::<Result<Vec<_>, _>>()?;
         bar.finish_and_clear();
         let summary = Summary {
@@ -135,16 +141,22 @@ impl Arguments {
 
 impl Summary {
     fn text(&self, wall_s: f64) -> String {
-        let mut text = String::new();
-        for failure in &self.failures {
-            text += &format!("FAILED seed {}: {}\n", failure.seed, failure.cause);
-            text += &match &failure.file {
-                Some(file) => format!("  repeat: farhold-tools run {file}\n"),
-                None => format!("  repeat: {}\n", failure.repeat),
-            };
-        }
         let (episodes, ticks, failed) = (self.episodes, self.ticks, self.failures.len());
-        text + &format!("{episodes} episodes, {ticks} ticks, {failed} failed in {wall_s:.1} s")
+        format!("{episodes} episodes, {ticks} ticks, {failed} failed in {wall_s:.1} s")
+    }
+}
+
+impl Failure {
+    fn text(&self) -> String {
+        let cut = self
+            .file
+            .as_ref()
+            .map(|file| format!("\n  cut down: {file}"));
+        let (seed, cause, repeat) = (self.seed, &self.cause, &self.repeat);
+        format!(
+            "FAILED seed {seed}: {cause}\n  repeat: {repeat}{}",
+            cut.unwrap_or_default()
+        )
     }
 }
 
