@@ -2,12 +2,14 @@
 //! in units in which the whole hull has a size of about one. That is why the solvers' tolerances
 //! can be constants, and why a hull's size changes no answer.
 
+use std::array::from_fn;
+
 use nalgebra::Vector3;
 
 use super::block::{Block, Column};
 use super::curvature::{Curvature, Factors};
-use super::six::{Pair, Six, half};
-use super::{Rig, Wrench};
+use super::six::{Pair, Six, half, total};
+use super::{Rig, Thruster, Wrench};
 
 /// The least unit of length. Without it, the rounding error in the arm of a thruster that sits on
 /// the centre of mass would be scaled up into a real torque.
@@ -46,24 +48,25 @@ impl Columns {
         self.blocks.resize(self.count.div_ceil(2), Block::default());
         self.keenness.resize(self.blocks.len(), Pair::ONE);
 
-        let (mut force_n, mut moment_nm, mut wheels_nm) = (0.0, 0.0, 0.0);
-        for (index, thruster) in rig.thrusters.iter().enumerate() {
-            let arm_m = thruster.position_m - rig.centre_of_mass_m;
-            let mut column = Column::checked(
-                *thruster.direction,
-                arm_m.cross(&thruster.direction),
-                thruster.max_force_n,
-            );
-            if dead.get(index) == Some(&true) {
-                column.capacity = 0.0;
-            }
-            force_n += column.capacity;
-            moment_nm += column.capacity * arm_m.abs().sum().min(SIZE_MAX);
-            self.blocks[index / 2].set(index, &column);
+        let (mut forces_n, mut moments_nm, mut wheels_nm) = (Pair::ZERO, Pair::ZERO, 0.0);
+        for (place, (block, pair)) in self
+            .blocks
+            .iter_mut()
+            .zip(rig.thrusters.chunks(2))
+            .enumerate()
+        {
+            let alive =
+                |side: usize| side < pair.len() && dead.get(2 * place + side) != Some(&true);
+            let arms_m;
+            (*block, arms_m) =
+                abreast([&pair[0], &pair[pair.len() - 1]], [alive(0), alive(1)], rig);
+            forces_n += block.capacity;
+            moments_nm += block.capacity * arms_m;
         }
+        let (force_n, moment_nm) = (total(forces_n), total(moments_nm));
+        self.blocks[self.thruster_count.div_ceil(2)..].fill(Block::default());
         let wheels = rig.wheels.iter().flat_map(|wheel| {
-            [*wheel.axis, -*wheel.axis]
-                .map(|axis| Column::checked(Vector3::zeros(), axis, wheel.max_torque_nm))
+            [*wheel.axis, -*wheel.axis].map(|axis| turning(axis, wheel.max_torque_nm))
         });
         wheels
             .clone()
@@ -92,12 +95,9 @@ impl Columns {
             *half(&mut self.keenness[index / 2], index) = per_m;
         }
 
-        let mut average = Curvature::default();
-        for (block, &keenness) in self.blocks.iter().zip(&self.keenness) {
-            let weights = (block.capacity * keenness * 0.5).to_array();
-            average.add(block.get(0).push, weights[0]);
-            average.add(block.get(1).push, weights[1]);
-        }
+        let keen = self.blocks.iter().zip(&self.keenness);
+        let average =
+            Curvature::of(keen.map(|(block, &keenness)| (block, block.capacity * keenness * 0.5)));
         self.average = average.factor(GUESS_DAMPING * average.size().max(1e-9));
     }
 
@@ -114,7 +114,7 @@ impl Columns {
             wrench.force_n * per_n,
             wrench.torque_nm * (per_n / self.unit_m),
         );
-        Six::new(scaled.to_array()).zip(Six([Pair::splat(SIZE_MAX); 3]), |axes, limit| {
+        Six::new(scaled.to_array()).zip(Six::splat(SIZE_MAX), |axes, limit| {
             (axes & axes.simd_eq(axes)).fast_max(-limit).fast_min(limit)
         })
     }
@@ -126,15 +126,45 @@ impl Columns {
     }
 }
 
-impl Column {
-    /// A column with a broken number in it gives nothing.
-    #[inline(always)]
-    fn checked(force: Vector3<f64>, torque: Vector3<f64>, capacity: f64) -> Self {
-        let push = Six::new([force.x, force.y, force.z, torque.x, torque.y, torque.z]);
-        if push.dot(push) < SIZE_MAX && (0.0..SIZE_MAX).contains(&capacity) {
-            Self { push, capacity }
+/// Two thrusters in newtons and metres, and how far each is from the centre of mass. One that is
+/// not `alive`, or has a broken number in it, gives nothing.
+#[inline(always)]
+fn abreast(thrusters: [&Thruster; 2], alive: [bool; 2], rig: &Rig) -> (Block, Pair) {
+    let [first, second] = thrusters;
+    let [x, y, z] = from_fn(|axis| {
+        Pair::from_array([first.position_m[axis], second.position_m[axis]])
+            - rig.centre_of_mass_m[axis]
+    });
+    let [u, v, w] =
+        from_fn(|axis| Pair::from_array([first.direction[axis], second.direction[axis]]));
+    let force_n = Pair::from_array(from_fn(|side| {
+        if alive[side] {
+            thrusters[side].max_force_n
         } else {
-            Self::default()
+            0.0
         }
+    }));
+    let arm_m = x.abs() + y.abs() + z.abs();
+    let size = arm_m + force_n + (u * u + v * v + w * w);
+    let sound = force_n.simd_gt(Pair::ZERO) & size.simd_lt(Pair::splat(SIZE_MAX));
+    let push = [u, v, w, y * w - z * v, z * u - x * w, x * v - y * u];
+    (
+        Block {
+            push: from_fn(|axis| push[axis] & sound),
+            capacity: force_n & sound,
+        },
+        arm_m & sound,
+    )
+}
+
+/// One way of one wheel, in newton metres.
+fn turning(axis: Vector3<f64>, torque_nm: f64) -> Column {
+    if torque_nm > 0.0 && torque_nm + axis.norm_squared() < SIZE_MAX {
+        Column {
+            push: Six::new(Wrench::torque(axis).to_array()),
+            capacity: torque_nm,
+        }
+    } else {
+        Column::default()
     }
 }

@@ -2,10 +2,11 @@
 
 use std::array::from_fn;
 
+use super::block::Block;
 use super::six::{Pair, Six};
 
-/// A weighted sum of outer products of columns. Each row is kept from the pair that holds its
-/// diagonal onwards.
+/// A weighted sum of outer products of columns. Only the diagonal and what lies
+/// past it mean anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Curvature([Six; 6]);
 
@@ -18,6 +19,28 @@ pub(super) struct Factors {
 }
 
 impl Curvature {
+    /// The sum over whole blocks, which is quicker than adding them one column at a time.
+    #[inline(always)]
+    pub fn of<'a>(blocks: impl Iterator<Item = (&'a Block, Pair)> + Clone) -> Self {
+        // Two passes, because all the sums at once would not fit in registers.
+        let (mut first, mut second) = ([[Pair::ZERO; 6]; 2], [[Pair::ZERO; 6]; 4]);
+        for (block, weights) in blocks.clone() {
+            add_rows::<0, 2>(&mut first, block, weights);
+        }
+        for (block, weights) in blocks {
+            add_rows::<2, 4>(&mut second, block, weights);
+        }
+        let ([a, b], [c, d, e, f]) = (first, second);
+        Self([
+            Six::gather(a),
+            Six::gather(b),
+            Six::gather(c),
+            Six::gather(d),
+            Six::gather(e),
+            Six::gather(f),
+        ])
+    }
+
     #[inline(always)]
     pub fn add(&mut self, push: Six, weight: f64) {
         let weighted = push * weight;
@@ -46,6 +69,24 @@ impl Curvature {
     /// The largest entry.
     pub fn size(&self) -> f64 {
         Six::new(from_fn(|axis| self.0[axis][axis])).largest()
+    }
+}
+
+#[inline(always)]
+fn add_rows<const FIRST: usize, const ROWS: usize>(
+    rows: &mut [[Pair; 6]; ROWS],
+    block: &Block,
+    weights: Pair,
+) {
+    for (row, sums) in (FIRST..).zip(rows) {
+        let weighted = block.push[row] * weights;
+        *sums = from_fn(|axis| {
+            if axis < row {
+                sums[axis]
+            } else {
+                sums[axis] + block.push[axis] * weighted
+            }
+        });
     }
 }
 

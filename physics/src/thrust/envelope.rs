@@ -5,10 +5,14 @@ use std::array::from_fn;
 use serde::{Deserialize, Serialize};
 
 use super::Wrench;
-use super::block::Column;
 use super::columns::Columns;
-use super::simplex::{STRAY, Simplex};
-use super::six::Six;
+use super::simplex::{Simplex, helps};
+use super::six::{Pair, Six};
+use super::tolerance::ROUNDING;
+
+/// An axis whose basis took in this many columns is a good start for its opposite. With fewer, a
+/// fresh start is quicker.
+const WARM_COLUMNS: usize = 4;
 
 /// The largest force or torque on each signed axis, with the other five axes held at zero. All
 /// twelve numbers are 0 or more.
@@ -23,30 +27,28 @@ pub struct Envelope {
 impl Envelope {
     pub(super) fn of(columns: &Columns) -> Self {
         let mut simplex = Simplex::default();
-        let goal = simplex.load(&columns.blocks, 1);
-        let mut limits = [Six::ZERO; 2];
-        for (axis, unit) in Six::UNITS.into_iter().enumerate() {
+        simplex.load(&columns.blocks, 0);
+        let mut limits = [[0.0; 6]; 2];
+        for axis in 0..6 {
             let mut warm = false;
-            for (side, sign) in [-1.0, 1.0].into_iter().enumerate() {
+            for (limits, sign) in limits.iter_mut().zip([1.0, -1.0]) {
+                let mut solved = false;
                 let limit = simplex.insist(|simplex| {
-                    if !(std::mem::take(&mut warm) && simplex.reverse(goal)) {
-                        simplex.set(
-                            goal,
-                            &Column {
-                                push: unit * sign,
-                                capacity: columns.extent,
-                            },
-                        );
-                        simplex.start(Six::ZERO, Six::ZERO);
+                    if std::mem::take(&mut warm) {
+                        return simplex.opposite();
                     }
-                    let met = simplex.maximise(goal);
-                    simplex.expect(met.then(|| simplex.value(goal)))
+                    let together = helpers(columns, axis, sign);
+                    if (together - Six::UNITS[axis] * together[axis]).largest() <= ROUNDING {
+                        return Some(together[axis] * sign);
+                    }
+                    solved = true;
+                    simplex.along(axis, sign, together)
                 });
-                limits[side][axis] = limit.filter(|&limit| limit > STRAY).unwrap_or(0.0);
-                warm = limit.is_some();
+                limits[axis] = limit.filter(|&limit| limit > ROUNDING).unwrap_or(0.0);
+                warm = solved && limit.is_some() && simplex.basic().count() >= WARM_COLUMNS;
             }
         }
-        let [positive, negative] = limits.map(|limits| columns.wrench(limits));
+        let [positive, negative] = limits.map(|limits| columns.wrench(Six::new(limits)));
         Self { positive, negative }
     }
 
@@ -59,4 +61,15 @@ impl Envelope {
             _ => 0.0,
         }))
     }
+}
+
+/// What the columns that help along a signed axis give at full throttle. On a balanced hull that is
+/// a pure push, and so the answer.
+#[inline(always)]
+fn helpers(columns: &Columns, axis: usize, sign: f64) -> Six {
+    let mut sums = [Pair::ZERO; 6];
+    for block in &columns.blocks {
+        block.add_to(&mut sums, block.capacity & helps(block.push[axis], sign));
+    }
+    Six::gather(sums)
 }

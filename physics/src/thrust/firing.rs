@@ -14,7 +14,7 @@ pub const PARTS_MAX: usize = 4;
 
 /// A setting for every thruster and wheel. Keep one for each hull, so that allocating into it needs
 /// no new memory. No answer depends on what it held before.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Firing {
     throttles: Vec<f64>,
     wheels: Vec<f64>,
@@ -25,7 +25,23 @@ pub struct Firing {
     pub(super) scratch: Scratch,
 }
 
-#[derive(Clone, Debug, Default)]
+/// A copy takes the answer alone, and finds its own working memory if it is ever allocated into.
+impl Clone for Firing {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.throttles.clone_from(&source.throttles);
+        self.wheels.clone_from(&source.wheels);
+        self.delivered = source.delivered;
+        (self.fractions, self.part_count) = (source.fractions, source.part_count);
+    }
+}
+
+#[derive(Debug, Default)]
 pub(super) struct Scratch {
     pub simplex: Simplex,
     pub newton: Newton,

@@ -28,6 +28,7 @@
 //! ```
 
 mod allocator;
+mod basis;
 mod block;
 mod columns;
 mod curvature;
@@ -38,6 +39,7 @@ mod rig;
 mod saturation;
 mod simplex;
 mod six;
+mod tolerance;
 mod tournament;
 
 pub use crate::rigid::Wrench;

@@ -4,8 +4,9 @@
 use super::PARTS_MAX;
 use super::block::Column;
 use super::columns::Columns;
-use super::simplex::{STRAY, Simplex};
+use super::simplex::Simplex;
 use super::six::Six;
+use super::tolerance::ROUNDING;
 
 /// Parts are cut to this many times the hull's extent, past which rounding would swamp the hull.
 const EXTENTS_MAX: f64 = 1e4;
@@ -32,7 +33,7 @@ pub(super) fn reach(
     })?;
     Some(match value {
         _ if size == 0.0 => f64::INFINITY,
-        value if value > STRAY => value / size,
+        value if value > ROUNDING => value / size,
         _ => 0.0,
     })
 }
@@ -66,8 +67,8 @@ pub(super) fn fractions(
     let mut fractions = [1.0; PARTS_MAX];
     for goal in asked {
         let (value, size) = (simplex.value(goal), sizes[goal - first]);
-        if value < size * (1.0 - STRAY) {
-            fractions[goal - first] = if value > STRAY { value / size } else { 0.0 };
+        if value < size * (1.0 - ROUNDING) {
+            fractions[goal - first] = if value > ROUNDING { value / size } else { 0.0 };
         }
     }
     Some(fractions)

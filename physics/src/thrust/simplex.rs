@@ -3,51 +3,12 @@
 //! Every column has two bounds, so any basis is a valid start: each column simply rests on the
 //! bound that its price favours. One pivot moves past as many columns as it can, flipping them to
 //! their other bound, so the count of pivots hardly grows with the hull.
-//!
-//! The first basis is six slack variables that must be zero. On a hull of rank below six some
-//! never leave it, which needs no special case.
 
-use std::array::from_fn;
-
+use super::basis::Basis;
 use super::block::{Block, Column};
-use super::six::{Pair, Six, greater, half};
+use super::six::{Pair, Six, half};
+use super::tolerance::Tolerance;
 use super::tournament::Tournament;
-
-/// How small a number counts as zero, against the hull's scale.
-#[derive(Clone, Copy, Debug, Default)]
-struct Tolerance {
-    /// For an entry of a column, and for a sum that is just out of reach.
-    residue: f64,
-    /// For a basic variable outside its bounds.
-    stray: f64,
-}
-
-/// The first suits nearly every hull. One that is within about that much of losing rank can defeat
-/// it, and is then solved as having lost that rank.
-const TOLERANCES: [Tolerance; 4] = [
-    Tolerance {
-        residue: 1e-9,
-        stray: STRAY,
-    },
-    Tolerance {
-        residue: 1e-7,
-        stray: 1e-8,
-    },
-    Tolerance {
-        residue: 1e-5,
-        stray: 1e-7,
-    },
-    Tolerance {
-        residue: 1e-3,
-        stray: 1e-6,
-    },
-];
-
-/// A value under this is only rounding error.
-pub(super) const STRAY: f64 = 1e-12;
-
-/// The most that the values found may miss the sum by, beyond what the tolerance allows.
-const LEFTOVER_MAX: f64 = 1e-8;
 
 /// About how much each column is made to dislike moving. It breaks the ties between identical
 /// thrusters, so that every pivot makes progress and none repeats.
@@ -64,8 +25,6 @@ const PIVOT_SHAKY: f64 = 1e-3;
 
 /// A basis that is itself near to singular gains nothing from being inverted more often.
 const INVERSIONS_MAX: usize = 3;
-
-const SLACK: usize = usize::MAX;
 
 /// Two columns and their state.
 #[derive(Clone, Copy, Debug, Default)]
@@ -87,15 +46,13 @@ struct Variables {
 pub(super) struct Simplex {
     variables: Vec<Variables>,
     tournament: Tournament,
-    basis: [usize; 6],
-    capacities: Six,
-    /// The columns of the inverse of the basis.
-    inverse: [Six; 6],
+    basis: Basis,
     /// What all the columns must add up to, and what the basic ones must.
     sum: Six,
     rest: Six,
-    /// The prices of the slack variables. They must be zero, so any price will do.
-    guess: Six,
+    /// What the slack variables gain. For one that must be zero any price will do, so a good guess
+    /// at the final prices saves pivots.
+    slack_prices: Six,
     /// The size of the last change of prices, which the next pass applies to the margins.
     step: f64,
     tolerance: Tolerance,
@@ -108,8 +65,8 @@ pub(super) struct Simplex {
 impl Simplex {
     /// Makes room for `blocks` blocks of columns.
     pub fn reserve(&mut self, blocks: usize) {
-        self.variables
-            .reserve(blocks.saturating_sub(self.variables.len()));
+        self.variables.clear();
+        self.variables.reserve(blocks);
         self.tournament.reset(blocks);
     }
 
@@ -117,11 +74,10 @@ impl Simplex {
     /// those. [`Self::set`] fills them in.
     pub fn load(&mut self, blocks: &[Block], extras: usize) -> usize {
         let count = blocks.len() + extras.div_ceil(2);
-        self.variables.clear();
         self.reserve(count);
         self.variables.extend((0..count).map(|place| Variables {
             block: blocks.get(place).copied().unwrap_or_default(),
-            reluctance: Pair::from_array([2 * place, 2 * place + 1].map(reluctance)),
+            reluctance: reluctance(place),
             ..Variables::default()
         }));
         2 * blocks.len()
@@ -134,7 +90,7 @@ impl Simplex {
     /// Runs `solve` at ever coarser tolerances, until one does not defeat it.
     #[inline(always)]
     pub fn insist<T>(&mut self, mut solve: impl FnMut(&mut Self) -> Option<T>) -> Option<T> {
-        for tolerance in TOLERANCES {
+        for tolerance in Tolerance::LADDER {
             (self.tolerance, self.defeated) = (tolerance, false);
             let answer = solve(self);
             if !self.defeated {
@@ -150,34 +106,47 @@ impl Simplex {
         answer
     }
 
+    /// The largest push along a signed axis, given what the columns that help give `together`.
+    ///
+    /// That axis's slack variable is set free and becomes the goal, so the first prices are one row
+    /// of the columns as they stand.
+    pub fn along(&mut self, axis: usize, sign: f64, together: Six) -> Option<f64> {
+        for variables in &mut self.variables {
+            let Block { push, capacity } = &variables.block;
+            let helps = helps(push[axis], sign);
+            let way = Pair::ONE | (helps & Pair::splat(-0.0));
+            variables.way = way & capacity.simd_gt(Pair::ZERO);
+            variables.value = *capacity & helps;
+            variables.margin = push[axis].abs() + variables.reluctance;
+        }
+        let strays = Six::splat(self.tolerance.stray) + Six::UNITS[axis] * f64::MAX;
+        (self.basis, self.slack_prices) = (Basis::slack(strays), Six::UNITS[axis] * -sign);
+        (self.sum, self.rest) = (Six::ZERO, Six::ZERO - together);
+        (self.step, self.doubtful) = (0.0, false);
+        self.finish_along()
+    }
+
+    /// The largest push opposite to the last. On a hull with few symmetries, the best basis for
+    /// one is near to the best for the other.
+    pub fn opposite(&mut self) -> Option<f64> {
+        self.slack_prices = self.slack_prices * -1.0;
+        self.price(None);
+        self.finish_along()
+    }
+
+    fn finish_along(&mut self) -> Option<f64> {
+        let values = self.pivot(None);
+        Some(self.expect(values)?.dot(self.slack_prices))
+    }
+
     /// Starts afresh, with columns that must add up to `sum` and with `guess` for the prices.
     pub fn start(&mut self, sum: Six, guess: Six) {
         for variables in &mut self.variables {
             variables.way = variables.block.capacity.simd_gt(Pair::ZERO) & Pair::ONE;
             variables.value = Pair::ZERO;
         }
-        (self.basis, self.capacities, self.inverse) = ([SLACK; 6], Six::ZERO, Six::UNITS);
-        (self.sum, self.guess, self.doubtful) = (sum, guess, false);
-    }
-
-    /// Turns the basic column `goal` round. The best basis for one direction is often near to the
-    /// best for its opposite.
-    pub fn reverse(&mut self, goal: usize) -> bool {
-        let Some(row) = self.row_of(goal) else {
-            return false;
-        };
-        let column = self.variables[goal / 2].block.get(goal);
-        self.set(
-            goal,
-            &Column {
-                push: column.push * -1.0,
-                ..column
-            },
-        );
-        self.inverse
-            .iter_mut()
-            .for_each(|column| column[row] = -column[row]);
-        true
+        self.basis = Basis::slack(Six::splat(self.tolerance.stray));
+        (self.sum, self.slack_prices, self.doubtful) = (sum, guess, false);
     }
 
     /// Holds a column that is not basic at its capacity.
@@ -194,13 +163,9 @@ impl Simplex {
 
     /// Holds every column that cannot move without spoiling the optimum of `goal`, just found.
     pub fn hold_optimum(&mut self, goal: usize) {
-        let prices = self.prices(goal).spread();
-        for variables in &mut self.variables {
-            variables.way &= variables
-                .block
-                .worth(&prices)
-                .abs()
-                .simd_lt(Pair::splat(TIE));
+        let prices = self.basis.prices(Some(goal), self.slack_prices).spread();
+        for Variables { block, way, .. } in &mut self.variables {
+            *way &= block.worth(&prices).abs().simd_lt(Pair::splat(TIE));
         }
         *half(&mut self.variables[goal / 2].way, goal) = 0.0;
     }
@@ -216,117 +181,80 @@ impl Simplex {
 
     /// The columns that are not basic but may still leave their bounds.
     pub fn unheld(&self) -> impl Iterator<Item = usize> {
-        let ways = self
-            .variables
-            .iter()
-            .flat_map(|variables| variables.way.to_array());
-        ways.enumerate()
-            .filter(|(_, way)| *way != 0.0)
-            .map(|(index, _)| index)
+        let moves = |&index: &usize| self.variables[index / 2].way.as_array()[index % 2] != 0.0;
+        (0..2 * self.variables.len()).filter(moves)
     }
 
-    pub fn basic(&self) -> impl Iterator<Item = usize> {
-        self.basis.into_iter().filter(|&index| index != SLACK)
+    pub fn basic(&self) -> impl Iterator<Item = usize> + use<> {
+        self.basis.members().map(|(_, index)| index)
     }
 
     /// Whether a column is basic, or may still leave its bound.
     pub fn is_free(&self, index: usize) -> bool {
-        self.variables[index / 2].way.as_array()[index % 2] != 0.0 || self.row_of(index).is_some()
+        let way = self.variables[index / 2].way.as_array()[index % 2];
+        way != 0.0 || self.basic().any(|basic| basic == index)
     }
 
     /// Makes one column as large as it can be. Returns false if the sum cannot be met.
     pub fn maximise(&mut self, goal: usize) -> bool {
-        self.price(goal);
-        let (mut shaky, mut inversions) = (false, 0);
-        for _ in 0..PIVOTS_MAX {
-            let values = self.rest.through(&self.inverse);
-            let met = match self.worst_row(values) {
-                None => true,
-                Some(row) => match self.mend(row, values[row]) {
-                    Some(steadiness) => {
-                        shaky |= steadiness < PIVOT_SHAKY;
-                        continue;
-                    }
-                    None => false,
-                },
-            };
-            if shaky && inversions < INVERSIONS_MAX {
-                (shaky, inversions) = (false, inversions + 1);
-                self.doubtful = true;
-                self.invert();
-                self.price(goal);
-                continue;
-            }
-            let values = values.zip(self.capacities, |value, most| {
-                value.max(Pair::ZERO).fast_min(most)
-            });
-            for (row, index) in self.basis.into_iter().enumerate() {
-                if let Some(variables) = self.variables.get_mut(index / 2) {
-                    *half(&mut variables.value, index) = values[row];
-                }
-            }
-            if met && self.doubtful {
-                self.defeated |= self.leftover(values) > LEFTOVER_MAX + 10.0 * self.tolerance.stray;
-            }
-            return met;
+        if self.basic().next().is_none() {
+            self.enter_first(goal);
         }
-        self.defeated = true;
-        false
+        self.write_basic(Six::ZERO);
+        self.price(Some(goal));
+        let values = self.pivot(Some(goal));
+        values
+            .inspect(|&values| self.write_basic(self.bounded(values)))
+            .is_some()
     }
 
-    /// By how much the basic columns at these `values` miss what they must add up to.
-    fn leftover(&self, values: Six) -> f64 {
-        let given = self
-            .basis
-            .into_iter()
-            .enumerate()
-            .filter(|(_, index)| *index != SLACK);
-        let given =
-            given.map(|(row, index)| self.variables[index / 2].block.get(index).push * values[row]);
-        given.fold(self.rest, |left, part| left - part).largest()
-    }
-
-    fn row_of(&self, index: usize) -> Option<usize> {
-        self.basis.iter().position(|&basic| basic == index)
-    }
-
-    /// The prices at which every basic column is fair, when only `goal` gains anything.
-    fn prices(&self, goal: usize) -> Six {
-        let gains = Six::new(from_fn(|row| match self.basis[row] {
-            SLACK => self.guess[row],
-            index => f64::from(index == goal),
-        }));
-        Six::new(from_fn(|axis| self.inverse[axis].dot(gains)))
-    }
-
-    /// Sets every column's margin for a new goal, and moves it to the bound that this favours.
-    fn price(&mut self, goal: usize) {
-        let column = self.variables[goal / 2].block.get(goal);
-        if self.basic().next().is_none() && column.push.largest() > 0.0 {
-            let row = (0..6).find(|&row| column.push[row].abs() == column.push.largest());
-            let worth = self.guess.dot(column.push);
+    /// Makes `goal` basic, and scales the guessed prices to value it at one.
+    fn enter_first(&mut self, goal: usize) {
+        let column = self.column(goal);
+        let size = column.push.largest();
+        if let Some(row) = (0..6).find(|&row| size > 0.0 && column.push[row].abs() == size) {
+            let (guess, worth) = (self.slack_prices, self.slack_prices.dot(column.push));
             // A guess that hardly values the goal would have to be scaled up enormously.
-            self.guess = if worth > 0.01 * self.guess.largest() {
-                self.guess * worth.recip()
+            let usable = worth > 0.01 * guess.largest();
+            self.slack_prices = if usable {
+                guess * worth.recip()
             } else {
                 Six::ZERO
             };
-            self.exchange(row.unwrap_or(0), goal, &column, column.push);
+            self.basis.exchange(row, goal, &column);
+            let variables = &mut self.variables[goal / 2];
+            *half(&mut variables.way, goal) = 0.0;
         }
-        for index in self.basis {
-            if let Some(variables) = self.variables.get_mut(index / 2) {
-                *half(&mut variables.value, index) = 0.0;
-            }
+    }
+
+    fn column(&self, index: usize) -> Column {
+        self.variables[index / 2].block.get(index)
+    }
+
+    fn bounded(&self, values: Six) -> Six {
+        values.zip(self.basis.capacities, |value, most| {
+            value.max(Pair::ZERO).fast_min(most)
+        })
+    }
+
+    fn write_basic(&mut self, values: Six) {
+        for (row, index) in self.basis.members() {
+            *half(&mut self.variables[index / 2].value, index) = values[row];
         }
-        let (prices, mut sums) = (self.prices(goal).spread(), [Pair::ZERO; 6]);
+    }
+
+    /// Sets every column's margin for a new goal, and moves it to the bound that this favours.
+    fn price(&mut self, goal: Option<usize>) {
+        let prices = self.basis.prices(goal, self.slack_prices).spread();
+        let mut sums = [Pair::ZERO; 6];
         for (place, variables) in self.variables.iter_mut().enumerate() {
             let mut loss = variables.block.worth(&prices);
-            if place == goal / 2 {
+            if let Some(goal) = goal.filter(|goal| goal / 2 == place) {
                 loss -= Six::UNITS[goal % 2].0[0];
             }
             let flips = (loss * variables.way).simd_lt(Pair::splat(-RELUCTANCE));
-            variables.value =
-                flips.select(variables.block.capacity - variables.value, variables.value);
+            // A value on one of its bounds has either no bits set, or those of its capacity.
+            variables.value ^= flips & variables.block.capacity;
             variables.way ^= flips & Pair::splat(-0.0);
             variables.margin = loss.abs() + variables.reluctance;
             variables.block.add_to(&mut sums, variables.value);
@@ -334,79 +262,65 @@ impl Simplex {
         (self.rest, self.step) = (self.sum - Six::gather(sums), 0.0);
     }
 
-    /// The row whose variable is furthest out of bounds, by the steepest edge.
-    #[inline(always)]
-    fn worst_row(&self, values: Six) -> Option<usize> {
-        let scores: [Pair; 3] = from_fn(|i| {
-            let square = |axis: usize| self.inverse[axis].0[i] * self.inverse[axis].0[i];
-            let length =
-                (square(0) + square(1)) + (square(2) + square(3)) + (square(4) + square(5));
-            let excess = (-values.0[i]).fast_max(values.0[i] - self.capacities.0[i]);
-            // A long row magnifies the rounding error in what it measures.
-            let real = excess.simd_gt(Pair::splat(self.tolerance.stray))
-                & (excess * excess).simd_gt(length * 1e-31);
-            let rows = Pair::from_bits(wide::u64x2::from_array([2 * i as u64, 2 * i as u64 + 1]));
-            ((excess * excess * (Pair::ONE / length)) & Pair::splat(f64::from_bits(!7)) | rows)
-                & real
-        });
-        let worst = greater(scores[0].fast_max(scores[1]).fast_max(scores[2]));
-        (worst > 0.0).then_some(((worst.to_bits() & 7) as usize).min(5))
+    /// Pivots until every basic variable is within its bounds, and returns their values.
+    fn pivot(&mut self, goal: Option<usize>) -> Option<Six> {
+        let (mut shaky, mut inversions) = (false, 0);
+        for _ in 0..PIVOTS_MAX {
+            let values = self.basis.solve(self.rest);
+            let worst = self.basis.worst_row(values);
+            if let Some(steady) = worst.and_then(|row| self.mend(row, values[row])) {
+                shaky |= !steady;
+            } else if shaky && inversions < INVERSIONS_MAX {
+                (shaky, inversions, self.doubtful) = (false, inversions + 1, true);
+                self.basis
+                    .invert(|index| self.variables[index / 2].block.get(index));
+                self.price(goal);
+            } else {
+                self.defeated |= self.doubtful && worst.is_none() && !self.adds_up(values);
+                return worst.is_none().then_some(values);
+            }
+        }
+        self.defeated = true;
+        None
     }
 
-    /// Pivots the variable of `row` out onto the bound that its `value` is beyond. Returns the
-    /// pivot's size against its row, or nothing if the sum is out of reach.
+    /// Whether the basic columns really give what they must, on every axis that is not free.
+    #[cold]
+    fn adds_up(&self, values: Six) -> bool {
+        let bounded = self.bounded(values);
+        let parts = self
+            .basis
+            .members()
+            .map(|(row, index)| self.column(index).push * bounded[row]);
+        let left = parts.fold(self.rest, |left, part| left - part);
+        (0..6)
+            .all(|axis| left[axis].abs() <= self.basis.strays[axis].max(self.tolerance.leftover()))
+    }
+
+    /// Pivots the variable of `row` out onto the bound that its `value` is beyond. Returns whether
+    /// the pivot was of a safe size, or nothing if the sum is out of reach.
     #[inline(always)]
-    fn mend(&mut self, row: usize, value: f64) -> Option<f64> {
+    fn mend(&mut self, row: usize, value: f64) -> Option<bool> {
         let sign = 1.0_f64.copysign(value);
         let bound = if value > 0.0 {
-            self.capacities[row]
+            self.basis.capacities[row]
         } else {
             0.0
         };
-        let change = Six::new(from_fn(|axis| self.inverse[axis][row])) * sign;
-        let (prices, step) = (change.spread(), Pair::splat(self.step));
-        self.tournament
-            .enter(self.variables.iter_mut().map(|variables| {
-                // A column that the last step flipped has as much margin on its new side as it overran.
-                variables.margin = (variables.margin - step * variables.help)
-                    .abs()
-                    .fast_max(Pair::splat(1e-20));
-                variables.help = variables.block.worth(&prices) * variables.way;
-                variables.help / variables.margin
-            }));
-        self.step = 0.0;
+        let change = self.basis.row(row) * sign;
+        self.rank(change);
 
-        let (size, mut fault) = (change.largest(), (value - bound).abs());
-        let Tolerance { residue, stray } = self.tolerance;
-        let (mut rest, mut last) = (self.rest, None);
-        while let Some(index) = self.tournament.winner(1e-100) {
-            let variables = &mut self.variables[index / 2];
-            let help = *half(&mut variables.help, index);
-            if help > residue * size {
-                let column = variables.block.get(index);
-                fault -= help * column.capacity;
-                last = Some(index);
-                if fault <= 0.5 * stray {
-                    break;
-                }
-                let way = half(&mut variables.way, index);
-                let gain = *way * column.capacity;
-                *way = -*way;
-                *half(&mut variables.value, index) += gain;
-                rest -= column.push * gain;
-            }
-            self.tournament.withdraw(index);
-        }
-        self.rest = rest;
-        if fault > 0.5 * stray {
-            if fault > residue * size {
-                return None;
-            }
-            let shift = change * (fault / change.dot(change));
+        let (size, Tolerance { residue, stray }) = (change.largest(), self.tolerance);
+        let (entering, fault) = self.flip((value - bound).abs() - 0.5 * stray, residue * size);
+        if fault > residue * size {
+            return None;
+        } else if fault > 0.0 {
+            // The sum is out of reach by no more than a residue, so move it into reach.
+            let shift = change * ((fault + 0.5 * stray) / change.dot(change));
             (self.sum, self.rest) = (self.sum - shift, self.rest - shift);
         }
-        let Some(entering) = last else {
-            return Some(1.0);
+        let Some(entering) = entering else {
+            return Some(true);
         };
 
         let variables = &mut self.variables[entering / 2];
@@ -416,52 +330,90 @@ impl Simplex {
         );
         self.step = *half(&mut variables.margin, entering) / help;
         self.rest += column.push * std::mem::take(half(&mut variables.value, entering));
-        let leaving = self.basis[row];
-        if let Some(variables) = self.variables.get_mut(leaving / 2) {
+        *half(&mut variables.way, entering) = 0.0;
+        if let Some(leaving) = self.basis.index(row) {
+            let variables = &mut self.variables[leaving / 2];
             *half(&mut variables.way, leaving) = -sign;
             *half(&mut variables.value, leaving) = bound;
             *half(&mut variables.margin, leaving) = self.step;
             self.rest -= variables.block.get(leaving).push * bound;
         }
-        self.exchange(row, entering, &column, column.push.through(&self.inverse));
-        Some(help / size)
+        self.basis.exchange(row, entering, &column);
+        Some(help >= PIVOT_SHAKY * size)
     }
 
-    /// Makes `column` the basic one of `row`, given its `entries` in terms of the old basis.
+    /// Ranks the columns by how soon moving pays, as prices move along `change`.
     #[inline(always)]
-    fn exchange(&mut self, row: usize, index: usize, column: &Column, entries: Six) {
-        let multiples = (entries - Six::UNITS[row]) * entries[row].recip();
-        for column in &mut self.inverse {
-            *column -= multiples * column[row];
+    fn rank(&mut self, change: Six) {
+        // On a ship of blocks most changes touch only one axis or a few, which is less to add up.
+        let axes = change.nonzero();
+        let term = |axes: u32| {
+            let axis = (axes.trailing_zeros() as usize).min(5);
+            let price = Pair::splat(if axes == 0 { 0.0 } else { change[axis] });
+            move |block: &Block| block.push[axis] * price
+        };
+        let but_first = |axes: u32| axes & axes.wrapping_sub(1);
+        let (second, third) = (but_first(axes), but_first(but_first(axes)));
+        if second == 0 {
+            self.rank_by(term(axes));
+        } else if but_first(third) == 0 {
+            let (first, second, third) = (term(axes), term(second), term(third));
+            self.rank_by(|block| first(block) + second(block) + third(block));
+        } else {
+            let prices = change.spread();
+            self.rank_by(|block| block.worth(&prices));
         }
-        self.capacities += Six::UNITS[row] * -self.capacities[row];
-        self.capacities += Six::UNITS[row] * column.capacity;
-        self.basis[row] = index;
-        *half(&mut self.variables[index / 2].way, index) = 0.0;
     }
 
-    /// Inverts the basis afresh, with the largest pivots. Slack variables keep their rows.
-    #[cold]
-    fn invert(&mut self) {
-        let mut open = self.basis.map(|index| index != SLACK);
-        self.inverse = Six::UNITS;
-        for index in self.basis.into_iter().filter(|&index| index != SLACK) {
-            let column = self.variables[index / 2].block.get(index);
-            let entries = column.push.through(&self.inverse);
-            let best = (0..6)
-                .filter(|&row| open[row])
-                .max_by(|&a, &b| entries[a].abs().total_cmp(&entries[b].abs()));
-            if let Some(row) = best {
-                self.exchange(row, index, &column, entries);
-                open[row] = false;
+    #[inline(always)]
+    fn rank_by(&mut self, worth: impl Fn(&Block) -> Pair) {
+        let step = Pair::splat(std::mem::take(&mut self.step));
+        self.tournament
+            .enter(self.variables.iter_mut().map(|variables| {
+                // A column that the last step flipped has as much margin now as the step overran it by.
+                let margin = (variables.margin - step * variables.help).abs();
+                variables.margin = margin.fast_max(Pair::splat(1e-20));
+                variables.help = worth(&variables.block) * variables.way;
+                variables.help / variables.margin
+            }));
+    }
+
+    /// Flips columns in their ranked order until one more would clear `fault`, passing over those
+    /// that help by no more than `speck`. Returns the last one met, and the fault left after it.
+    #[inline(always)]
+    fn flip(&mut self, mut fault: f64, speck: f64) -> (Option<usize>, f64) {
+        let mut last = None;
+        while let Some(index) = self.tournament.winner() {
+            let variables = &mut self.variables[index / 2];
+            let help = *half(&mut variables.help, index);
+            if help > speck {
+                let column = variables.block.get(index);
+                (last, fault) = (Some(index), fault - help * column.capacity);
+                if fault <= 0.0 {
+                    break;
+                }
+                let way = half(&mut variables.way, index);
+                let gain = *way * column.capacity;
+                *way = -*way;
+                *half(&mut variables.value, index) += gain;
+                self.rest -= column.push * gain;
             }
+            self.tournament.withdraw(index);
         }
+        (last, fault)
     }
 }
 
+/// Which of two entries push the way of `sign`, by more than their columns are reluctant to.
+#[inline(always)]
+pub(super) fn helps(entries: Pair, sign: f64) -> Pair {
+    (entries * sign).simd_gt(Pair::splat(RELUCTANCE))
+}
+
 /// From one to two times [`RELUCTANCE`], with no pattern that a grid of thrusters could match.
-fn reluctance(index: usize) -> f64 {
-    let mixed = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+fn reluctance(place: usize) -> Pair {
+    let mixed = (place as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let mixed = (mixed ^ (mixed >> 29)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    f64::from_bits(1.0_f64.to_bits() | (mixed >> 12)) * RELUCTANCE
+    let fractions = [mixed, mixed.rotate_left(32)].map(|bits| 1.0_f64.to_bits() | (bits >> 12));
+    Pair::from_array(fractions.map(f64::from_bits)) * RELUCTANCE
 }

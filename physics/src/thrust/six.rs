@@ -40,6 +40,11 @@ impl Six {
     }
 
     #[inline(always)]
+    pub fn splat(entry: f64) -> Self {
+        Self([Pair::splat(entry); 3])
+    }
+
+    #[inline(always)]
     pub fn to_array(self) -> [f64; 6] {
         from_fn(|axis| self[axis])
     }
@@ -70,6 +75,13 @@ impl Six {
     pub fn dot(self, other: Self) -> f64 {
         let Self([a, b, c]) = self.zip(other, Pair::mul);
         total(a + b + c)
+    }
+
+    /// A bit for each entry that is not zero.
+    #[inline(always)]
+    pub fn nonzero(self) -> u32 {
+        let [a, b, c] = self.0.map(|pair| pair.simd_ne(Pair::ZERO).to_bitmask());
+        a | b << 2 | c << 4
     }
 
     /// The size of the largest entry.
@@ -142,7 +154,7 @@ impl Mul<f64> for Six {
 
     #[inline(always)]
     fn mul(self, factor: f64) -> Self {
-        self.zip(Self([Pair::splat(factor); 3]), Pair::mul)
+        self.zip(Self::splat(factor), Pair::mul)
     }
 }
 

@@ -56,11 +56,12 @@ impl Tournament {
         }
     }
 
-    /// The index of the largest number, if that is above `floor`.
+    /// The index of the largest number, if that is above zero.
     #[inline(always)]
-    pub fn winner(&self, floor: f64) -> Option<usize> {
+    pub fn winner(&self) -> Option<usize> {
         let largest = greater(best(self.heats.last()?));
-        (largest > floor).then_some((largest.to_bits() & self.index_mask) as usize)
+        // A zero that carries an index is a subnormal number.
+        (largest >= f64::MIN_POSITIVE).then_some((largest.to_bits() & self.index_mask) as usize)
     }
 
     #[inline(always)]
