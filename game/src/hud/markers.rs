@@ -10,7 +10,9 @@ use crate::play::{Target, Vessel};
 const NEAR_M: f64 = 15_000.0;
 const MARKERS_MAX: usize = 8;
 /// What the markers keep clear of, for the panels: at the sides, the top and the foot.
-const EDGES: [f32; 3] = [60.0, 110.0, 290.0];
+const EDGES: [f32; 3] = [60.0, 110.0, 175.0];
+/// The room that a panel in a lower corner takes.
+const CORNER: Vec2 = vec2(360.0, 320.0);
 
 pub fn draw(sheet: &Sheet) {
     let Sheet {
@@ -114,7 +116,15 @@ fn arrow(pen: &Pen, bearing: Vec2, colour: Color) -> Vec2 {
         centre.x - side,
         (centre.y - if bearing.y < 0.0 { top } else { foot }).max(30.0),
     );
-    let at = centre + bearing * (room / bearing.abs()).min_element();
+    let by_corner = ((centre - CORNER) / bearing.abs()).max_element().max(60.0);
+    let reach = (room / bearing.abs()).min_element();
+    let at = centre
+        + bearing
+            * if bearing.y > 0.0 {
+                reach.min(by_corner)
+            } else {
+                reach
+            };
     let corners = [
         at + bearing * 9.0,
         at - bearing * 5.0 + bearing.perp() * 7.0,

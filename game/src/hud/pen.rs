@@ -146,7 +146,18 @@ impl Pen {
 
     /// Text that is read against the world, with no panel behind it.
     pub fn label(&self, text: &str, at: Vec2, face: Face, align: Align, colour: Color) {
-        self.text(text, at + Vec2::ONE, face, align, ink::SHADOW);
+        for offset in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+            self.text(
+                text,
+                at + offset,
+                face,
+                align,
+                Color {
+                    a: 0.25,
+                    ..ink::SHADOW
+                },
+            );
+        }
         self.text(text, at, face, align, colour);
     }
 

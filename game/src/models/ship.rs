@@ -53,12 +53,17 @@ fn frame_of(rotation: &UnitQuaternion<f64>, centre_m: &Vector3<f64>) -> Affine3A
 impl ShipModel {
     pub fn new(hull: &Hull, renderer: &Renderer) -> Self {
         let rooms = Rooms::new(hull);
-        // Far enough to leave the cell of a slope, whose face lies in the middle of it.
+        // Far enough to leave the cell of a slope, whose face lies in the middle of it. A second probe
+        // passes over a machine that stands against the wall.
         let probe_m = hull
             .blueprint
             .as_ref()
             .map_or(0.0, |ship| ship.cell_m() as f32 * 0.75);
-        let indoors = |point_m: Vec3, normal: Vec3| rooms.hold(point_m + normal * probe_m);
+        let indoors = |point_m: Vec3, normal: Vec3| {
+            [probe_m, probe_m + 1.0]
+                .into_iter()
+                .any(|out_m| rooms.hold(point_m + normal * out_m))
+        };
         let mut sculpt = Sculpt::with_rooms(&indoors);
         let (nozzles, lamps) = match &hull.blueprint {
             Some(blueprint) => {
@@ -173,6 +178,9 @@ fn add_block(sculpt: &mut Sculpt, block: &Block, cell_m: f64) {
             let paint = Material::new(colour, if finish == Finish::Tread { 0.15 } else { 0.4 })
                 .shaded(shade);
             sculpt.solid(solid, Vec3::ZERO, size_m, BEVEL_M, paint);
+            if shape == Shape::Cube {
+                add_caulking(sculpt, size_m, paint);
+            }
             for face in faces_of(solid, Vec3::ZERO, size_m).filter(|face| face.len() == 4) {
                 if finish == Finish::Tread && normal_of(&face).y > 0.5 {
                     add_stripes(sculpt, &inset(&face, 0.12), 0.25, paint.shaded(0.72));
@@ -194,6 +202,19 @@ fn add_block(sculpt: &mut Sculpt, block: &Block, cell_m: f64) {
             }
         }
     }
+}
+
+/// A sheet through the middle of a plate. Where plates meet at a corner, their bevels would
+/// otherwise leave a pinhole right through the wall.
+fn add_caulking(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
+    let thinnest = (0..3)
+        .min_by(|a, b| size_m[*a].total_cmp(&size_m[*b]))
+        .unwrap_or(0);
+    let [one, other] = [1, 2].map(|step| Vec3::AXES[(thinnest + step) % 3] * size_m / 2.0);
+    sculpt.sheet(
+        &[one + other, other - one, -one - other, one - other],
+        paint.shaded(0.5),
+    );
 }
 
 fn add_window(sculpt: &mut Sculpt, solid: Polyhedron, size_m: Vec3) {

@@ -170,7 +170,14 @@ impl Chase {
         self.trailing = Some(trailing);
         let (centre_m, size_m) = hull.bounds;
         let rotation = trailing * turned(self.around_rad - Vector2::y() * OVERLOOK_RAD);
-        let boom_m = Vector3::new(0.0, 0.14, 1.1) * size_m.norm() + Vector3::z();
+        // A bare layout's thrusters may lie far outside its box.
+        let spans_m = hull
+            .rig
+            .thrusters
+            .iter()
+            .map(|thruster| 2.0 * (thruster.position_m - centre_m).norm());
+        let boom_m =
+            Vector3::new(0.0, 0.14, 1.1) * spans_m.fold(size_m.norm(), f64::max) + Vector3::z();
         (
             Isometry3::from_parts(vessel.at(centre_m).position_m.into(), rotation),
             boom_m,
