@@ -167,13 +167,18 @@ impl Tick<'_> {
         thrust_mps + hover_mps - unasked_mps.cap_magnitude(most_mps)
     }
 
+    /// The nearest thing that boots would hold on to.
+    pub fn nearest_hull(&self, range_m: f64, moment: &Moment) -> Option<Contact> {
+        (self.scene.within(self.capsule(), range_m, *moment))
+            .filter(|contact| self.scene.owner(contact).magnetic)
+            .min_by(|one, other| one.gap_m.total_cmp(&other.gap_m))
+    }
+
     fn boots_mps(&self, start: &Moment) -> Vec3 {
         if !self.input.boots {
             return Vec3::zeros();
         }
-        let hull = (self.scene.within(self.capsule(), TUMBLE_M, *start))
-            .filter(|contact| self.scene.owner(contact).magnetic)
-            .min_by(|one, other| one.gap_m.total_cmp(&other.gap_m));
+        let hull = self.nearest_hull(TUMBLE_M, start);
         hull.map_or_else(Vec3::zeros, |hull| hull.normal * (-BOOTS_MPS2 * TICK_S))
     }
 

@@ -44,9 +44,13 @@ impl Tick<'_> {
         let stride_m = move_m / strides;
         let mut wall = None;
         for left in (0..strides as u32).rev() {
-            if !self.stride(&stride_m, &mut wall) {
-                return self.walk_off(stride_m * f64::from(left));
+            if self.stride(&stride_m, &mut wall) {
+                continue;
             }
+            if self.cling() {
+                break;
+            }
+            return self.walk_off(stride_m * f64::from(left));
         }
         let moved_m = self.low_m - from_m - pivot_m;
         let feet_m = self.feet_m();
@@ -168,6 +172,20 @@ impl Tick<'_> {
         let lift_m = room_m.min(needed_m + TOUCH_M);
         lift_m > 1e-6
             && (self.advance(&(self.up * lift_m))).is_none_or(|(made, _)| made * lift_m > 1e-6)
+    }
+
+    /// Keeps magnetic boots on a hull that falls away too sharply to walk down, by turning to it.
+    fn cling(&mut self) -> bool {
+        let hull = self.nearest_hull(self.settings.snap_m, &Moment::default());
+        let Some(hull) = hull.filter(|_| self.weightless()) else {
+            return false;
+        };
+        let old_up = std::mem::replace(&mut self.up, hull.normal);
+        let clings = self.alight(self.settings.snap_m, Perch::None);
+        if !clings {
+            self.up = old_up;
+        }
+        clings
     }
 
     /// Goes over an edge with `rest_m` of the move still to make.

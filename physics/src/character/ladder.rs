@@ -15,7 +15,8 @@ const SHUFFLE: f64 = 0.4;
 
 impl Tick<'_> {
     fn rungs(&self) -> Option<Contact> {
-        if !self.scene.obstacles.iter().any(|obstacle| obstacle.ladder) {
+        // With no weight, a ladder is only more hull for the boots.
+        if self.weightless() || !self.scene.obstacles.iter().any(|obstacle| obstacle.ladder) {
             return None;
         }
         (self

@@ -2,7 +2,7 @@
 //! so it cannot swing between two obstacles, and it never crosses one that the walker is not in.
 
 use super::footing::TOUCH_M;
-use super::piece::{Capsule, GRAZE_M};
+use super::piece::GRAZE_M;
 use super::planes::Planes;
 use super::query::Moment;
 use super::slide::Manner;
@@ -51,8 +51,7 @@ impl<'a> Tick<'a> {
                 continue;
             }
             deepest_m = deepest_m.min(contact.gap_m);
-            // It stays with what it is least deep in, so that a press cannot carry it into a wall.
-            let rank = |contact: &Contact| (self.scene.owner(contact).mass_kg, contact.gap_m);
+            let rank = |contact: &Contact| self.firmness(self.scene.owner(contact));
             if holder.is_none_or(|held| rank(&contact) > rank(&held)) {
                 holder = Some(contact);
             }
@@ -119,9 +118,25 @@ impl<'a> Tick<'a> {
     }
 
     fn way_out(&self, moment: &Moment) -> Option<Vec3> {
+        let burials = self.solids(&Vec3::zeros(), -self.settings.clearance_m(), moment);
+        let grave = (burials.map(|contact| self.firmness(self.scene.owner(&contact))))
+            .reduce(|one, other| if other > one { other } else { one });
+        // Deep in a solid made of many pieces, the way leads through them: but never down, and
+        // never through anything firmer.
+        let digs_out = |way_m: &Vec3| {
+            grave.is_some_and(|grave| {
+                let firmer = |mover: &Mover| self.firmness(mover) > grave;
+                way_m.dot(&self.walker.axis()) > -TOUCH_M
+                    && !self.scene.blocks(&self.capsule(), way_m, moment, firmer)
+            })
+        };
+        let is_open = |way_m: &Vec3| self.is_open(way_m, moment);
         let planned_m = self.walker.rotation * self.walker.way_out_m;
         let was_embedded = self.walker.mode == Mode::Embedded;
-        if was_embedded && self.is_clear(&planned_m, moment) {
+        if was_embedded
+            && self.is_clear(&planned_m, moment)
+            && (is_open(&planned_m) || digs_out(&planned_m))
+        {
             return Some(planned_m);
         }
         // The scene reaches far enough for a search only once the walker is known to be embedded.
@@ -129,17 +144,8 @@ impl<'a> Tick<'a> {
         if projected.is_some() || !was_embedded {
             return projected.filter(|way_m| was_embedded || way_m.norm() <= BUDGET_M);
         }
-        let buried = self
-            .solids(&Vec3::zeros(), -self.settings.clearance_m(), moment)
-            .count()
-            > 0;
-        let axis = self.walker.axis();
-        self.search(moment, |way_m| self.is_open(way_m, moment))
-            .or_else(|| {
-                // Deep in a solid made of many pieces, the way leads through them, but never down.
-                let not_down = |way_m: &Vec3| way_m.dot(&axis) > -TOUCH_M;
-                buried.then(|| self.search(moment, not_down))?
-            })
+        self.search(moment, is_open)
+            .or_else(|| grave.and_then(|_| self.search(moment, digs_out)))
     }
 
     /// The shortest move that the normals of the overlaps point to, if it ends in the clear.
@@ -190,18 +196,7 @@ impl<'a> Tick<'a> {
 
     /// Whether the walker's core can move `by_m` without passing anything that it is not in already.
     fn is_open(&self, by_m: &Vec3, moment: &Moment) -> bool {
-        const THROUGH_M: f64 = 1e-6;
-        let clearance_m = self.settings.clearance_m();
-        let nearest_m = (self.solids(&Vec3::zeros(), 0.0, moment))
-            .map(|contact| contact.gap_m + clearance_m)
-            .filter(|distance_m| *distance_m > THROUGH_M)
-            .fold(clearance_m, f64::min);
-        let core = Capsule {
-            radius_m: 0.5 * nearest_m,
-            ..self.capsule()
-        };
-        !self.scene.blocks(&core, by_m, moment, |mover, near_m| {
-            near_m > THROUGH_M && !self.outweighs(mover)
-        })
+        let solid = |mover: &Mover| !self.outweighs(mover);
+        !self.scene.blocks(&self.capsule(), by_m, moment, solid)
     }
 }

@@ -83,6 +83,10 @@ impl Tick<'_> {
     }
 
     fn change_stance(&mut self) {
+        // Until boots have stood it up, it may be the head that touches the hull.
+        if self.weightless() && self.walker.grounded() && self.walker.axis().dot(&self.up) < 0.9 {
+            return;
+        }
         let wanted = match self.walker.mode {
             Mode::Swimming => Stance::Stand,
             _ => self.input.stance,

@@ -39,6 +39,14 @@ pub(super) struct Moment {
 }
 
 impl Moment {
+    /// The later moment with `share` of this one's time left.
+    pub fn with_left(&self, share: f64) -> Self {
+        Self {
+            left: self.left * share,
+            ..*self
+        }
+    }
+
     /// How far `group` will still move past one end of the axis.
     pub fn drift_m(&self, group: &Group, end: usize) -> Vec3 {
         if self.left == 0.0 {
@@ -141,32 +149,35 @@ impl Scene {
                 if let Some((fraction, near)) = obstacle.piece.sweep(&placed, &relative_m)
                     && first.is_none_or(|(earliest, _)| fraction < earliest)
                 {
-                    let gap_m = (near.distance_m - placed.radius_m).min(0.0);
-                    first = Some((fraction, self.contact(index, obstacle, &near, gap_m)));
+                    first = Some((fraction, self.contact(index, obstacle, &near, 0.0)));
                 }
             }
         }
         first
     }
 
-    /// Whether a move `by_m`, made at once, meets an obstacle that `counts` by its mover and by
-    /// its distance from the axis before the move.
+    /// Whether a move `by_m`, made at once, takes the axis half way to any obstacle of a mover that
+    /// `counts`, or past it. One that the axis is already in does not stop it.
     pub(super) fn blocks(
         &self,
         capsule: &Capsule,
         by_m: &Vec3,
         moment: &Moment,
-        counts: impl Fn(&Mover, f64) -> bool,
+        counts: impl Fn(&Mover) -> bool,
     ) -> bool {
-        self.solid_groups().any(|(_, group)| {
+        let mut groups = self
+            .solid_groups()
+            .filter(|(_, group)| counts(&group.mover));
+        groups.any(|(_, group)| {
             let (placed, _) = moment.place(capsule, group);
             self.obstacles_in(group, placed.bounds(by_m, 0.0))
                 .any(|Obstacle { piece, .. }| {
-                    piece.sweep(&placed, by_m).is_some()
-                        && counts(
-                            &group.mover,
-                            piece.nearest(&placed.low_m, &placed.high_m).distance_m,
-                        )
+                    let distance_m = piece.nearest(&placed.low_m, &placed.high_m).distance_m;
+                    let core = Capsule {
+                        radius_m: 0.5 * distance_m.min(placed.radius_m),
+                        ..placed
+                    };
+                    distance_m > RAY_RADIUS_M && piece.sweep(&core, by_m).is_some()
                 })
         })
     }

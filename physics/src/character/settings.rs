@@ -53,7 +53,7 @@ impl Default for Settings {
             snap_m: 0.3,
             slope_limit_rad: 45_f64.to_radians(),
             mass_kg: 80.0,
-            push_n: 500.0,
+            push_n: 700.0,
             walk_mps: 4.0,
             sprint_mps: 7.5,
             climb_mps: 2.5,

@@ -30,12 +30,9 @@ impl Tick<'_> {
         mut meet: impl FnMut(&mut Self, &Contact),
     ) {
         let (mut planes, mut rate_m, mut left) = (Planes::default(), by_m, 1.0);
-        let mut refuge: Option<((f64, bool, f64), Vec3)> = None;
+        let (mut refuge, mut thrust_m) = (None::<Contact>, 0.0_f64);
         for _ in 0..SWEEPS_MAX {
-            let moment = Moment {
-                left: start.left * left,
-                ..*start
-            };
+            let moment = start.with_left(left);
             let yields = |tick: &Self, mover: &Mover| {
                 manner == Manner::Braced
                     && tick.outweighs(mover)
@@ -56,12 +53,10 @@ impl Tick<'_> {
                 continue;
             }
             let drift_m = start.drift_m(group, 0);
-            // Of two things that crush the walker it stays with the heavier, or else with one that
-            // it is not yet in, or else with the stiller.
-            let clear = contact.gap_m > -self.settings.skin_m;
-            let rank = (group.mover.mass_kg, clear, -drift_m.norm());
-            if refuge.is_none_or(|(best, _)| rank > best) {
-                refuge = Some((rank, drift_m));
+            thrust_m = thrust_m.max((by_m - drift_m).norm());
+            let firmness = self.firmness(&group.mover);
+            if refuge.is_none_or(|held| firmness > self.firmness(self.scene.owner(&held))) {
+                refuge = Some(contact);
             }
             if manner == Manner::Landing && self.walkable(&contact.normal) {
                 by_m = drift_m + across(&(by_m - drift_m), &self.up);
@@ -69,17 +64,29 @@ impl Tick<'_> {
             planes.add(contact.normal, contact.normal.dot(&drift_m));
             match planes.nearest(&by_m) {
                 // Two nearly opposed planes would shoot it out sideways like a pip.
-                Some(slid_m)
-                    if (slid_m - drift_m).norm() < 4.0 * (by_m - drift_m).norm() + 0.05 =>
-                {
-                    rate_m = slid_m;
-                }
+                Some(slid_m) if (slid_m - drift_m).norm() < 4.0 * thrust_m => rate_m = slid_m,
                 _ => break,
             }
         }
-        // Going along with a mover is the one move that needs no sweep against it.
-        self.low_m += refuge.map_or_else(Vec3::zeros, |(_, drift_m)| drift_m * left);
         self.record.cut_short = true;
+        // Out of room, it goes along with the firmest thing that it has met or meets on the way.
+        for _ in 0..self.scene.groups.len() {
+            let Some(held) = refuge else { break };
+            let moment = start.with_left(left);
+            let group = &self.scene.groups[held.group];
+            let (leg_m, firmness) = (moment.drift_m(group, 0), self.firmness(&group.mover));
+            let firmer = |mover: &Mover| self.firmness(mover) > firmness;
+            let hit = self.scene.sweep(&self.capsule(), &leg_m, &moment, firmer);
+            self.travel(&leg_m, &hit);
+            left *= hit.map_or(0.0, |(fraction, _)| 1.0 - fraction);
+            refuge = hit.map(|(_, contact)| contact);
+        }
+    }
+
+    /// Which of two movers that crush the walker keeps it out: the heavier, or else the stiller.
+    pub fn firmness(&self, mover: &Mover) -> (f64, f64) {
+        let speed_mps = mover.end.velocity_at(&self.walker.feet_m).norm();
+        (mover.mass_kg, -speed_mps)
     }
 
     /// Lets movers other than the carrier shove a walker that stands or hangs on it, and returns the
@@ -129,18 +136,20 @@ impl Tick<'_> {
         mover.mass_kg < self.settings.mass_kg && self.walker.carrier != Some(mover.id)
     }
 
-    /// Pushes into `contact`, unless its mover cannot feel it or has had its push this tick.
+    /// Pushes into `contact`, if its mover can feel it. Of several pushes on one mover, each
+    /// reckoned from the same velocity, only the hardest is kept.
     pub fn push(&mut self, contact: &Contact, impulse_ns: f64) {
-        if impulse_ns > 0.0
-            && self.scene.owner(contact).mass_kg.is_finite()
-            && !self.rides(contact.mover)
-            && !self.record.has_pushed(contact.mover)
-        {
-            self.record.pushes.push(Push {
-                mover: contact.mover,
-                point_m: contact.point_m,
-                impulse_ns: contact.normal * -impulse_ns,
-            });
+        let loose = self.scene.owner(contact).mass_kg.is_finite() && !self.rides(contact.mover);
+        let push = Push {
+            mover: contact.mover,
+            point_m: contact.point_m,
+            impulse_ns: contact.normal * -impulse_ns,
+        };
+        let pushes = &mut self.record.pushes;
+        match pushes.iter_mut().find(|old| old.mover == contact.mover) {
+            Some(old) if impulse_ns > old.impulse_ns.norm() => *old = push,
+            None if loose && impulse_ns > 0.0 => pushes.push(push),
+            _ => {}
         }
     }
 }

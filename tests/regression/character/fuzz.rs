@@ -1,7 +1,8 @@
 //! Random walkers among random clutter, with brute force as the judge of overlap.
 
 use farhold_physics::character::{Input, Mode, Stance};
-use nalgebra::{Isometry3, Matrix3, vector};
+use farhold_physics::rigid::Motion;
+use nalgebra::{Isometry3, Matrix3, UnitQuaternion, vector};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -116,6 +117,49 @@ fn random_walks_never_overlap_or_tunnel() {
 }
 
 #[test]
+fn random_movers_never_push_a_walker_through_a_wall() {
+    for seed in 0..seeds(60) {
+        let mut rng = Pcg64::seed_from_u64(seed);
+        let mut yard = Yard::new(cluttered_room(&mut rng), [0.0, 0.02, 0.0], 0.0);
+        if seed % 3 == 0 {
+            yard.pull = Pull::None;
+        }
+        for _ in 0..2 {
+            let size_m = random_vector(&mut rng, 3.0).abs().add_scalar(0.02);
+            yard.add(
+                Motion::at(Vec3::y() * 50.0),
+                [Shape::Cuboid(Isometry3::identity(), size_m)],
+            );
+        }
+        for round in 0..16 {
+            // One mover is thrown at the walker from outside its reach, while the other carries on.
+            let (way, speed_mps) = (
+                random_vector(&mut rng, 1.0).normalize(),
+                [4.0, 12.0, 300.0][round % 3],
+            );
+            yard.bodies[1 + round % 2].motion = Motion {
+                rotation: UnitQuaternion::new(random_vector(&mut rng, 3.0)),
+                spin_radps: random_vector(&mut rng, 2.0),
+                ..Motion::moving(yard.at_m() - way * 4.5, way * speed_mps)
+            };
+            let mut input = random_input(&mut rng);
+            input.speed_mps *= 0.1;
+            for _ in 0..60 {
+                yard.tick(&input);
+                input = input.held();
+                let low_m = yard.at_m() + yard.walker.rotation * Vec3::y() * 0.3;
+                let inside = (low_m - Vec3::y() * 6.0).amax() < 6.0;
+                assert!(
+                    inside,
+                    "seed {seed}, round {round}: {:?} {:?}",
+                    yard.walker, yard.record
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn random_walks_never_stick() {
     for seed in 0..seeds(60) {
         let mut rng = Pcg64::seed_from_u64(seed);
@@ -152,6 +196,33 @@ fn random_walks_never_stick() {
                 })
             });
             assert!(gets_away, "seed {seed}, round {round}: {resting:?}");
+        }
+    }
+}
+
+#[test]
+fn boots_never_lose_a_hull() {
+    for seed in 0..seeds(60) {
+        let mut rng = Pcg64::seed_from_u64(seed);
+        let mut yard = Yard::new(cluttered_room(&mut rng), [0.0, 0.02, 0.0], 0.0);
+        yard.pull = Pull::None;
+        for round in 0..30 {
+            let mut input = Input {
+                jump: false,
+                jetpack: false,
+                boots: true,
+                ..random_input(&mut rng)
+            };
+            for _ in 0..30 {
+                yard.tick(&input);
+                input = input.held();
+                assert!(
+                    yard.walker.grounded(),
+                    "seed {seed}, round {round}: {:?} {:?}",
+                    yard.walker,
+                    yard.record
+                );
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use farhold_physics::character::{Input, Mode, Scene, Stance};
 use farhold_physics::rigid::{self, Arena, Fixture, Layer, Motion};
-use farhold_physics::space::Gravity;
+use farhold_physics::space::{Celestial, Gravity};
 use farhold_world::cosmos::Cosmos;
 use farhold_world::sim::{Event, Form, Intent, Kind, Order, Place, World};
 use nalgebra::{Vector3, vector};
@@ -148,7 +148,12 @@ fn ground_probe_recovers_a_drifted_body() {
 
 #[test]
 fn light_crate_is_pushed_and_heavy_one_is_not() {
-    for (mass_kg, least_m, most_m) in [(1.0, 7.0, 9.0), (20.0, 6.0, 9.0), (2000.0, -0.01, 0.01)] {
+    for (mass_kg, least_m, most_m) in [
+        (1.0, 7.0, 9.0),
+        (20.0, 7.0, 9.0),
+        (70.0, 3.0, 9.0),
+        (2000.0, -0.01, 0.01),
+    ] {
         let mut outing = Outing::new(level(DECK, &[floor()]), at([0.0, 0.02, 0.0]), 90.0);
         let form = Form::Box {
             size_m: Vec3::repeat(1.0),
@@ -241,5 +246,35 @@ fn run_keeps_its_pace_and_its_great_circle_on_any_planet() {
                 "{radius_m}: {sample:?}"
             );
         }
+    }
+}
+
+#[test]
+fn heading_on_a_pole_is_measured_from_the_sites_north() {
+    let gravity = Gravity::Radial {
+        radius_m: 6e4,
+        surface_mps2: 9.81,
+    };
+    for latitude_deg in [90.0, -90.0] {
+        let cosmos = Cosmos::lone(
+            Celestial::new(gravity),
+            Default::default(),
+            latitude_deg,
+            70.0,
+        );
+        let mut outing = Outing::new(
+            World::new(Arc::new(cosmos), false),
+            at([0.0, 0.02, 0.0]),
+            200.0,
+        );
+        let east = Input {
+            heading_rad: Some(90_f64.to_radians()),
+            ..walk(4.0)
+        };
+        outing.run(&east, 30);
+        assert!(
+            (outing.feet().velocity_mps - Vec3::x() * 4.0).norm() < 0.01,
+            "{latitude_deg}"
+        );
     }
 }

@@ -69,6 +69,9 @@ impl Solids<'_> {
         }
         let mut around = Surroundings::of(frame, self.stage.system(), walker);
         let in_orbit = frame.kind() == FrameKind::Orbit;
+        if !in_orbit && is_polar(&frame.field(self.stage.system()).up_at(&walker.feet_m)) {
+            around.north = self.stage.site_in(frame).rotation * -Vector3::z();
+        }
         if let Some((_, rest_mps)) = nearest.filter(|(gap_m, _)| in_orbit || *gap_m < ESCORT_M) {
             around.rest_mps = Some(rest_mps);
         }
@@ -83,6 +86,11 @@ impl Solids<'_> {
         }
         around
     }
+}
+
+/// Whether `up` is along the axis, where north has no meaning but the one that the site gives it.
+pub fn is_polar(up: &Vector3<f64>) -> bool {
+    up.xz().norm() < 1e-9
 }
 
 fn pulls(hull: &Hull, own_m: &Vector3<f64>, margin_m: f64) -> bool {

@@ -75,9 +75,9 @@ impl<'a> Solids<'a> {
 /// `feet` stood upright on the body of `frame`, facing north. On a pole it faces as it did.
 pub fn upright(feet: &Motion, frame: &Frame, system: &System) -> Motion {
     let up = frame.field(system).up_at(&feet.position_m);
-    let north = match up.xz().norm() > 1e-9 {
-        true => Surroundings::of(frame, system, &Walker::new(feet)).north,
-        false => feet.rotation * -Vector3::z(),
+    let north = match ambient::is_polar(&up) {
+        true => feet.rotation * -Vector3::z(),
+        false => Surroundings::of(frame, system, &Walker::new(feet)).north,
     };
     Motion {
         rotation: UnitQuaternion::face_towards(&-north, &up),
