@@ -118,7 +118,8 @@ impl<'a> Tick<'a> {
     }
 
     fn way_out(&self, moment: &Moment) -> Option<Vec3> {
-        let burials = self.solids(&Vec3::zeros(), -self.settings.clearance_m(), moment);
+        let here_m = Vec3::zeros();
+        let burials = self.solids(&here_m, -self.settings.clearance_m(), moment);
         let grave = (burials.map(|contact| self.firmness(self.scene.owner(&contact))))
             .reduce(|one, other| if other > one { other } else { one });
         // Deep in a solid made of many pieces, the way leads through them: but never down, and
