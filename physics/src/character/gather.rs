@@ -23,7 +23,10 @@ impl Scene {
 
     /// Adds one body or fixture as a mover, whatever its layer.
     pub fn add_obstacle(&mut self, obstacle: &Obstacle<'_>) {
-        let mass = obstacle.body.and_then(|body| body.mass());
+        let mass = obstacle
+            .body
+            .filter(|body| body.yields())
+            .and_then(|body| body.mass());
         let bounds = self.add_mover(Mover {
             id: obstacle.id,
             start: obstacle.start,

@@ -14,6 +14,8 @@ pub struct Body {
     pub(super) shape: Shape,
     /// `None` for a body that keeps its velocity whatever it meets.
     pub(super) mass: Option<Mass>,
+    /// Its mass while it is pinned, and so has none for the solver.
+    pub(super) pinned: Option<Mass>,
     pub(super) bounce: f64,
     pub(super) radius_m: f64,
     pub(super) motion: Motion,
@@ -24,6 +26,8 @@ pub struct Body {
     pub(super) supported: bool,
     /// Whether `motion` has changed since Rapier was last told of it.
     pub(super) stale: bool,
+    /// Whether its shape or its pin has changed since then.
+    pub(super) remade: bool,
     pub(super) copy: Option<Twin>,
 }
 
@@ -66,6 +70,7 @@ impl Body {
             radius_m: shape.radius_about(&Vector3::zeros()),
             shape,
             mass: None,
+            pinned: None,
             bounce: 0.0,
             motion,
             previous: motion,
@@ -74,6 +79,7 @@ impl Body {
             touching: false,
             supported: false,
             stale: true,
+            remade: false,
             copy: None,
         }
     }
@@ -95,7 +101,17 @@ impl Body {
 
     /// Its mass, unless it is kinematic.
     pub fn mass(&self) -> Option<&Mass> {
-        self.mass.as_ref()
+        self.mass.as_ref().or(self.pinned.as_ref())
+    }
+
+    /// Whether forces move it: it has a mass, and is not pinned.
+    pub fn yields(&self) -> bool {
+        self.mass.is_some()
+    }
+
+    /// Whether it is [pinned](Self::set_pinned).
+    pub fn is_pinned(&self) -> bool {
+        self.pinned.is_some()
     }
 
     /// The radius of a ball about its centre of mass that holds all of it.
@@ -130,7 +146,7 @@ impl Body {
 
     /// Whether something held it up against gravity in the last step.
     pub fn is_supported(&self) -> bool {
-        self.supported
+        self.supported || self.is_pinned()
     }
 
     /// Adds a push in its own axes, for the next step only. A push does not wake it.
@@ -152,12 +168,34 @@ impl Body {
 
     /// Changes a dynamic body's mass. The shape stays where it is as the centre of mass moves.
     pub fn set_mass(&mut self, mass: Mass) {
-        let Some(old) = &mut self.mass else { return };
+        let Some(old) = self.mass.as_mut().or(self.pinned.as_mut()) else {
+            return;
+        };
         let shift = Motion::at(mass.centre_m - old.centre_m);
         *old = mass;
         self.motion = self.motion.carry(&shift);
         self.previous = self.previous.carry(&shift);
         self.radius_m = self.shape.radius_about(&mass.centre_m);
+    }
+
+    /// Gives it another shape about the same origin, and wakes it.
+    pub fn set_shape(&mut self, shape: Shape) {
+        self.radius_m = shape.radius_about(&self.centre_m());
+        (self.shape, self.remade) = (shape, true);
+        self.wake();
+    }
+
+    /// Stops a dynamic body dead in its frame, where nothing can move it, or lets it go again.
+    pub fn set_pinned(&mut self, pinned: bool) {
+        if pinned == self.is_pinned() || self.mass().is_none() {
+            return;
+        }
+        std::mem::swap(&mut self.mass, &mut self.pinned);
+        self.remade = true;
+        self.set_motion(Motion {
+            rotation: self.motion.rotation,
+            ..Motion::at(self.motion.position_m)
+        });
     }
 
     /// Applies an impulse at `point_m`, both in the frame's axes, and wakes it.
@@ -172,7 +210,7 @@ impl Body {
     }
 
     pub(super) fn centre_m(&self) -> Vector3<f64> {
-        self.mass.map(|mass| mass.centre_m).unwrap_or_default()
+        self.mass().map(|mass| mass.centre_m).unwrap_or_default()
     }
 
     pub(super) fn origin_of(&self, centre: &Motion) -> Motion {

@@ -11,7 +11,7 @@ mod motion;
 mod shape;
 mod solid;
 
-pub use arena::{Arena, Contact, Fixture, Impact, JointKind, Obstacle};
+pub use arena::{Arena, Blow, Contact, Fixture, Impact, JointKind, Obstacle};
 pub use body::Body;
 pub use free::step_free;
 pub(crate) use free::travel;

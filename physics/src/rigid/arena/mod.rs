@@ -4,6 +4,7 @@
 //! ground, moves along with them. Two ships docking at 3,000 m/s, or a crate in the hold of one,
 //! are slow and near the origin there. Shifting the frame leaves that world untouched.
 
+mod blow;
 mod query;
 mod seams;
 mod solver;
@@ -14,6 +15,7 @@ use nalgebra::{Isometry3, Vector3};
 use rapier3d::prelude::{ColliderHandle, ImpulseJointHandle};
 use serde::{Deserialize, Serialize};
 
+pub use blow::Blow;
 pub use query::{Contact, Obstacle};
 use solver::Solver;
 
@@ -86,6 +88,14 @@ impl Arena {
         self.bodies.insert(index, body);
     }
 
+    /// Takes out the body with this id, and breaks its joints.
+    pub fn remove(&mut self, id: u32) -> Option<Body> {
+        let mut body = self.bodies.remove(self.index_of(id)?);
+        self.joints.retain(|joint| !joint.ids.contains(&id));
+        self.solver.remove_body(&mut body);
+        Some(body)
+    }
+
     /// The bodies, in order of id.
     pub fn bodies(&self) -> &[Body] {
         &self.bodies
@@ -140,6 +150,17 @@ impl Arena {
             handle: None,
         });
         true
+    }
+
+    /// Breaks every joint between two bodies, and wakes them.
+    pub fn unjoin(&mut self, ids: [u32; 2]) {
+        let between = |joint: &mut Joint| ids.iter().all(|id| joint.ids.contains(id));
+        for joint in self.joints.extract_if(.., between) {
+            self.solver.remove_joint(&joint);
+        }
+        let ends = self.bodies.iter_mut();
+        ends.filter(|body| ids.contains(&body.id))
+            .for_each(Body::wake);
     }
 
     /// The pairs of bodies that are joined.

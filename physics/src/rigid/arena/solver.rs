@@ -72,6 +72,12 @@ impl Solver {
         }
     }
 
+    pub fn remove_joint(&mut self, joint: &Joint) {
+        if let Some(handle) = joint.handle {
+            self.world.impulse_joints.remove(handle, true);
+        }
+    }
+
     pub fn remove_fixture(&mut self, held: &Held) {
         if let Some(collider) = held.collider {
             self.world.remove_collider(collider);
@@ -168,7 +174,10 @@ impl Solver {
     fn copy_body(&mut self, body: &mut Body) {
         if body.copy.is_none() {
             body.copy = Some(self.add(body));
-            body.stale = true;
+            (body.stale, body.remade) = (true, false);
+        }
+        if std::mem::take(&mut body.remade) {
+            self.remake(body);
         }
         let pose = body.stale.then(|| self.pose(&body.origin()));
         let Some(twin) = &mut body.copy else { return };
@@ -194,17 +203,8 @@ impl Solver {
     }
 
     fn add(&mut self, body: &Body) -> Twin {
-        let collider = collider(body.id, body.layer, &body.shape)
-            .restitution(body.bounce as f32)
-            .active_events(ActiveEvents::COLLISION_EVENTS);
-        let (builder, collider) = match &body.mass {
-            Some(mass) => (
-                RigidBodyBuilder::dynamic(),
-                collider.mass_properties(narrow_mass(mass)),
-            ),
-            None => (RigidBodyBuilder::kinematic_velocity_based(), collider),
-        };
-        let builder = builder
+        let (kind, collider) = kind_and_collider(body);
+        let builder = RigidBodyBuilder::new(kind)
             .pose(self.pose(&body.origin()))
             .allow_fast_rotation(true)
             .sleeping(body.asleep);
@@ -216,6 +216,16 @@ impl Solver {
             load: Wrench::default(),
             spin: Spin::Free,
         }
+    }
+
+    /// Replaces a body's collider. The body itself stays, and so do its joints.
+    fn remake(&mut self, body: &mut Body) {
+        let (kind, collider) = kind_and_collider(body);
+        let Some(twin) = &mut body.copy else { return };
+        self.world.remove_collider(twin.collider);
+        self.world.bodies[twin.body].set_body_type(kind, true);
+        twin.collider = self.world.insert_collider(collider, Some(twin.body));
+        twin.mass = body.mass;
     }
 
     /// Gives a body its push, and the part of its weight that the world's one gravity leaves out.
@@ -307,6 +317,14 @@ impl Solver {
             .filter_map(|pair| Some((ids_of(&self.world.colliders, pair)?, pair)))
     }
 
+    /// The pairs that `body` touches in, each with its ids.
+    pub fn touching_with(&self, body: &Body) -> impl Iterator<Item = ([u32; 2], &ContactPair)> {
+        let twin = body.copy.into_iter();
+        twin.flat_map(|twin| self.world.contact_pairs_with(twin.collider))
+            .filter(|pair| pair.has_any_active_contact())
+            .filter_map(|pair| Some((ids_of(&self.world.colliders, pair)?, pair)))
+    }
+
     /// Whether these two touched in the last step.
     pub fn touch(&self, first: &Body, second: &Body) -> bool {
         let twins = first.copy.zip(second.copy);
@@ -343,6 +361,19 @@ fn collider(id: u32, layer: Layer, shape: &Shape) -> ColliderBuilder {
         .collision_groups(layer.groups())
         .friction(FRICTION)
         .restitution_combine_rule(CoefficientCombineRule::Max)
+}
+
+fn kind_and_collider(body: &Body) -> (RigidBodyType, ColliderBuilder) {
+    let collider = collider(body.id, body.layer, &body.shape)
+        .restitution(body.bounce as f32)
+        .active_events(ActiveEvents::COLLISION_EVENTS);
+    match &body.mass {
+        Some(mass) => (
+            RigidBodyType::Dynamic,
+            collider.mass_properties(narrow_mass(mass)),
+        ),
+        None => (RigidBodyType::KinematicVelocityBased, collider),
+    }
 }
 
 /// Hears of new contacts while the bodies still have the velocities that they met with.
