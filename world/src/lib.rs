@@ -2,6 +2,7 @@
 
 pub mod cosmos;
 pub mod grid;
+mod groups;
 pub mod input;
 pub mod layout;
 pub mod scenario;

@@ -3,10 +3,12 @@
 use nalgebra::{Matrix3, Rotation3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
-use super::orientation::Orientation;
 use super::shape::Piece;
-use super::{Cells, Kind};
+use super::{Cells, Kind, Orientation};
 use farhold_physics::rigid::{Mass, Solid};
+
+/// The longest side of a stretched block, in cells.
+pub(super) const STRETCH_MAX: i32 = 16;
 
 /// A colour, as sRGB red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,6 +38,65 @@ pub struct Block {
 }
 
 impl Block {
+    /// A block of its kind's own size and colour in a grid of `cell_m`, with its lowest cell at `min`.
+    pub fn new(kind: Kind, min: [i32; 3], orientation: Orientation, cell_m: f64) -> Self {
+        let sides = orientation.matrix().abs() * kind.sides(cell_m);
+        let max = std::array::from_fn(|axis| min[axis].saturating_add(sides[axis] as i32 - 1));
+        Self {
+            kind,
+            cells: Cells { min, max },
+            paint: kind.paint(),
+            orientation,
+        }
+    }
+
+    /// How it is turned.
+    pub fn orientation(&self) -> Orientation {
+        self.orientation
+    }
+
+    /// Whether its kind can have its size in a grid of `cell_m`.
+    pub(super) fn suits(&self, cell_m: f64) -> bool {
+        let stretches = |side: &i32| (1..=STRETCH_MAX).contains(side);
+        match self.kind.spec().size {
+            Some(_) => {
+                Self::new(self.kind, self.cells.min, self.orientation, cell_m).cells == self.cells
+            }
+            None => self.cells.sides().iter().all(stretches),
+        }
+    }
+
+    /// Whether it is the same as `other` but for its colour.
+    pub(crate) fn is_repainted(&self, other: &Self) -> bool {
+        *other
+            == Self {
+                paint: other.paint,
+                ..*self
+            }
+    }
+
+    /// Whether anything can bump into it.
+    pub(crate) fn is_solid(&self) -> bool {
+        !self.kind.shape().pieces().is_empty()
+    }
+
+    /// The energy that destroys it.
+    pub(crate) fn strength_j(&self, cell_m: f64) -> f64 {
+        self.mass(cell_m).kg * self.kind.toughness_jpkg()
+    }
+
+    /// Where it is once its grid has been turned to `turn` about cell `[0, 0, 0]`, and then shifted.
+    pub fn moved(mut self, turn: Orientation, shift: [i32; 3]) -> Self {
+        let matrix = turn.matrix();
+        let carry = |cell: [i32; 3]| {
+            let turned = matrix * Vector3::from(cell).cast::<f64>();
+            std::array::from_fn(|axis| turned[axis] as i32 + shift[axis])
+        };
+        self.cells = Cells::between(carry(self.cells.min), carry(self.cells.max));
+        self.orientation = self.orientation.within(turn);
+        self
+    }
+
     /// The turn from its own axes to the grid's.
     pub fn rotation(&self) -> UnitQuaternion<f64> {
         Rotation3::from_matrix_unchecked(self.orientation.matrix()).into()
@@ -89,7 +150,7 @@ impl Block {
     }
 
     /// Its image in the plane across `axis` at half of `twice_plane`.
-    pub(super) fn mirrored(mut self, axis: usize, twice_plane: i32) -> Self {
+    pub fn mirrored(mut self, axis: usize, twice_plane: i32) -> Self {
         let Cells { min, max } = self.cells;
         self.cells.min[axis] = twice_plane - max[axis];
         self.cells.max[axis] = twice_plane - min[axis];

@@ -1,7 +1,13 @@
 //! Boxes of whole cells, and their merging into fewer, larger ones.
 
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
+
+/// Something for each of some cells. It is only looked up, so its order never shows.
+pub(super) type CellMap<T> = HashMap<[i32; 3], T, FixedState>;
 
 /// A box of cells. Both corners belong to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -14,7 +20,7 @@ pub struct Cells {
 
 impl Cells {
     /// The box between two opposite corners.
-    pub(super) fn between(one: [i32; 3], other: [i32; 3]) -> Self {
+    pub fn between(one: [i32; 3], other: [i32; 3]) -> Self {
         Self {
             min: std::array::from_fn(|axis| one[axis].min(other[axis])),
             max: std::array::from_fn(|axis| one[axis].max(other[axis])),
@@ -22,7 +28,7 @@ impl Cells {
     }
 
     /// The smallest box that holds both.
-    pub(super) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self {
             min: Self::between(self.min, other.min).min,
             max: Self::between(self.max, other.max).max,
@@ -35,7 +41,7 @@ impl Cells {
     }
 
     /// The number of cells.
-    pub(super) fn count(&self) -> u64 {
+    pub fn count(&self) -> u64 {
         self.sides().into_iter().map(|side| side as u64).product()
     }
 
@@ -62,8 +68,32 @@ impl Cells {
     }
 
     /// Each of its cells.
-    pub(super) fn iter(self) -> impl Iterator<Item = [i32; 3]> {
-        self.tiles([1; 3]).map(|cell| cell.min)
+    pub fn iter(self) -> impl Iterator<Item = [i32; 3]> {
+        let along = move |axis: usize| self.min[axis]..self.max[axis] + 1;
+        along(2).flat_map(move |z| along(1).flat_map(move |y| along(0).map(move |x| [x, y, z])))
+    }
+
+    /// The layer of cells just outside its high or its low face on `axis`.
+    pub(crate) fn beyond(mut self, axis: usize, high: bool) -> Self {
+        let layer = if high {
+            self.max[axis] + 1
+        } else {
+            self.min[axis] - 1
+        };
+        (self.min[axis], self.max[axis]) = (layer, layer);
+        self
+    }
+
+    /// The cells that share a face with it.
+    pub(crate) fn neighbours(self) -> impl Iterator<Item = [i32; 3]> {
+        (0..6).flat_map(move |face| self.beyond(face / 2, face % 2 == 0).iter())
+    }
+
+    /// The distance from a point to it in a grid of `cell_m`, which is 0 inside.
+    pub fn gap_m(&self, point_m: &Vector3<f64>, cell_m: f64) -> f64 {
+        let (centre_m, size_m) = self.metres(cell_m);
+        let outside_m = (point_m - centre_m).abs() - size_m * 0.5;
+        outside_m.sup(&Vector3::zeros()).norm()
     }
 
     /// Joins boxes that have the same label and share a whole face: into rows, then slabs, then

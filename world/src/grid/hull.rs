@@ -68,6 +68,10 @@ pub struct Hull {
 impl Hull {
     /// Derives the hull from its blocks.
     pub fn new(blueprint: &Blueprint) -> Self {
+        Self::of(&Arc::new(blueprint.clone()))
+    }
+
+    pub(crate) fn of(blueprint: &Arc<Blueprint>) -> Self {
         let (blocks, cell_m) = (blueprint.blocks(), blueprint.cell_m());
         let full = blocks
             .iter()
@@ -81,9 +85,8 @@ impl Hull {
             .filter(|block| !block.kind.shape().fills_cells())
             .flat_map(|block| block.solids(cell_m));
         let silhouette = Silhouette::new(blocks);
-        let bounds = blocks.iter().map(|block| block.cells).reduce(Cells::union);
         let mut hull = Self {
-            blueprint: Some(Arc::new(blueprint.clone())),
+            blueprint: Some(Arc::clone(blueprint)),
             dry: blocks.iter().map(|block| block.mass(cell_m)).sum(),
             solids: cuboids.chain(shaped).collect(),
             drag_area_m2: silhouette.area_cells() * (cell_m * cell_m),
@@ -93,11 +96,18 @@ impl Hull {
                 .iter()
                 .map(|room| room.metres(cell_m))
                 .collect(),
-            bounds: bounds.map(|cells| cells.metres(cell_m)).unwrap_or_default(),
+            bounds: blueprint.bounds().metres(cell_m),
             ..Self::default()
         };
         for block in blocks {
             hull.fit(block, cell_m);
+        }
+        // Lamps and ladders stop nothing, but a piece that is all lamps must still land.
+        if hull.solids.is_empty() {
+            let boxes = blocks.iter().map(|block| block.cells.metres(cell_m));
+            hull.solids = boxes
+                .map(|(centre_m, size_m)| Solid::Cuboid { centre_m, size_m })
+                .collect();
         }
         hull.seats.sort_by_key(|seat| !seat.pilot);
         hull.rig.centre_of_mass_m = hull.mass(1.0).centre_m;
@@ -137,6 +147,16 @@ impl Hull {
     /// The fuel that its tanks hold when full.
     pub fn fuel_capacity_kg(&self) -> f64 {
         self.tanks.iter().map(|tank| tank.capacity_kg).sum()
+    }
+
+    /// How full its tanks are with `fuel_kg` in them.
+    pub fn fuel_fraction(&self, fuel_kg: f64) -> f64 {
+        fuel_kg / self.fuel_capacity_kg().max(f64::MIN_POSITIVE)
+    }
+
+    /// Whether it has a seat that it can be flown from.
+    pub fn has_helm(&self) -> bool {
+        self.seats.first().is_some_and(|seat| seat.pilot)
     }
 
     /// Adds whatever `block` does besides being there.

@@ -13,6 +13,9 @@ use crate::input::{InputError, Positive, Source, Triple, unknown_name};
 /// The name in a blueprint that takes blocks away, which no kind may therefore have.
 pub(super) const EMPTY: &str = "empty";
 
+/// The energy that destroys a kilogram of block, where its kind gives no `toughness`.
+const TOUGHNESS_JPKG: f64 = 2_500.0;
+
 const PAINT_DEFAULT: Paint = Paint([0xc9, 0xcd, 0xd2]);
 
 static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
@@ -45,6 +48,7 @@ pub(super) struct Spec {
     #[serde(default)]
     finish: Finish,
     mass: Positive,
+    toughness: Option<Positive>,
     paint: Option<String>,
     pub size: Option<Triple>,
     pub thruster: Option<ThrusterSpec>,
@@ -140,7 +144,13 @@ fn validate(source: &Source) -> Result<Vec<Entry>, InputError> {
 pub struct Kind(u16);
 
 impl Kind {
-    pub(super) fn named(name: &str) -> Result<Self, String> {
+    /// Every kind, in order of name.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..TABLE.len() as u16).map(Self)
+    }
+
+    /// The kind with this name in blueprints, or a message that suggests the nearest.
+    pub fn named(name: &str) -> Result<Self, String> {
         TABLE
             .binary_search_by(|entry| entry.name.as_str().cmp(name))
             .map(|index| Self(index as u16))
@@ -179,7 +189,7 @@ impl Kind {
     }
 
     /// Its colour where a blueprint gives none.
-    pub(super) fn paint(self) -> Paint {
+    pub fn paint(self) -> Paint {
         self.entry().paint
     }
 
@@ -190,6 +200,12 @@ impl Kind {
             .map_or(Vector3::repeat(1.0), |Triple(size_m)| {
                 size_m.map(|side_m| (side_m / cell_m).ceil())
             })
+    }
+
+    pub(super) fn toughness_jpkg(self) -> f64 {
+        self.spec()
+            .toughness
+            .map_or(TOUGHNESS_JPKG, |given| given.0)
     }
 
     /// Structure is hollow, so its mass follows the area of a cell's side, not the volume.

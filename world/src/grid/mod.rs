@@ -6,15 +6,20 @@
 mod block;
 mod blueprint;
 mod cells;
+mod edit;
 mod hull;
 mod kind;
 mod orientation;
+mod parts;
 mod shape;
 mod silhouette;
 
 pub use block::{Block, Paint};
 pub use blueprint::Blueprint;
+pub(crate) use blueprint::Stroke;
 pub use cells::Cells;
+pub use edit::{Edit, Misfit};
 pub use hull::{Hull, Seat, Tank};
 pub use kind::{Finish, Kind};
+pub use orientation::{Orientation, Side};
 pub use shape::{Polyhedron, Shape};

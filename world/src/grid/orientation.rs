@@ -5,27 +5,35 @@ use serde::{Deserialize, Serialize};
 
 /// A signed axis of the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) enum Side {
+pub enum Side {
+    /// +X.
     #[serde(rename = "+x", alias = "right")]
     Right,
+    /// −X.
     #[serde(rename = "-x", alias = "left")]
     Left,
+    /// +Y.
     #[serde(rename = "+y", alias = "up")]
     Up,
+    /// −Y.
     #[serde(rename = "-y", alias = "down")]
     Down,
+    /// +Z.
     #[serde(rename = "+z", alias = "back")]
     Back,
+    /// −Z.
     #[serde(rename = "-z", alias = "forward")]
     Forward,
 }
 
 impl Side {
-    fn axis(self) -> usize {
+    /// 0 for X, 1 for Y and 2 for Z.
+    pub fn axis(self) -> usize {
         self as usize / 2
     }
 
-    fn vector(self) -> Vector3<f64> {
+    /// Its unit vector.
+    pub fn vector(self) -> Vector3<f64> {
         Vector3::ith(
             self.axis(),
             if (self as usize).is_multiple_of(2) {
@@ -44,7 +52,8 @@ impl Side {
         }
     }
 
-    fn along(vector: Vector3<f64>) -> Self {
+    /// The side that `vector` points most nearly along.
+    pub fn along(vector: Vector3<f64>) -> Self {
         const PAIRS: [[Side; 2]; 3] = [
             [Side::Right, Side::Left],
             [Side::Up, Side::Down],
@@ -57,14 +66,21 @@ impl Side {
 
 /// Where a block's own forward and up point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Orientation {
+pub struct Orientation {
     facing: Side,
     up: Side,
 }
 
+impl Default for Orientation {
+    fn default() -> Self {
+        let (facing, up) = (Side::Forward, Side::Up);
+        Self { facing, up }
+    }
+}
+
 impl Orientation {
     /// Fills in whichever side is left out. `None` if the two lie along one axis.
-    pub(super) fn new(facing: Option<Side>, up: Option<Side>) -> Option<Self> {
+    pub fn new(facing: Option<Side>, up: Option<Side>) -> Option<Self> {
         let facing = facing.unwrap_or(match up {
             Some(Side::Back) => Side::Up,
             Some(Side::Forward) => Side::Down,
@@ -78,10 +94,41 @@ impl Orientation {
         (facing.axis() != up.axis()).then_some(Self { facing, up })
     }
 
+    /// Where its front points.
+    pub fn facing(self) -> Side {
+        self.facing
+    }
+
+    /// Where its top points.
+    pub fn up(self) -> Side {
+        self.up
+    }
+
+    /// After a quarter turn, counter-clockwise seen from `about`.
+    pub fn turned(self, about: Side) -> Self {
+        let turn = |side: Side| match side.axis() == about.axis() {
+            true => side,
+            false => Side::along(about.vector().cross(&side.vector())),
+        };
+        Self {
+            facing: turn(self.facing),
+            up: turn(self.up),
+        }
+    }
+
     /// Turns the block's own axes into the grid's. Every entry is exactly 0 or ±1.
-    pub(super) fn matrix(self) -> Matrix3<f64> {
+    pub fn matrix(self) -> Matrix3<f64> {
         let (facing, up) = (self.facing.vector(), self.up.vector());
         Matrix3::from_columns(&[facing.cross(&up), up, -facing])
+    }
+
+    /// What it becomes when its grid is turned to `turn`.
+    pub(super) fn within(self, turn: Self) -> Self {
+        let carry = |side: Side| Side::along(turn.matrix() * side.vector());
+        Self {
+            facing: carry(self.facing),
+            up: carry(self.up),
+        }
     }
 
     /// The orientation that shows the block's mirror image across `axis`. A `diagonal` shape is

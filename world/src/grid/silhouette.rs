@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use foldhash::fast::FixedState;
 use nalgebra::Vector3;
 
 use super::{Block, Cells};
@@ -12,9 +13,9 @@ const WALLS_MIN: usize = 5;
 
 /// Every result is a count or is sorted, so the order of these maps never shows.
 pub(super) struct Silhouette {
-    walls: HashSet<[i32; 3]>,
+    walls: HashSet<[i32; 3], FixedState>,
     /// For each axis, the first and last wall on each line of cells along it.
-    lines: [HashMap<[i32; 2], (i32, i32)>; 3],
+    lines: [HashMap<[i32; 2], (i32, i32), FixedState>; 3],
 }
 
 fn line_of(cell: [i32; 3], axis: usize) -> [i32; 2] {
@@ -23,13 +24,13 @@ fn line_of(cell: [i32; 3], axis: usize) -> [i32; 2] {
 
 impl Silhouette {
     pub(super) fn new(blocks: &[Block]) -> Self {
-        let walls: HashSet<[i32; 3]> = blocks
+        let walls: HashSet<[i32; 3], FixedState> = blocks
             .iter()
             .filter(|block| !block.kind.shape().is_furniture())
             .flat_map(|block| block.cells.iter())
             .collect();
         let lines = std::array::from_fn(|axis| {
-            let mut lines = HashMap::new();
+            let mut lines = HashMap::default();
             for &cell in &walls {
                 let ends = lines
                     .entry(line_of(cell, axis))

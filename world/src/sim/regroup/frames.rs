@@ -78,11 +78,7 @@ impl World {
         }
         // A lift keeps its velocity against the ground, which an Orbit frame would let fall.
         let has_lift = || {
-            let mut lifts = region
-                .arena
-                .bodies()
-                .iter()
-                .filter(|each| each.mass().is_none());
+            let mut lifts = region.arena.bodies().iter().filter(|each| !each.yields());
             body.gravity != Gravity::None
                 && lifts.any(|lift| (lift.motion().position_m - group.centre_m).norm() <= reach_m)
         };

@@ -18,6 +18,7 @@ use farhold_physics::TICK_S;
 
 use super::World;
 use super::region::Member;
+use crate::groups::Groups;
 
 /// Regions merge when two of their members may come this near within [`LOOKAHEAD_S`].
 const MERGE_M: f64 = 128.0;
@@ -53,6 +54,7 @@ pub struct Regrouping {
     surveyed_tick: u64,
     tracks: Vec<Member>,
     pairs: Pairs,
+    groups: Groups,
     links: Vec<usize>,
     verdicts: Vec<rest::Verdict>,
 }

@@ -2,6 +2,7 @@
 
 use super::transfer::Transfer;
 use super::{Bounds, LOOKAHEAD_S, SPLIT_M};
+use crate::groups::Groups;
 use crate::sim::region::{Member, Region};
 use crate::sim::{EntityId, World};
 
@@ -44,22 +45,21 @@ impl World {
     /// Every group of the region but the one that has most to lose by moving.
     fn leaving_groups(&mut self, index: usize) -> Vec<Vec<Member>> {
         let region = &self.regions.live[index];
-        let (members, links) = (&mut self.regrouping.tracks, &mut self.regrouping.links);
+        let (members, links) = (&mut self.regrouping.tracks, &mut self.regrouping.groups);
         members.clear();
         members.extend(region.members());
-        links.clear();
-        links.extend(0..members.len());
+        links.reset(members.len());
         let pairs = &mut self.regrouping.pairs;
         pairs.find(members, SPLIT_M, 2.0 * LOOKAHEAD_S, |a, b| {
-            link(links, a, b);
+            links.link(a, b);
         });
         link_joints(region, links);
-        if (0..members.len()).all(|member| root(links, member) == 0) {
+        if (0..members.len()).all(|member| links.root(member) == 0) {
             return Vec::new();
         }
         let mut groups = vec![Vec::new(); members.len()];
         for (at, member) in members.iter().enumerate() {
-            groups[root(links, at)].push(*member);
+            groups[links.root(at)].push(*member);
         }
         groups.retain(|group| !group.is_empty());
         let distance_m = |group: &[Member]| group[0].position_m.norm();
@@ -71,24 +71,10 @@ impl World {
     }
 }
 
-fn link_joints(region: &Region, links: &mut [usize]) {
+fn link_joints(region: &Region, links: &mut Groups) {
     for ids in region.arena.joints() {
         if let [Some(a), Some(b)] = ids.map(|id| region.arena.index_of(id)) {
-            link(links, a, b);
+            links.link(a, b);
         }
     }
-}
-
-/// Puts two members in one group, whose root is its first member.
-fn link(links: &mut [usize], a: usize, b: usize) {
-    let (a, b) = (root(links, a), root(links, b));
-    links[a.max(b)] = a.min(b);
-}
-
-fn root(links: &mut [usize], mut member: usize) -> usize {
-    while links[member] != member {
-        links[member] = links[links[member]];
-        member = links[member];
-    }
-    member
 }

@@ -1,48 +1,18 @@
 //! The blueprint file: a list of strokes, each of which places or clears a box of blocks.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::kind::EMPTY;
-use super::orientation::{Orientation, Side};
-use super::{Block, Cells, Kind, Paint};
+use super::{Blueprint, CELL_SIZES_M, CELLS_MAX, REACH_MAX};
+use crate::grid::block::STRETCH_MAX;
+use crate::grid::cells::CellMap;
+use crate::grid::kind::EMPTY;
+use crate::grid::{Block, Cells, Kind, Orientation, Paint, Side};
 use crate::input::{Finite, InputError, Source, Triple, unknown_name};
 
 const VERSION: i64 = 1;
-const CELL_SIZES_M: [f64; 3] = [0.5, 1.0, 2.5];
-/// How far a cell may be from the origin.
-const REACH_MAX: i32 = 100_000;
-/// The cells that all strokes together may cover, which bounds the time to read a file.
-const STROKED_MAX: u64 = 2_000_000;
-/// The cells in the box round the whole grid, which bounds the search for rooms.
-const VOLUME_MAX: u64 = 64_000_000;
-/// The longest side of a stretched block, in cells.
-const STRETCH_MAX: i32 = 16;
-
-const BUILTIN: [(&str, &str); 3] = [
-    (
-        "lander",
-        include_str!("../../content/blueprints/lander.toml"),
-    ),
-    (
-        "freighter",
-        include_str!("../../content/blueprints/freighter.toml"),
-    ),
-    (
-        "derelict",
-        include_str!("../../content/blueprints/derelict.toml"),
-    ),
-];
-
-/// The design of a grid: at least one block, and no two in one cell.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Blueprint {
-    name: String,
-    cell_m: f64,
-    blocks: Vec<Block>,
-}
 
 impl Blueprint {
     /// Reads a blueprint file.
@@ -67,49 +37,9 @@ impl Blueprint {
                 .apply(stroke)
                 .map_err(|(key, cause)| source.refuse(format!("blocks[{index}].{key}"), cause))?;
         }
-        let blocks: Vec<Block> = drawing.blocks.into_iter().flatten().collect();
-        match blocks.iter().map(|block| block.cells).reduce(Cells::union) {
-            None => Err(source.refuse("blocks", "leaves no block, and a grid needs one")),
-            Some(bounds) if bounds.count() > VOLUME_MAX => Err(source.refuse(
-                "blocks",
-                format!(
-                    "spans {:?} cells, over the limit of {VOLUME_MAX} in all",
-                    bounds.sides()
-                ),
-            )),
-            Some(_) => Ok(Self {
-                name: file.name.clone(),
-                cell_m: drawing.cell_m,
-                blocks,
-            }),
-        }
-    }
-
-    /// One of the blueprints that come with the game.
-    pub fn builtin(name: &str) -> Option<Self> {
-        let (_, text) = BUILTIN.iter().find(|(known, _)| *known == name)?;
-        let source = Source::new(format!("{name}.toml"), text);
-        Some(Self::parse(&source).expect("built-in blueprints are valid"))
-    }
-
-    /// The names that [`Blueprint::builtin`] knows.
-    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
-        BUILTIN.iter().map(|(name, _)| *name)
-    }
-
-    /// Its name for people.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The side of one cell.
-    pub fn cell_m(&self) -> f64 {
-        self.cell_m
-    }
-
-    /// Its blocks in the order of the file, with a stroke's mirror images after the stroke.
-    pub fn blocks(&self) -> &[Block] {
-        &self.blocks
+        let blocks = drawing.blocks.into_iter().flatten().collect();
+        Self::new(&file.name, drawing.cell_m, blocks)
+            .map_err(|cause| source.refuse("blocks", cause))
     }
 }
 
@@ -148,9 +78,10 @@ fn unnamed() -> String {
     "Ship".to_owned()
 }
 
-#[derive(Deserialize)]
+/// One block, or a box of them.
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stroke {
+pub struct Stroke {
     kind: String,
     at: Triple,
     to: Option<Triple>,
@@ -164,8 +95,20 @@ struct Stroke {
     stretch: bool,
 }
 
+impl Stroke {
+    /// The blocks that it makes in an empty grid of `cell_m`.
+    pub fn blocks(&self, cell_m: f64) -> Result<Vec<Block>, Fault> {
+        let mut drawing = Drawing {
+            cell_m,
+            ..Drawing::default()
+        };
+        drawing.apply(self)?;
+        Ok(drawing.blocks.into_iter().flatten().collect())
+    }
+}
+
 /// The axes to mirror across, as a bit each.
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Mirror {
     #[default]
@@ -183,6 +126,7 @@ enum Mirror {
 type Fault = (&'static str, String);
 
 /// The grid as the strokes so far have left it.
+#[derive(Default)]
 struct Drawing<'a> {
     cell_m: f64,
     mirror: Mirror,
@@ -190,8 +134,8 @@ struct Drawing<'a> {
     paints: BTreeMap<&'a str, Paint>,
     /// `None` where a later stroke has replaced the block.
     blocks: Vec<Option<Block>>,
-    /// The last block to be put in each cell. Only looked up, so its order never shows.
-    owners: HashMap<[i32; 3], usize>,
+    /// The last block to be put in each cell.
+    owners: CellMap<usize>,
     stroked: u64,
 }
 
@@ -216,9 +160,7 @@ impl<'a> Drawing<'a> {
             mirror: file.mirror,
             twice_planes,
             paints,
-            blocks: Vec::new(),
-            owners: HashMap::new(),
-            stroked: 0,
+            ..Self::default()
         })
     }
 
@@ -235,10 +177,10 @@ impl<'a> Drawing<'a> {
 
         let mirror = stroke.mirror.unwrap_or(self.mirror) as u8;
         self.stroked += area.count() << mirror.count_ones();
-        if self.stroked > STROKED_MAX {
+        if self.stroked > CELLS_MAX {
             return Err((
                 "to",
-                format!("takes the file over the limit of {STROKED_MAX} cells"),
+                format!("takes the file over the limit of {CELLS_MAX} cells"),
             ));
         }
         let on_surface = |cells: &Cells| {
