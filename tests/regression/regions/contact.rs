@@ -65,7 +65,7 @@ fn ships_meet_at_any_closing_speed() {
         let mut world = if seed % 2 == 0 { space() } else { deck(0.0) };
         let kind = || {
             if seed % 3 == 0 {
-                built("lander")
+                unbreakable("lander")
             } else {
                 courier()
             }
@@ -197,7 +197,8 @@ fn nothing_falls_through_the_ground_at_any_speed() {
             rng.random_range(-1.0..1.0),
         )
         .normalize();
-        let kind = [courier(), built("lander"), crate_of(0.3, 5.0)][seed as usize % 3].clone();
+        let kind =
+            [courier(), unbreakable("lander"), crate_of(0.3, 5.0)][seed as usize % 3].clone();
         let id = launch(
             &mut world,
             kind,

@@ -4,5 +4,5 @@ mod contact;
 mod crossing;
 mod ground;
 mod rebuild;
-mod stage;
+pub mod stage;
 mod warp;

@@ -64,6 +64,16 @@ pub fn built(name: &str) -> Kind {
     }
 }
 
+/// The collider and mass of a blueprint, with no blocks to be harmed.
+pub fn unbreakable(name: &str) -> Kind {
+    let mut hull = Hull::new(&Blueprint::builtin(name).unwrap());
+    hull.blueprint = None;
+    Kind::Ship {
+        hull: Arc::new(hull),
+        assist: false,
+    }
+}
+
 pub fn crate_of(side_m: f64, mass_kg: f64) -> Kind {
     let form = Form::Box {
         size_m: Vector3::repeat(side_m),

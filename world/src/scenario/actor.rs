@@ -11,7 +11,7 @@ use super::cue::{self, Cue};
 use super::file::{At, Audience, ModeName};
 use super::probe;
 use super::values::Mark;
-use crate::sim::{EntityId, Order, World};
+use crate::sim::{Build, EntityId, Order, World};
 
 /// How near `walk_to` goes: within reach of a thing, and onto a point.
 const BESIDE_M: f64 = 2.0;
@@ -74,6 +74,7 @@ impl Actor {
             if cue.at.leave == Some(true) {
                 send(Order::Leave);
             }
+            builds(cue, setting).map(Order::Build).for_each(&mut *send);
             if let Some(ship) = &cue.at.board {
                 send(Order::Board(setting.ids[ship]));
             }
@@ -123,6 +124,9 @@ impl Actor {
         }
         if let Some(index) = at.restore_thruster {
             send(Order::RestoreThruster(index.0 as usize));
+        }
+        if let Some(cell) = at.destroy {
+            send(Order::Destroy(cell.0));
         }
     }
 
@@ -234,6 +238,22 @@ impl Goal {
         let seen_m = walker.motion.relate(&Motion::at(point_m)).position_m;
         (seen_m.x.atan2(-seen_m.z), seen_m.xz().norm() - near_m)
     }
+}
+
+/// The building orders of a cue, but for `found`.
+fn builds(cue: &Cue, setting: Setting) -> impl Iterator<Item = Build> {
+    let (at, ship) = (&cue.at, cue.at.on.as_ref().map(|name| setting.ids[name]));
+    let builds = [
+        ship.zip(cue.edit.clone())
+            .map(|(ship, edit)| Build::Edit(ship, edit)),
+        ship.zip(at.repair)
+            .map(|(ship, cell)| Build::Repair(ship, cell.0)),
+        ship.zip(at.moor)
+            .map(|(ship, mooring)| Build::Moor(ship, mooring)),
+        (at.undo == Some(true)).then_some(Build::Undo),
+        (at.redo == Some(true)).then_some(Build::Redo),
+    ];
+    builds.into_iter().flatten()
 }
 
 fn set<T>(held: &mut T, new: Option<T>) {

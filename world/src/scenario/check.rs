@@ -47,13 +47,11 @@ impl Check {
         end_s: f64,
     ) -> Result<Self, InputError> {
         let role = names.thing(table, "who", &raw.who)?;
-        match (raw.value, role) {
-            (Value::Fuel, Role::Ship { .. }) | (Value::Seated, Role::Character) => {}
-            (Value::Fuel | Value::Seated, _) => {
-                let cause = format!("`{}` is {role}, which has no `{}`", raw.who, raw.value);
-                return Err(table.refuse("value", cause));
-            }
-            _ => {}
+        if (raw.value.is_a_ships() && !matches!(role, Role::Ship { .. }))
+            || (raw.value == Value::Seated && role != Role::Character)
+        {
+            let cause = format!("`{}` is {role}, which has no `{}`", raw.who, raw.value);
+            return Err(table.refuse("value", cause));
         }
         if let Some(other) = &raw.relative_to {
             names.thing_or_body(table, "relative_to", other)?;

@@ -1,5 +1,7 @@
 //! The checking of `[[at]]` orders against whom they are given to.
 
+use std::sync::Arc;
+
 use farhold_physics::flight;
 use farhold_physics::rigid::Motion;
 
@@ -8,6 +10,7 @@ use super::names::{Names, Role};
 use super::values::Mark;
 use super::{Table, clock};
 use crate::cosmos::Cosmos;
+use crate::grid::Edit;
 use crate::input::{InputError, unknown_name};
 use crate::sim::WARP_MAX;
 
@@ -25,6 +28,8 @@ pub struct Cue {
     pub tick: u64,
     pub at: At,
     pub mode: Option<ModeName>,
+    /// What its `remove` and `place` do.
+    pub edit: Option<Arc<Edit>>,
 }
 
 impl Cue {
@@ -38,7 +43,7 @@ impl Cue {
             ("restore_thruster", at.restore_thruster),
         ];
         for (key, index) in thrusters {
-            if let (Some(index), Role::Ship { thrusters }) = (index, role)
+            if let (Some(index), Role::Ship { thrusters, .. }) = (index, role)
                 && index.0 >= thrusters as u64
             {
                 let (index, who) = (index.0, &at.who);
@@ -50,8 +55,55 @@ impl Cue {
             table.within("warp", warp.0 as f64, 1.0..=f64::from(WARP_MAX))?;
         }
         let mode = table.mode(at.assist, at.mode)?;
-        Ok(Self { tick, at, mode })
+        let edit = edit(&at, table, names)?;
+        Ok(Self {
+            tick,
+            at,
+            mode,
+            edit,
+        })
     }
+
+    /// The things that must be in the world for it to be given.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        let at = &self.at;
+        let marks = [&at.face, &at.walk_to].into_iter().flatten();
+        let marks = marks.filter_map(|mark| match mark {
+            Mark::Name(name) => Some(name),
+            Mark::Point(_) => None,
+        });
+        let others = [&at.board, &at.target, &at.on].into_iter().flatten();
+        [&at.who].into_iter().chain(others).chain(marks)
+    }
+}
+
+fn edit(at: &At, table: &Table, names: &Names) -> Result<Option<Arc<Edit>>, InputError> {
+    let cell_of = |key: &str, name: &str| match names.thing(table, key, name)? {
+        Role::Ship {
+            cell_m: Some(cell_m),
+            ..
+        } => Ok(cell_m),
+        _ => Err(table.refuse(key, format!("`{name}` is no ship of blocks from this file"))),
+    };
+    if let Some(name) = &at.found {
+        cell_of("found", name)?;
+    }
+    let edits = at.place.is_some() || at.remove.is_some();
+    let cell_m = match (&at.on, edits || at.repair.is_some() || at.moor.is_some()) {
+        (Some(name), true) => cell_of("on", name)?,
+        (None, false) => return Ok(None),
+        (None, true) => return Err(table.refuse("", "needs an `on`, to name the ship")),
+        (Some(_), false) => {
+            return Err(table.refuse("on", "needs a `place`, `remove`, `repair` or `moor`"));
+        }
+    };
+    let place = at
+        .place
+        .as_ref()
+        .map_or(Ok(Vec::new()), |it| it.blocks(cell_m));
+    let place = place.map_err(|(key, cause)| table.refuse(&format!("place.{key}"), cause))?;
+    let remove = at.remove.iter().map(|cell| cell.0).collect();
+    Ok(edits.then(|| Arc::new(Edit { remove, place })))
 }
 
 /// What `mark` asks of an autopilot.

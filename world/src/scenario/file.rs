@@ -4,8 +4,10 @@ use farhold_physics::character::Stance;
 use serde::Deserialize;
 
 use super::Value;
-use super::values::{Mark, Position, Short, Spin, Velocity, Whole, Within};
+use super::values::{Cell, Mark, Position, Short, Spin, Velocity, Whole, Within};
+use crate::grid::Stroke;
 use crate::input::{Direction, Finite, NonNegative, Positive, Triple};
+use crate::sim::Mooring;
 
 type Pace = Within<-50, 50>;
 type Stick = Within<-1, 1>;
@@ -136,6 +138,11 @@ pub struct Ship {
     pub name: String,
     pub layout: Option<String>,
     pub blueprint: Option<String>,
+    /// One block, with the side of its cell.
+    pub keel: Option<String>,
+    pub cell: Option<Finite>,
+    #[serde(default)]
+    pub moor: Mooring,
     pub position: Position,
     #[serde(default)]
     pub velocity: Velocity,
@@ -249,6 +256,14 @@ orders! {
         walk_to: Mark,
         board: String,
         leave: bool,
+        found: String,
+        on: String,
+        place: Stroke,
+        remove: Cell,
+        repair: Cell,
+        moor: Mooring,
+        undo: bool,
+        redo: bool,
     }
     Ship {
         fly: Velocity,
@@ -261,6 +276,7 @@ orders! {
         cap: NonNegative,
         lose_thruster: Whole,
         restore_thruster: Whole,
+        destroy: Cell,
     }
     Lift {
         velocity: Velocity,

@@ -9,7 +9,7 @@ use farhold_physics::rigid::Mass;
 use nalgebra::Matrix3;
 
 use super::{Table, file, library};
-use crate::grid::{Blueprint, Hull};
+use crate::grid::{Block, Blueprint, Hull, Kind, Orientation};
 use crate::input::{InputError, unknown_name};
 use crate::layout::Layout;
 
@@ -18,6 +18,16 @@ pub struct Hulls(BTreeMap<(&'static str, PathBuf), Arc<Hull>>);
 
 impl Hulls {
     pub fn of(&mut self, ship: &file::Ship, table: &Table) -> Result<Arc<Hull>, InputError> {
+        match (&ship.keel, ship.cell) {
+            (Some(_), _) if ship.layout.is_some() || ship.blueprint.is_some() => {
+                return Err(table.refuse("keel", "takes the place of a `layout` or a `blueprint`"));
+            }
+            (Some(kind), cell) => {
+                return from_keel(&ship.name, kind, cell.map_or(1.0, |it| it.0), table);
+            }
+            (None, Some(_)) => return Err(table.refuse("cell", "is only for a `keel`")),
+            (None, None) => {}
+        }
         type Load = fn(&str, &Path) -> Result<Hull, String>;
         let (key, written, load): (_, _, Load) = match (&ship.layout, &ship.blueprint) {
             (Some(written), None) => ("layout", written, from_layout),
@@ -33,6 +43,13 @@ impl Hulls {
         self.0.insert((key, path), hull.clone());
         Ok(hull)
     }
+}
+
+fn from_keel(name: &str, kind: &str, cell_m: f64, table: &Table) -> Result<Arc<Hull>, InputError> {
+    let kind = Kind::named(kind).map_err(|cause| table.refuse("keel", cause))?;
+    let block = Block::new(kind, [0; 3], Orientation::default(), cell_m);
+    let grid = Blueprint::new(name, cell_m, vec![block]).map_err(|it| table.refuse("cell", it))?;
+    Ok(Arc::new(Hull::new(&grid)))
 }
 
 fn from_layout(_: &str, path: &Path) -> Result<Hull, String> {

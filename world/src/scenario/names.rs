@@ -11,10 +11,14 @@ use crate::input::{InputError, unknown_name};
 const NAME_MAX: usize = 200;
 
 /// What sort of thing has a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Character,
-    Ship { thrusters: usize },
+    /// One that is made of blocks has a cell.
+    Ship {
+        thrusters: usize,
+        cell_m: Option<f64>,
+    },
     Loose,
     Lift,
     Scenery,

@@ -12,6 +12,7 @@ use crate::sim::{EntityId, World};
 /// A number that a thing has on every tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Value {
     /// Its position to the east, or the right.
     X,
@@ -39,6 +40,14 @@ pub enum Value {
     Seated,
     /// The fuel in its tanks.
     Fuel,
+    /// The blocks that it has.
+    Blocks,
+    /// The harm of its worst block, from 0 to 1.
+    Harm,
+    /// Its thrusters that work.
+    Thrusters,
+    /// Its mass, with its fuel.
+    Mass,
     /// The id of its region.
     Region,
     /// The tick itself.
@@ -54,10 +63,19 @@ impl Value {
             Self::X | Self::Y | Self::Z | Self::Distance | Self::Altitude => "m",
             Self::Vx | Self::Vy | Self::Vz | Self::Speed => "m/s",
             Self::Spin => "°/s",
-            Self::Fuel => "kg",
+            Self::Fuel | Self::Mass => "kg",
             Self::Time => "s",
             Self::Grounded | Self::Seated | Self::Region | Self::Tick => "",
+            Self::Blocks | Self::Harm | Self::Thrusters => "",
         }
+    }
+
+    /// Whether only a ship has it.
+    pub(super) fn is_a_ships(self) -> bool {
+        matches!(
+            self,
+            Self::Fuel | Self::Blocks | Self::Harm | Self::Thrusters | Self::Mass
+        )
     }
 }
 
@@ -108,7 +126,9 @@ pub(super) enum Origin {
 
 /// `value` of `who` now, unless something that it needs no longer exists.
 pub(super) fn read(world: &World, who: EntityId, value: Value, from: Origin) -> Option<f64> {
-    let sample = world.sample(who)?;
+    let Some(sample) = world.sample(who) else {
+        return (value == Value::Blocks).then_some(0.0);
+    };
     let motion = match from {
         Origin::Site => sample.motion,
         Origin::Thing(other) => axes_of(world, other)?.relate(&sample.motion),
@@ -132,6 +152,22 @@ pub(super) fn read(world: &World, who: EntityId, value: Value, from: Origin) -> 
         Value::Grounded => f64::from(u8::from(sample.grounded)),
         Value::Seated => f64::from(u8::from(world.seat_of(who).is_some())),
         Value::Fuel => world.fuel_kg(who)?,
+        Value::Blocks => world
+            .hull(who)?
+            .blueprint
+            .as_ref()
+            .map_or(0, |it| it.blocks().len()) as f64,
+        Value::Harm => world
+            .harm(who)?
+            .iter()
+            .map(|it| f64::from(it.1))
+            .fold(0.0, f64::max),
+        Value::Thrusters => world
+            .dead_thrusters(who)?
+            .iter()
+            .filter(|dead| !**dead)
+            .count() as f64,
+        Value::Mass => mass_of_ship(world, who)?.kg,
         Value::Region => f64::from(sample.region),
         Value::Tick => world.ticks() as f64,
         Value::Time => clock::seconds(world.ticks()),
@@ -141,8 +177,7 @@ pub(super) fn read(world: &World, who: EntityId, value: Value, from: Origin) -> 
 /// The mass of a ship, with the fuel that it has left.
 pub(super) fn mass_of_ship(world: &World, id: EntityId) -> Option<Mass> {
     let hull = world.hull(id)?;
-    let capacity_kg = hull.fuel_capacity_kg().max(f64::MIN_POSITIVE);
-    Some(hull.mass(world.fuel_kg(id)? / capacity_kg))
+    Some(hull.mass(hull.fuel_fraction(world.fuel_kg(id)?)))
 }
 
 /// The axes of a thing in the site's: for a ship, those of its blueprint or layout.

@@ -1,16 +1,16 @@
 //! A scenario being played: it owns the world, gives the file's orders and judges every tick.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
 use super::actor::{Actor, Setting};
 use super::probe::{self, Origin};
-use super::watch::{Subject, Watch};
+use super::watch::{Subject, WATCHED_MAX, Watch};
 use super::{Check, Probe, Scenario, Verdict, clock};
 use crate::cosmos::Cosmos;
 use crate::input::InputError;
-use crate::sim::{EntityId, Event, Intent, Kind, Order, Sample, Session, View, World};
+use crate::sim::{Build, EntityId, Event, Intent, Kind, Order, Sample, Session, View, World};
 
 /// Refusals past this many are dropped, so that a long game does not gather them for ever.
 const NOTICES_MAX: usize = 100;
@@ -42,6 +42,10 @@ pub struct Run {
     ids: BTreeMap<String, EntityId>,
     /// The named things of the file, as their places on its stage.
     traced: Vec<(usize, EntityId)>,
+    /// What has broken off those, each with the place of the ship that it came from.
+    pieces: Vec<(usize, EntityId)>,
+    /// What the world has said that it took away.
+    gone: BTreeSet<EntityId>,
     actors: BTreeMap<EntityId, Actor>,
     cues_given: usize,
     /// Who last asked for a time warp, and for how much.
@@ -61,17 +65,20 @@ impl Run {
             .populate()
             .map_err(|cause| script.source.refuse("site", cause))?;
         let drifters = scenario.cosmos.drifters().iter();
-        let mut ids = drifters
+        let mut ids: BTreeMap<String, EntityId> = drifters
             .filter_map(|one| Some((one.name.clone(), world.find(&one.name)?)))
             .collect();
         script.stage.set(&mut world, &script.source, &mut ids)?;
         let things = script.stage.things.iter().enumerate();
-        let traced = things.filter_map(|(index, thing)| Some((index, ids[thing.name.as_ref()?])));
+        let traced =
+            things.filter_map(|(index, thing)| Some((index, *ids.get(thing.name.as_ref()?)?)));
         let mut run = Self {
             scenario: scenario.clone(),
             world,
             traced: traced.collect(),
             ids,
+            pieces: Vec::new(),
+            gone: BTreeSet::new(),
             actors: BTreeMap::new(),
             cues_given: 0,
             warp: None,
@@ -80,11 +87,8 @@ impl Run {
             watch: Watch::default(),
             notices: Vec::new(),
         };
-        for &(index, who) in &run.traced {
-            if let Some(mode) = script.stage.things[index].mode {
-                let order = run.actors.entry(who).or_default().set_mode(mode);
-                run.intents.push(Intent { who, order });
-            }
+        for (index, who) in run.traced.clone() {
+            run.set_first_mode(index, who);
         }
         run.judge();
         Ok(run)
@@ -222,23 +226,55 @@ impl Run {
         self.notices.last().filter(|notice| notice.fault)
     }
 
+    fn set_first_mode(&mut self, index: usize, who: EntityId) {
+        if let Some(mode) = self.scenario.script.stage.things[index].mode {
+            let order = self.actors.entry(who).or_default().set_mode(mode);
+            self.intents.push(Intent { who, order });
+        }
+    }
+
+    /// Takes up a ship of the file that has just been founded.
+    fn welcome(&mut self, ship: EntityId) {
+        let name = self.world.name(ship).map(|name| name.to_string());
+        let mut things = self.scenario.script.stage.things.iter();
+        if let (Some(index), Some(name)) =
+            (things.position(|it| it.unfounded && it.name == name), name)
+        {
+            self.ids.insert(name, ship);
+            self.traced.retain(|traced| traced.0 != index);
+            self.traced.push((index, ship));
+            self.set_first_mode(index, ship);
+        }
+    }
+
     fn give_orders(&mut self) {
+        let mut unborn: Vec<String> = Vec::new();
         let (world, ids, intents) = (&self.world, &self.ids, &mut self.intents);
         let waiting = &self.scenario.script.cues[self.cues_given..];
         for cue in waiting.iter().take_while(|cue| cue.tick <= world.ticks()) {
+            self.cues_given += 1;
+            if let Some(name) = cue.names().find(|name| !ids.contains_key(*name)) {
+                unborn.push(format!("an order was dropped: {name} has not been founded"));
+                continue;
+            }
             let who = ids[&cue.at.who];
             let mut send = |order| intents.push(Intent { who, order });
+            let mut things = self.scenario.script.stage.things.iter();
+            let founded = things.find(|thing| thing.unfounded && thing.name == cue.at.found);
+            if let Some(keel) = founded.and_then(|thing| thing.keel(world, who)) {
+                send(Order::Build(Build::Found(Arc::new(keel))));
+            }
             let actor = self.actors.entry(who).or_default();
             actor.take(cue, Setting { world, ids, who }, &mut send);
             if let Some(rate) = cue.at.warp {
                 self.warp = Some((who, rate.0 as u32));
             }
-            self.cues_given += 1;
         }
         for (&who, actor) in &mut self.actors {
             let order = actor.walk(Setting { world, ids, who });
             intents.extend(order.map(|order| Intent { who, order }));
         }
+        unborn.into_iter().for_each(|text| self.note(false, text));
     }
 
     /// The most ticks that one step may take without passing anything in the file.
@@ -265,6 +301,20 @@ impl Run {
                 }
                 Event::WarpEnded { why } => (false, format!("the time warp ended: {why}")),
                 Event::Fault { cause } => (true, format!("the world broke: {cause}")),
+                &Event::Founded { ship, .. } => {
+                    self.welcome(ship);
+                    continue;
+                }
+                &Event::Split { ship, piece } if self.scenario.script.watch => {
+                    let mut known = self.traced.iter().chain(&self.pieces);
+                    let parent = known.find(|each| each.1 == ship).map(|each| each.0);
+                    self.pieces.extend(parent.map(|index| (index, piece)));
+                    continue;
+                }
+                &Event::Gone { id } => {
+                    self.gone.insert(id);
+                    continue;
+                }
                 _ => continue,
             };
             self.note(fault, text);
@@ -286,13 +336,19 @@ impl Run {
         }
         let things = &script.stage.things;
         let fixed = |kind: &Kind| matches!(kind, Kind::Fixed(_) | Kind::Ladder { .. });
+        let is_unflown = |id: EntityId| self.world.hull(id).is_some_and(|hull| !hull.has_helm());
         let subject = |&(index, id): &(usize, EntityId)| Subject {
             name: things[index].name.as_deref().unwrap_or_default(),
             id,
             kind: &things[index].kind,
-            coasting: self.actors.get(&id).is_some_and(Actor::is_coasting),
+            coasting: self
+                .actors
+                .get(&id)
+                .map_or_else(|| is_unflown(id), Actor::is_coasting),
         };
-        let subjects = self.traced.iter().map(subject);
+        let subjects = self.traced.iter().chain(&self.pieces);
+        let subjects = subjects.filter(|each| !self.gone.contains(&each.1));
+        let subjects = subjects.take(WATCHED_MAX).map(subject);
         let subjects: Vec<_> = subjects.filter(|subject| !fixed(subject.kind)).collect();
         let scenery = things.iter().any(|thing| fixed(&thing.kind));
         self.watch.judge(&self.world, &subjects, scenery)
@@ -320,7 +376,7 @@ impl Session for Run {
         for intent in intents {
             match intent.order {
                 Order::Warp(rate) => self.warp = Some((intent.who, rate)),
-                _ => self.intents.push(*intent),
+                _ => self.intents.push(intent.clone()),
             }
         }
         let warp = self
@@ -350,6 +406,10 @@ impl Session for Run {
 
     fn view(&self, from: EntityId, out: &mut View) {
         self.world.view(from, out);
+    }
+
+    fn check_build(&self, who: EntityId, build: &Build) -> Result<(), String> {
+        self.world.check_build(who, build)
     }
 
     fn cosmos(&self) -> &Arc<Cosmos> {

@@ -11,9 +11,9 @@ use super::file::{self, File, JointName, ModeName, Turn};
 use super::hulls::Hulls;
 use super::names::{Names, Role};
 use super::values::{Spin, Velocity};
-use super::{Table, site};
+use super::{Table, probe, site};
 use crate::input::{InputError, Source};
-use crate::sim::{EntityId, Form, JointKind, Kind, Mesh, Place, Spawn, World};
+use crate::sim::{EntityId, Form, JointKind, Keel, Kind, Mesh, Mooring, Place, Spawn, World};
 
 /// The most boxes, balls, meshes, ships, characters and joints in one file.
 const THINGS_MAX: usize = 20_000;
@@ -39,6 +39,9 @@ pub struct Thing {
     footing: Footing,
     /// How a ship starts out being flown.
     pub mode: Option<ModeName>,
+    mooring: Mooring,
+    /// Whether it waits for an order to found it.
+    pub unfounded: bool,
 }
 
 /// What a thing's motion is measured from.
@@ -64,7 +67,12 @@ impl Stage {
         let moved: BTreeSet<&str> = moved.map(|at| at.who.as_str()).collect();
         let (mut stage, mut hulls) = (Self::default(), Hulls::default());
         for (table, raw) in Table::each(source, "ship", &file.ship) {
-            stage.add(ship(raw, &table, &mut hulls)?, &table, names)?;
+            let mut thing = ship(raw, &table, &mut hulls)?;
+            thing.unfounded = file
+                .at
+                .iter()
+                .any(|at| at.found.as_ref() == Some(&raw.name));
+            stage.add(thing, &table, names)?;
         }
         for (table, raw) in Table::each(source, "box", &file.boxes) {
             let form = box_form(raw, &table)?;
@@ -102,6 +110,7 @@ impl Stage {
             Kind::Character { .. } => Role::Character,
             Kind::Ship { hull, .. } => Role::Ship {
                 thrusters: hull.rig.thrusters.len(),
+                cell_m: hull.blueprint.as_ref().map(|grid| grid.cell_m()),
             },
             Kind::Loose { .. } => Role::Loose,
             Kind::Lift(_) => Role::Lift,
@@ -146,19 +155,13 @@ impl Stage {
         source: &Source,
         ids: &mut BTreeMap<String, EntityId>,
     ) -> Result<(), InputError> {
-        for thing in &self.things {
+        for thing in self.things.iter().filter(|thing| !thing.unfounded) {
             let place = match &thing.footing {
-                Footing::Site => Place::Site(thing.motion),
-                Footing::Ground(height_m) => {
-                    let at_m = thing.motion.position_m;
-                    let ground = site::ground_at(world.cosmos(), at_m.x, at_m.z);
-                    Place::Site(ground.carry(&Motion {
-                        position_m: Vector3::y() * (height_m + at_m.y),
-                        ..thing.motion
-                    }))
+                Footing::Aboard(ship) => {
+                    Place::Beside(standing(ids, ship, source, &thing.key)?, thing.motion)
                 }
-                Footing::Aboard(ship) => Place::Beside(ids[ship], thing.motion),
-                Footing::Seat(ship) => Place::Seat(ids[ship]),
+                Footing::Seat(ship) => Place::Seat(standing(ids, ship, source, &thing.key)?),
+                Footing::Site | Footing::Ground(_) => Place::Site(thing.in_site(world)),
             };
             let spawn = Spawn {
                 name: thing.name.clone(),
@@ -168,18 +171,64 @@ impl Stage {
             let id = world
                 .spawn(spawn)
                 .map_err(|cause| source.refuse(&thing.key, cause))?;
+            if thing.mooring != Mooring::Free {
+                let moored = world.moor(id, thing.mooring);
+                moored.map_err(|cause| source.refuse(format!("{}.moor", thing.key), cause))?;
+            }
             ids.extend(thing.name.clone().map(|name| (name, id)));
         }
         for (key, [a, b], at_m, kind) in &self.joints {
+            let [a, b] = [a, b].map(|name| standing(ids, name, source, key));
             world
-                .join(ids[a], ids[b], *at_m, *kind)
+                .join(a?, b?, *at_m, *kind)
                 .map_err(|cause| source.refuse(key, cause))?;
         }
         Ok(())
     }
 }
 
+/// The id of something that is there from the start.
+fn standing(
+    ids: &BTreeMap<String, EntityId>,
+    name: &str,
+    source: &Source,
+    key: &str,
+) -> Result<EntityId, InputError> {
+    let absent = || source.refuse(key, format!("needs `{name}`, which is founded only later"));
+    ids.get(name).copied().ok_or_else(absent)
+}
+
 impl Thing {
+    fn in_site(&self, world: &World) -> Motion {
+        let Footing::Ground(height_m) = self.footing else {
+            return self.motion;
+        };
+        let at_m = self.motion.position_m;
+        site::ground_at(world.cosmos(), at_m.x, at_m.z).carry(&Motion {
+            position_m: Vector3::y() * (height_m + at_m.y),
+            ..self.motion
+        })
+    }
+
+    /// What `who` must order to found it where the file puts it.
+    pub fn keel(&self, world: &World, who: EntityId) -> Option<Keel> {
+        let Kind::Ship { hull, .. } = &self.kind else {
+            return None;
+        };
+        let mut origin = self
+            .in_site(world)
+            .carry(&Motion::at(-hull.mass(1.0).centre_m));
+        if let Footing::Aboard(ship) = &self.footing {
+            origin = probe::axes_of(world, world.find(ship)?)?.carry(&origin);
+        }
+        Some(Keel {
+            blueprint: hull.blueprint.clone()?,
+            pose: world.sample(who)?.motion.relate(&origin).pose(),
+            mooring: self.mooring,
+            name: self.name.clone(),
+        })
+    }
+
     /// Its longest side, or zero if it is scenery or a character.
     fn moving_side_m(&self) -> f64 {
         match &self.kind {
@@ -238,6 +287,8 @@ fn ship(raw: &file::Ship, table: &Table, hulls: &mut Hulls) -> Result<Thing, Inp
         motion,
         footing: Footing::choose(table, &raw.aboard, raw.on_ground.then_some(legs_m))?,
         mode: Some(mode),
+        mooring: raw.moor,
+        unfounded: false,
     })
 }
 
@@ -257,6 +308,8 @@ fn character(raw: &file::Character, table: &Table) -> Result<Thing, InputError> 
         motion: Motion::moving(raw.position.unwrap_or_default().0, raw.velocity.0),
         footing,
         mode: None,
+        mooring: Mooring::Free,
+        unfounded: false,
     })
 }
 
@@ -321,6 +374,8 @@ fn prop(
         motion: motion(raw.centre.0, raw.turn, raw.velocity, raw.spin),
         footing: Footing::choose(table, &raw.aboard, raw.on_ground.then_some(half_m))?,
         mode: None,
+        mooring: Mooring::Free,
+        unfounded: false,
     })
 }
 
@@ -367,5 +422,7 @@ fn mesh(raw: &file::Mesh, table: &Table) -> Result<Thing, InputError> {
         motion: Motion::default(),
         footing: Footing::Site,
         mode: None,
+        mooring: Mooring::Free,
+        unfounded: false,
     })
 }

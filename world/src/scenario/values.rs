@@ -45,6 +45,20 @@ impl<'de, const MAX: i64> Deserialize<'de> for Short<MAX> {
     }
 }
 
+/// A cell of a grid.
+#[derive(Clone, Copy, Debug)]
+pub struct Cell(pub [i32; 3]);
+
+impl<'de> Deserialize<'de> for Cell {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        let Short(vector) = Short::<100_000>::deserialize(parser)?;
+        if vector.iter().any(|part| part.fract() != 0.0) {
+            return Err(de::Error::custom("must be whole cells"));
+        }
+        Ok(Self(vector.map(|part| part as i32).into()))
+    }
+}
+
 /// A count or an index, which may be written as `3` or `3.0`.
 #[derive(Clone, Copy, Debug)]
 pub struct Whole(pub u64);

@@ -43,6 +43,8 @@ pub struct Subject<'a> {
 
 #[derive(Clone, Copy)]
 struct State {
+    /// Which thing it is, and its number of blocks.
+    make: (EntityId, usize),
     body: CelestialId,
     /// In the ground axes of `body`.
     motion: Motion,
@@ -74,7 +76,12 @@ impl Watch {
         let states = subjects.iter().map(|subject| State::of(world, subject));
         let before = std::mem::replace(&mut self.states, states.collect::<Result<_, _>>()?);
         let ticks = world.ticks() - std::mem::replace(&mut self.tick, world.ticks());
-        if before.is_empty() {
+        // Blocks come and go with their energy, so such a tick is only a new start.
+        if !before
+            .iter()
+            .map(|it| it.make)
+            .eq(self.states.iter().map(|it| it.make))
+        {
             return Ok(());
         }
         for group in groups(&before, &self.states, ticks as f64 * TICK_S) {
@@ -195,6 +202,7 @@ impl State {
         let seated = world.seat_of(id).is_some();
         let (mass, reach_m, powered) = match kind {
             Kind::Ship { hull, .. } => {
+                let hull = world.hull(id).unwrap_or(hull);
                 let mass = mass_of_ship(world, id).unwrap_or_default();
                 let (centre_m, size_m) = hull.bounds;
                 let reach_m = (centre_m - mass.centre_m).norm() + 0.5 * size_m.norm();
@@ -207,7 +215,9 @@ impl State {
         let sea_m = terrain.and_then(|terrain| terrain.sea_level_m());
         let afloat =
             sea_m.is_some_and(|sea_m| body.altitude_at(&motion.position_m) < sea_m + reach_m);
+        let grid = world.hull(id).and_then(|hull| hull.blueprint.as_ref());
         Ok(Self {
+            make: (id, grid.map_or(0, |grid| grid.blocks().len())),
             body: sample.body,
             motion,
             reach_m,

@@ -1,6 +1,7 @@
 //! What happened in a tick.
 
 use super::EntityId;
+use crate::grid::Block;
 
 /// Something that a player or a tool may want to hear of.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +39,37 @@ pub enum Event {
     WarpEnded {
         /// The reason.
         why: String,
+    },
+    /// A builder's new grid is in the world.
+    Founded {
+        /// The builder.
+        who: EntityId,
+        /// The grid.
+        ship: EntityId,
+    },
+    /// A block was destroyed. It leaves its ship's hull a few ticks later.
+    Destroyed {
+        /// Its ship.
+        ship: EntityId,
+        /// The block.
+        block: Block,
+    },
+    /// A ship has a new hull, collider and envelope, after a change to its blocks.
+    Refitted {
+        /// The ship.
+        ship: EntityId,
+    },
+    /// Part of a ship has become a ship of its own.
+    Split {
+        /// What it came from.
+        ship: EntityId,
+        /// The part.
+        piece: EntityId,
+    },
+    /// Something has left the world, and its id names nothing any more.
+    Gone {
+        /// What it was.
+        id: EntityId,
     },
     /// A ship's envelope went to a worker to be rebuilt.
     RebuildStarted {

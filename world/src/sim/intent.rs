@@ -4,6 +4,8 @@ use farhold_physics::{character, flight};
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
+use super::Build;
+
 /// Names one thing for as long as the world lasts. An id is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EntityId(pub(super) u32);
@@ -19,7 +21,7 @@ impl EntityId {
 }
 
 /// An order for one entity.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Intent {
     /// Who acts. A character in a pilot's seat may give the orders of its ship.
     pub who: EntityId,
@@ -28,7 +30,7 @@ pub struct Intent {
 }
 
 /// Something to do. An order that cannot be carried out gives an [`Event::Refused`](super::Event).
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Order {
     /// A character's input. It holds until the next one, but for its turn and jump.
@@ -37,6 +39,8 @@ pub enum Order {
     Board(EntityId),
     /// A character leaves its seat.
     Leave,
+    /// A character on foot builds.
+    Build(Build),
     /// A ship's controls. They hold until the next ones, but for the mouse's turn.
     Helm(flight::Controls),
     /// What a ship matches speed with, or flies to.
@@ -45,6 +49,8 @@ pub enum Order {
     LoseThruster(usize),
     /// A ship's thruster works again.
     RestoreThruster(usize),
+    /// The block of a ship that takes this cell is destroyed.
+    Destroy([i32; 3]),
     /// A lift changes its motion, in the site's axes.
     Move {
         /// Its new velocity.

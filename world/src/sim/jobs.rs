@@ -75,6 +75,13 @@ impl Workers {
         Job(job)
     }
 
+    /// Frees something large beside the tick.
+    pub fn discard(&self, waste: impl Send + 'static) {
+        if let Some(pool) = &*POOL {
+            pool.spawn(move || drop(waste));
+        }
+    }
+
     pub fn pending(&self) -> usize {
         self.0.pending.load(Ordering::Relaxed)
     }

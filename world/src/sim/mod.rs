@@ -22,6 +22,7 @@ mod spawn;
 mod view;
 mod warp;
 mod world;
+mod yard;
 
 pub use event::Event;
 pub use farhold_physics::rigid::JointKind;
@@ -34,3 +35,4 @@ pub use spawn::{Kind, Place, Spawn, SpawnError};
 pub use view::{CrewSeen, Look, RegionSeen, Seen, ShipSeen, View};
 pub use warp::WARP_MAX;
 pub use world::World;
+pub use yard::{Build, Harm, Keel, Mooring};

@@ -5,11 +5,16 @@ use nalgebra::Vector3;
 
 use super::region::Region;
 use super::ship::Ship;
-use super::{EntityId, Event, Intent, Order, WARP_MAX, World};
+use super::{EntityId, Event, Intent, Mooring, Order, WARP_MAX, World};
 
 impl World {
     pub(super) fn apply_intents(&mut self, intents: &[Intent]) {
-        let joins_others = |intent: &Intent| matches!(intent.order, Order::Board(_) | Order::Leave);
+        let joins_others = |intent: &Intent| {
+            matches!(
+                intent.order,
+                Order::Board(_) | Order::Leave | Order::Build(_)
+            )
+        };
         if intents.iter().any(joins_others)
             && self.regions.live.iter().any(|each| each.standing.unsorted)
         {
@@ -17,15 +22,15 @@ impl World {
             self.regroup();
             self.stream_ground();
         }
-        for &Intent { who, order } in intents {
+        for &Intent { who, ref order } in intents {
             if let Err(why) = self.obey(who, order) {
                 self.events.push(Event::Refused { who, why });
             }
         }
     }
 
-    fn obey(&mut self, who: EntityId, order: Order) -> Result<(), String> {
-        if let Order::Warp(rate) = order {
+    fn obey(&mut self, who: EntityId, order: &Order) -> Result<(), String> {
+        if let Order::Warp(rate) = *order {
             if !(1..=WARP_MAX).contains(&rate) {
                 return Err(format!("time warp must be from 1 to {WARP_MAX}"));
             }
@@ -35,7 +40,7 @@ impl World {
         let index = self.wake_home(who).ok_or("it cannot take orders")?;
         let region = &mut self.regions.live[index];
         let character = region.crew_index(who).ok_or("only a character can do that");
-        match order {
+        match *order {
             Order::Walk(input) => {
                 let numbers = [input.speed_mps, input.turn_rad, input.pitch_rad, input.roll];
                 finite(input.walk.iter().chain(&numbers).chain(&input.heading_rad))?;
@@ -52,10 +57,11 @@ impl World {
                 .into());
             }
             Order::Board(ship) => region.board(character?, ship)?,
-            Order::Leave => {
-                let left = region.crew[character?].seat;
-                region.leave(character?, &self.stage)?;
-                release_controls(region, left);
+            Order::Leave => region.leave(character?, &self.stage)?,
+            Order::Build(ref build) => self.order_build(who, build)?,
+            Order::Destroy(cell) => {
+                region.destroy(who, cell, &self.stage)?;
+                self.yard.hear(&region.events);
             }
             Order::Helm(controls) => {
                 let sticks = [&controls.thrust, &controls.turn, &controls.look_rad];
@@ -64,6 +70,10 @@ impl World {
                 if ship.controls != controls {
                     (ship.controls, ship.report.idle) = (controls, false);
                     body.wake();
+                }
+                let flown = controls.thrust != Vector3::zeros() || controls.order.is_some();
+                if flown && ship.fabric.mooring == Mooring::Stocks {
+                    ship.moor(body, Mooring::Free);
                 }
             }
             Order::Target(target) => {
@@ -104,22 +114,10 @@ fn finite<'a>(mut numbers: impl Iterator<Item = &'a f64>) -> Result<(), &'static
 /// The ship that `who` is, or is the pilot of.
 fn helm_of(region: &mut Region, who: EntityId) -> Result<(&mut Ship, &mut Body), &'static str> {
     let ship = match region.character(who) {
-        Some(crew) => piloted(region, crew.seat).ok_or("not in a pilot's seat")?,
+        Some(crew) => region.piloted(crew.seat).ok_or("not in a pilot's seat")?,
         None => who,
     };
     region.ship_mut(ship).ok_or("only a ship can do that")
-}
-
-fn piloted(region: &Region, seat: Option<(EntityId, usize)>) -> Option<EntityId> {
-    let (id, seat) = seat?;
-    region.ship(id)?.0.hull.seats[seat].pilot.then_some(id)
-}
-
-/// Lets go of the sticks when a pilot gets up. The mode and the autopilot carry on.
-fn release_controls(region: &mut Region, seat: Option<(EntityId, usize)>) {
-    if let Some((ship, _)) = piloted(region, seat).and_then(|id| region.ship_mut(id)) {
-        ship.controls = ship.controls.hands_off();
-    }
 }
 
 fn move_lift(

@@ -9,7 +9,7 @@ use nalgebra::{UnitVector3, Vector3};
 
 use super::region::Region;
 use super::ship::Ship;
-use super::{EntityId, World, warp};
+use super::{EntityId, Harm, World, warp};
 use crate::grid::Hull;
 
 /// The state of one thing, as a trace gives it.
@@ -67,6 +67,16 @@ impl World {
     /// The fuel that a ship has left.
     pub fn fuel_kg(&self, id: EntityId) -> Option<f64> {
         self.ship(id).map(|ship| ship.fuel_kg)
+    }
+
+    /// The harm that a ship's blocks have taken.
+    pub fn harm(&self, id: EntityId) -> Option<&Harm> {
+        self.ship(id).map(|ship| &ship.fabric.harm)
+    }
+
+    /// Which of a ship's thrusters do not work.
+    pub fn dead_thrusters(&self, id: EntityId) -> Option<&[bool]> {
+        self.ship(id).map(Ship::dead)
     }
 
     /// The ship that a character sits in, and which of its seats.

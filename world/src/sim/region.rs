@@ -134,6 +134,7 @@ impl Region {
         cargo::weigh(&self.things, &mut self.arena, &field);
         self.arena.step(&field);
         self.report_bodies();
+        self.take_blows(stage);
         crew::walk(self, stage); // After bodies, so that a character meets this tick's poses.
         self.frame.advance(stage.system());
     }
@@ -216,6 +217,12 @@ impl Region {
         let cover = Cover::default();
         self.things.insert(index, Thing { id, role, cover });
         self.arena.insert(body);
+    }
+
+    pub fn remove_body(&mut self, id: EntityId) {
+        self.things.retain(|thing| thing.id != id);
+        self.arena.remove(id.0);
+        self.held.review();
     }
 
     pub fn add_crew(&mut self, crew: Crew) {

@@ -75,6 +75,10 @@ impl Regions {
         self.homes[index] = Some(region);
     }
 
+    pub fn forget_home(&mut self, id: EntityId) {
+        self.homes[id.0 as usize] = None;
+    }
+
     pub fn home_of(&self, id: EntityId) -> Option<u32> {
         *self.homes.get(id.0 as usize)?
     }

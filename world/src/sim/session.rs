@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{EntityId, Event, Intent, View, World};
+use super::{Build, EntityId, Event, Intent, View, World};
 use crate::cosmos::Cosmos;
 
 /// A game in progress.
@@ -15,6 +15,9 @@ pub trait Session {
 
     /// Fills `out` with the world as `from` sees it.
     fn view(&self, from: EntityId, out: &mut View);
+
+    /// Why `who` could not carry out `build` on the next tick, if it could not.
+    fn check_build(&self, who: EntityId, build: &Build) -> Result<(), String>;
 
     /// The bodies and their ground.
     fn cosmos(&self) -> &Arc<Cosmos>;
@@ -31,6 +34,10 @@ impl Session for World {
 
     fn view(&self, from: EntityId, out: &mut View) {
         out.fill(self, from);
+    }
+
+    fn check_build(&self, who: EntityId, build: &Build) -> Result<(), String> {
+        Self::check_build(self, who, build)
     }
 
     fn cosmos(&self) -> &Arc<Cosmos> {

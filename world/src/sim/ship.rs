@@ -9,6 +9,7 @@ use farhold_physics::thrust::{Allocator, Firing};
 use super::helm::Lookout;
 use super::jobs::{Job, LANDING_TICKS};
 use super::world::Stage;
+use super::yard::Fabric;
 use super::{EntityId, Event};
 use crate::grid::Hull;
 
@@ -16,7 +17,9 @@ use crate::grid::Hull;
 const DRIFT_M: f64 = 0.01;
 
 pub struct Ship {
+    /// This and the next are written by the yard.
     pub hull: Arc<Hull>,
+    pub fabric: Fabric,
     /// Written by orders.
     pub controls: Controls,
     /// Written by orders.
@@ -43,7 +46,19 @@ struct Rebuild {
 impl Ship {
     /// A whole ship with full tanks. This builds its first envelope.
     pub fn new(hull: Arc<Hull>, controls: Controls) -> Self {
+        let (allocator, count) = (Allocator::new(&hull.rig, &[]), hull.rig.thrusters.len());
+        Self::with_envelope(hull, controls, allocator, vec![false; count])
+    }
+
+    /// A ship with full tanks, whose `allocator` was built without its `dead` thrusters.
+    pub fn with_envelope(
+        hull: Arc<Hull>,
+        controls: Controls,
+        allocator: Allocator,
+        dead: Vec<bool>,
+    ) -> Self {
         Self {
+            fabric: Fabric::default(),
             controls,
             target: None,
             lookout: Lookout::default(),
@@ -51,8 +66,8 @@ impl Ship {
             firing: Firing::new(&hull.rig),
             report: Report::default(),
             fuel_kg: hull.fuel_capacity_kg(),
-            allocator: Allocator::new(&hull.rig, &[]),
-            dead: vec![false; hull.rig.thrusters.len()],
+            allocator,
+            dead,
             changed: false,
             rebuild: None,
             hull,

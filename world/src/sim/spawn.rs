@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use farhold_physics::rigid::{Body, Fixture, JointKind, Layer, Mass, Motion, Shape, ShapeError};
-use farhold_physics::space::{CelestialId, Frame, Gravity, UniversePoint};
+use farhold_physics::space::{CelestialId, Frame, FrameKind, Gravity, UniversePoint};
 use nalgebra::Vector3;
 
 use super::crew::{self, Crew};
@@ -11,7 +11,7 @@ use super::ground::Piece;
 use super::jobs::{Job, LANDING_TICKS};
 use super::region::Role;
 use super::ship::Ship;
-use super::{EntityId, Event, Form, World, helm};
+use super::{EntityId, Event, Form, Mooring, World, helm};
 use crate::cosmos::DrifterKind;
 use crate::grid::{Blueprint, Hull};
 
@@ -133,8 +133,7 @@ impl World {
     pub fn spawn(&mut self, spawn: Spawn) -> Result<EntityId, SpawnError> {
         let id = self.next_id(spawn.name.as_deref())?;
         self.place(id, spawn.place, build(id, spawn.kind)?)?;
-        self.enrol(id, spawn.name);
-        Ok(id)
+        Ok(self.enrol(spawn.name))
     }
 
     /// Has a worker build something, so that no tick stalls. It appears six ticks from now, or else
@@ -151,8 +150,7 @@ impl World {
                 .workers
                 .send(move || Mutex::new(Some(build(id, kind)))),
         });
-        self.enrol(id, spawn.name);
-        Ok(id)
+        Ok(self.enrol(spawn.name))
     }
 
     /// Puts the cosmos's asteroids and derelicts in their orbits.
@@ -178,7 +176,7 @@ impl World {
                 }
             };
             self.place(id, Place::Orbit(drifter.parent, drifter.motion), built)?;
-            self.enrol(id, Some(drifter.name.clone()));
+            self.enrol(Some(drifter.name.clone()));
         }
         Ok(())
     }
@@ -198,6 +196,17 @@ impl World {
         let point = self.stage.site_in(&region.frame).carry(&Motion::at(at_m));
         let joined = point.is_finite() && region.arena.join([a.0, b.0], point.position_m, kind);
         joined.then_some(()).ok_or(unfit)
+    }
+
+    /// Holds a ship where it is, or lets it go, whoever is near. A builder gives an order instead.
+    pub fn moor(&mut self, id: EntityId, mooring: Mooring) -> Result<(), SpawnError> {
+        let unfit = SpawnError::Unfit("only a ship over the ground can be moored");
+        let index = self.wake_home(id).ok_or(unfit.clone())?;
+        let region = &mut self.regions.live[index];
+        let over_ground = region.frame.kind() == FrameKind::Surface;
+        let (ship, body) = region.ship_mut(id).filter(|_| over_ground).ok_or(unfit)?;
+        ship.moor(body, mooring);
+        Ok(())
     }
 
     pub(super) fn land_arrivals(&mut self) {
@@ -226,10 +235,27 @@ impl World {
         Ok(EntityId(self.names.len() as u32))
     }
 
-    fn enrol(&mut self, id: EntityId, name: Option<String>) {
+    /// Takes the next id for something.
+    pub(super) fn enrol(&mut self, name: Option<String>) -> EntityId {
+        let id = EntityId(self.names.len() as u32);
         let name: Option<Arc<str>> = name.map(Arc::from);
         self.named.extend(name.clone().map(|name| (name, id)));
         self.names.push(name);
+        id
+    }
+
+    /// Takes a body that nobody sits in out of the live region at `index`, and out of the world.
+    pub(super) fn despawn(&mut self, index: usize, id: EntityId) {
+        self.regions.live[index].remove_body(id);
+        if self.regions.live[index].ids().next().is_none() {
+            let mut empty = self.regions.live.remove(index);
+            self.events.append(&mut empty.events);
+        }
+        self.regions.forget_home(id);
+        if let Some(name) = &self.names[id.0 as usize] {
+            self.named.remove(name);
+        }
+        self.events.push(Event::Gone { id });
     }
 
     fn place(&mut self, id: EntityId, place: Place, built: Built) -> Result<(), SpawnError> {
@@ -357,7 +383,7 @@ impl World {
         })
     }
 
-    fn welcome(&mut self, id: EntityId, index: usize) {
+    pub(super) fn welcome(&mut self, id: EntityId, index: usize) {
         let region = &mut self.regions.live[index];
         region.standing.unsorted = true;
         let home = region.id;

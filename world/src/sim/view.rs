@@ -13,7 +13,7 @@ use farhold_physics::thrust::Envelope;
 use nalgebra::Vector3;
 
 use super::region::{Region, Role};
-use super::{EntityId, Form, Streaming, World};
+use super::{EntityId, Form, Harm, Mooring, Streaming, World};
 use crate::grid::Hull;
 
 /// The world at the end of one tick.
@@ -77,6 +77,10 @@ pub enum Look {
 pub struct ShipSeen {
     /// Its make-up.
     pub hull: Arc<Hull>,
+    /// The harm that its blocks have taken.
+    pub harm: Harm,
+    /// How it is held to the ground.
+    pub mooring: Mooring,
     /// Its mass now.
     pub mass: Mass,
     /// The fuel that is left.
@@ -244,6 +248,8 @@ fn look(region: &Region, id: EntityId, within: &Motion) -> Option<Look> {
         Role::Plain(form) => Look::Form(form.clone()),
         Role::Ship(ship) => Look::Ship(Box::new(ShipSeen {
             hull: Arc::clone(&ship.hull),
+            harm: ship.fabric.harm.clone(),
+            mooring: ship.fabric.mooring,
             mass: *body.mass()?,
             fuel_kg: ship.fuel_kg,
             throttles: ship.firing.throttles().to_vec(),

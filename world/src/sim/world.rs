@@ -15,6 +15,7 @@ use super::region::Region;
 use super::regions::Regions;
 use super::regroup::Regrouping;
 use super::spawn::Arrival;
+use super::yard::Yard;
 use super::{EntityId, Event, Intent};
 use crate::cosmos::Cosmos;
 
@@ -29,6 +30,7 @@ pub struct World {
     pub(super) ground: Ground,
     pub(super) regrouping: Regrouping,
     pub(super) arrivals: Vec<Arrival>,
+    pub(super) yard: Yard,
     pub(super) names: Vec<Option<Arc<str>>>,
     pub(super) named: BTreeMap<Arc<str>, EntityId>,
     pub(super) events: Vec<Event>,
@@ -97,6 +99,7 @@ impl World {
             ground: Ground::default(),
             regrouping: Regrouping::default(),
             arrivals: Vec::new(),
+            yard: Yard::default(),
             names: Vec::new(),
             named: BTreeMap::new(),
             events: Vec::new(),
@@ -118,6 +121,7 @@ impl World {
     /// One sixtieth of a second.
     pub(super) fn step(&mut self) {
         self.land_arrivals();
+        self.tend_yard();
         self.regroup(); // Before anything moves, so that no border hides a contact.
         self.stream_ground(); // After regrouping, since a new frame holds no ground yet.
         self.sight_targets(); // Here, since a target may be in another region.
@@ -135,6 +139,7 @@ impl World {
             live.iter_mut().for_each(|region| region.step(stage));
         }
         for region in live {
+            self.yard.hear(&region.events);
             self.events.append(&mut region.events);
         }
     }

@@ -110,10 +110,32 @@ impl Region {
         feet.position_m = exit
             .find(up.is_some())
             .ok_or("there is no room to stand beside the seat")?;
-        let crew = &mut self.crew[index];
-        (crew.walker, crew.seat) = (Walker::new(&feet), None);
-        (crew.input, crew.rest_mps) = (Input::default(), feet.velocity_mps);
+        self.stand(index, &feet);
         Ok(())
+    }
+
+    /// Frees the character at `index` from a seat that is no more, where it sat if need be.
+    pub fn evict(&mut self, index: usize, stage: &Stage) {
+        if self.leave(index, stage).is_err() {
+            self.stand(index, &self.crew[index].motion(self));
+        }
+    }
+
+    /// The ship that is flown from `seat`.
+    pub fn piloted(&self, seat: Option<(EntityId, usize)>) -> Option<EntityId> {
+        let (id, seat) = seat?;
+        self.ship(id)?.0.hull.seats[seat].pilot.then_some(id)
+    }
+
+    /// A pilot lets go of the sticks. The mode and the autopilot carry on.
+    fn stand(&mut self, index: usize, feet: &Motion) {
+        let flown = self.piloted(self.crew[index].seat);
+        if let Some((ship, _)) = flown.and_then(|id| self.ship_mut(id)) {
+            ship.controls = ship.controls.hands_off();
+        }
+        let crew = &mut self.crew[index];
+        (crew.walker, crew.seat) = (Walker::new(feet), None);
+        (crew.input, crew.rest_mps) = (Input::default(), feet.velocity_mps);
     }
 }
 

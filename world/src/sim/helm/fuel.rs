@@ -27,8 +27,7 @@ pub fn burn(ship: &mut Ship, body: &mut Body) {
         return;
     }
     ship.fuel_kg = (ship.fuel_kg - flow_kgps * TICK_S).max(0.0);
-    let capacity_kg = ship.hull.fuel_capacity_kg().max(f64::MIN_POSITIVE);
-    let mass = ship.hull.mass(ship.fuel_kg / capacity_kg);
+    let mass = ship.hull.mass(ship.hull.fuel_fraction(ship.fuel_kg));
     body.set_mass(mass);
     ship.allocator.set_centre_of_mass(mass.centre_m);
     if ship.fuel_kg == 0.0 {

@@ -22,9 +22,8 @@ pub fn can_coast(region: &Region) -> bool {
     }
     if region.frame.kind() == FrameKind::Surface {
         let stands = |member: Member| member.velocity_mps.norm() < 1e-6;
-        let still = |body: &Body| {
-            body.is_asleep() || (body.mass().is_none() && body.motion() == body.previous())
-        };
+        let still =
+            |body: &Body| body.is_asleep() || (!body.yields() && body.motion() == body.previous());
         let mut walkers = region.crew.iter().filter(|crew| crew.seat.is_none());
         return bodies.iter().all(still)
             && ships.all(|ship| ship.is_settled())

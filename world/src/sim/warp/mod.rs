@@ -66,7 +66,8 @@ impl World {
     /// How many of `most_ticks` can be jumped, and what it cost to find that out.
     fn safe_ticks(&self, most_ticks: u64) -> (u64, usize) {
         let coasts = |region: &Region| !region.standing.unsorted && coast::can_coast(region);
-        if !self.arrivals.is_empty() || !self.regions.live.iter().all(coasts) {
+        if !self.arrivals.is_empty() || self.is_building() || !self.regions.live.iter().all(coasts)
+        {
             return (0, 1);
         }
         let falls = self.falls();
