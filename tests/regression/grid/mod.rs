@@ -2,6 +2,7 @@
 
 mod blueprint;
 mod hull;
+mod saving;
 
 use farhold_world::grid::Blueprint;
 use farhold_world::input::{InputError, Source};

@@ -1,14 +1,17 @@
 //! One placed block, and what its place, turn and kind make of it.
 
-use nalgebra::{Matrix3, Rotation3, UnitQuaternion, Vector3};
+use nalgebra::{Matrix3, Rotation3, UnitQuaternion, UnitVector3, Vector3};
 use serde::{Deserialize, Serialize};
 
+use super::figures::{Figures, own_or};
 use super::shape::Piece;
 use super::{Cells, Kind, Orientation};
 use farhold_physics::rigid::{Mass, Solid};
 
 /// The longest side of a stretched block, in cells.
 pub(super) const STRETCH_MAX: i32 = 16;
+/// The longest side of a block that has a mass of its own.
+pub(super) const SIZE_MAX: i32 = 64;
 
 /// A colour, as sRGB red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,6 +26,12 @@ impl Paint {
             .map(|value| Self([16, 8, 0].map(|shift| (value >> shift) as u8)))
             .ok_or_else(|| "must be a colour such as \"#e8b02c\"".to_owned())
     }
+
+    /// As `#rrggbb`.
+    pub(super) fn hex(self) -> String {
+        let [red, green, blue] = self.0;
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
 }
 
 /// A block in a grid.
@@ -35,6 +44,7 @@ pub struct Block {
     /// Its colour.
     pub paint: Paint,
     pub(super) orientation: Orientation,
+    pub(super) figures: Figures,
 }
 
 impl Block {
@@ -47,6 +57,7 @@ impl Block {
             cells: Cells { min, max },
             paint: kind.paint(),
             orientation,
+            figures: Figures::default(),
         }
     }
 
@@ -55,15 +66,44 @@ impl Block {
         self.orientation
     }
 
-    /// Whether its kind can have its size in a grid of `cell_m`.
+    /// Whether its kind has a size, as opposed to being structure.
+    pub(super) fn is_device(&self) -> bool {
+        self.kind.spec().size.is_some()
+    }
+
+    pub(super) fn has_natural_size(&self, cell_m: f64) -> bool {
+        Self::new(self.kind, self.cells.min, self.orientation, cell_m).cells == self.cells
+    }
+
+    /// Whether it can have its size in a grid of `cell_m`. Only a device with a mass of its own
+    /// may differ from its kind.
     pub(super) fn suits(&self, cell_m: f64) -> bool {
-        let stretches = |side: &i32| (1..=STRETCH_MAX).contains(side);
-        match self.kind.spec().size {
-            Some(_) => {
-                Self::new(self.kind, self.cells.min, self.orientation, cell_m).cells == self.cells
+        let is_within = |most: i32| self.cells.sides().iter().all(|it| (1..=most).contains(it));
+        self.figures.are_sound()
+            && match self.is_device() {
+                _ if self.figures.mass_kg != 0.0 => is_within(SIZE_MAX),
+                true => self.has_natural_size(cell_m),
+                false => is_within(STRETCH_MAX),
             }
-            None => self.cells.sides().iter().all(stretches),
-        }
+    }
+
+    /// The force of a thruster whose kind gives `of_kind_n`.
+    pub(super) fn force_n(&self, of_kind_n: f64) -> f64 {
+        own_or(self.figures.force_n, of_kind_n)
+    }
+
+    /// The torque of reaction wheels whose kind gives `of_kind_nm`.
+    pub(super) fn torque_nm(&self, of_kind_nm: f64) -> f64 {
+        own_or(self.figures.torque_nm, of_kind_nm)
+    }
+
+    /// The way that it pushes, if it is a thruster.
+    pub(super) fn push(&self) -> UnitVector3<f64> {
+        let own = match self.figures.aim {
+            [0.0, 0.0, 0.0] => -Vector3::z(),
+            aim => Vector3::from(aim).cast(),
+        };
+        UnitVector3::new_normalize(self.orientation.matrix() * own)
     }
 
     /// Whether it is the same as `other` but for its colour.
@@ -122,7 +162,8 @@ impl Block {
     }
 
     pub(super) fn mass(&self, cell_m: f64) -> Mass {
-        let kg = self.kind.mass_kg(cell_m, self.cells.count());
+        let of_kind_kg = self.kind.mass_kg(cell_m, self.cells.count());
+        let kg = own_or(self.figures.mass_kg, of_kind_kg);
         let (centroid, spread) = self.kind.shape().moments();
         let stretch = self.stretch(cell_m);
         let spread_m2 = stretch * spread * stretch.transpose();
@@ -157,6 +198,8 @@ impl Block {
         self.orientation = self
             .orientation
             .mirrored(axis, self.kind.shape().is_diagonal());
+        // Its forward and up are reflected with it, so its right is what changes hands.
+        self.figures.aim[0] = 0.0 - self.figures.aim[0];
         self
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use farhold_physics::rigid::{Mass, Solid};
 use farhold_physics::thrust::{Rig, Thruster, Wheel};
-use nalgebra::{UnitQuaternion, UnitVector3, Vector3};
+use nalgebra::{UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
 use super::silhouette::Silhouette;
@@ -166,14 +166,14 @@ impl Hull {
         if let Some(thruster) = &spec.thruster {
             self.rig.thrusters.push(Thruster {
                 position_m: centre_m,
-                direction: UnitVector3::new_unchecked(block.orientation.matrix() * -Vector3::z()),
-                max_force_n: thruster.force.0,
+                direction: block.push(),
+                max_force_n: block.force_n(thruster.force.0),
             });
             self.exhaust_mps.push(thruster.exhaust_speed.0);
         }
         if let Some(wheel) = &spec.wheel {
             let axes = [Vector3::x_axis(), Vector3::y_axis(), Vector3::z_axis()];
-            let max_torque_nm = wheel.torque.0;
+            let max_torque_nm = block.torque_nm(wheel.torque.0);
             self.rig.wheels.extend(axes.map(|axis| Wheel {
                 axis,
                 max_torque_nm,

@@ -7,6 +7,7 @@ mod block;
 mod blueprint;
 mod cells;
 mod edit;
+mod figures;
 mod hull;
 mod kind;
 mod orientation;
@@ -15,8 +16,8 @@ mod shape;
 mod silhouette;
 
 pub use block::{Block, Paint};
-pub use blueprint::Blueprint;
 pub(crate) use blueprint::Stroke;
+pub use blueprint::{Blueprint, Imported};
 pub use cells::Cells;
 pub use edit::{Edit, Misfit};
 pub use hull::{Hull, Seat, Tank};

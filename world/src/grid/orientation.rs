@@ -32,6 +32,11 @@ impl Side {
         self as usize / 2
     }
 
+    /// As a blueprint file spells it.
+    pub(super) fn name(self) -> &'static str {
+        ["+x", "-x", "+y", "-y", "+z", "-z"][self as usize]
+    }
+
     /// Its unit vector.
     pub fn vector(self) -> Vector3<f64> {
         Vector3::ith(

@@ -1,25 +1,21 @@
 //! The blueprint file: a list of strokes, each of which places or clears a box of blocks.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
+use nalgebra::Vector3;
 use serde::Deserialize;
 
 use super::{Blueprint, CELL_SIZES_M, CELLS_MAX, REACH_MAX};
-use crate::grid::block::STRETCH_MAX;
+use crate::grid::block::{SIZE_MAX, STRETCH_MAX};
 use crate::grid::cells::CellMap;
+use crate::grid::figures::{FIGURE_RANGE, Figures};
 use crate::grid::kind::EMPTY;
 use crate::grid::{Block, Cells, Kind, Orientation, Paint, Side};
 use crate::input::{Finite, InputError, Source, Triple, unknown_name};
 
-const VERSION: i64 = 1;
+pub(super) const VERSION: i64 = 1;
 
 impl Blueprint {
-    /// Reads a blueprint file.
-    pub fn read(path: &Path) -> Result<Self, InputError> {
-        Self::parse(&Source::read(path)?)
-    }
-
     /// Parses the text of a blueprint file.
     pub fn parse(source: &Source) -> Result<Self, InputError> {
         // A later version may have keys that this one lacks, and its number is the better error.
@@ -93,6 +89,11 @@ pub struct Stroke {
     hollow: bool,
     #[serde(default)]
     stretch: bool,
+    size: Option<Triple>,
+    mass: Option<Finite>,
+    force: Option<Finite>,
+    torque: Option<Finite>,
+    aim: Option<Triple>,
 }
 
 impl Stroke {
@@ -172,7 +173,9 @@ impl<'a> Drawing<'a> {
         let orientation = Orientation::new(stroke.facing, stroke.up)
             .ok_or_else(|| ("up", "must be at right angles to `facing`".to_owned()))?;
         let paint = self.paint(stroke, kind).map_err(|cause| ("paint", cause))?;
-        let natural = orientation.matrix().abs() * kind.sides(self.cell_m);
+        let figures = figures(stroke, kind, orientation)?;
+        let own_sides = own_size(stroke, kind)?.unwrap_or_else(|| kind.sides(self.cell_m));
+        let natural = orientation.matrix().abs() * own_sides;
         let (area, sides) = extent(stroke, kind, natural.map(|side| side as i32).into())?;
 
         let mirror = stroke.mirror.unwrap_or(self.mirror) as u8;
@@ -194,6 +197,7 @@ impl<'a> Drawing<'a> {
                 cells,
                 paint,
                 orientation,
+                figures,
             })
             .collect();
         for axis in (0..3).filter(|axis| mirror & (1 << axis) != 0) {
@@ -227,6 +231,57 @@ impl<'a> Drawing<'a> {
     }
 }
 
+/// What a stroke gives each of its blocks in place of the figures of `kind`.
+fn figures(stroke: &Stroke, kind: Kind, orientation: Orientation) -> Result<Figures, Fault> {
+    let (name, spec) = (kind.name(), kind.spec());
+    let (pushes, turns) = (spec.thruster.is_some(), spec.wheel.is_some());
+    let unused = |key: &'static str| (key, format!("means nothing to `{name}`"));
+    let figure = |key: &'static str, given: Option<Finite>, applies: bool| match given {
+        None => Ok(0.0),
+        Some(_) if !applies => Err(unused(key)),
+        Some(Finite(value)) if FIGURE_RANGE.contains(&value) => Ok(value as f32),
+        Some(Finite(value)) => {
+            let (least, most) = FIGURE_RANGE.into_inner();
+            Err((key, format!("is {value}, must be from {least} to {most:e}")))
+        }
+    };
+    let aim = (stroke.aim).map(|Triple(aim)| orientation.matrix().tr_mul(&aim).cast::<f32>());
+    if aim.is_some() && !pushes {
+        return Err(unused("aim"));
+    }
+    if aim.is_some_and(|own| own.z >= 0.0) {
+        return Err(("aim", "must be within 90° of `facing`".to_owned()));
+    }
+    Ok(Figures {
+        mass_kg: figure("mass", stroke.mass, true)?,
+        force_n: figure("force", stroke.force, pushes)?,
+        torque_nm: figure("torque", stroke.torque, turns)?,
+        aim: aim.unwrap_or_default().into(),
+    })
+}
+
+/// The cells that a stroke gives each of its blocks, along the block's own axes.
+fn own_size(stroke: &Stroke, kind: Kind) -> Result<Option<Vector3<f64>>, Fault> {
+    let Some(Triple(sides)) = stroke.size else {
+        return Ok(None);
+    };
+    let most = stroke.mass.map_or(STRETCH_MAX, |_| SIZE_MAX);
+    let is_sound = |side: &f64| side.fract() == 0.0 && (1.0..=f64::from(most)).contains(side);
+    let cause = if stroke.stretch {
+        "give `size` or `stretch`, not both".to_owned()
+    } else if kind.spec().size.is_some() && stroke.mass.is_none() {
+        format!(
+            "`{}` is a device, so it needs a `mass` to go with a size",
+            kind.name()
+        )
+    } else if !sides.iter().all(is_sound) {
+        format!("must be whole cells, from 1 to {most}")
+    } else {
+        return Ok(Some(sides));
+    };
+    Err(("size", cause))
+}
+
 /// The box that a stroke covers, and the sides of each block in it.
 fn extent(stroke: &Stroke, kind: Kind, natural: [i32; 3]) -> Result<(Cells, [i32; 3]), Fault> {
     let at = whole_cells(stroke.at).map_err(|cause| ("at", cause))?;
@@ -246,7 +301,10 @@ fn extent(stroke: &Stroke, kind: Kind, natural: [i32; 3]) -> Result<(Cells, [i32
         return Ok((area, natural));
     }
     if kind.spec().size.is_some() {
-        return Err(("stretch", format!("`{name}` is a device, and has one size")));
+        return Err((
+            "stretch",
+            format!("`{name}` is a device; give it a `size` and a `mass` instead"),
+        ));
     }
     if sides.iter().any(|&side| side > STRETCH_MAX) {
         return Err((

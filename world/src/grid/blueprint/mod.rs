@@ -1,10 +1,13 @@
 //! The design of a grid: its blocks, and which of them is in each cell.
 
 mod file;
+mod imported;
+mod write;
 
 use std::sync::OnceLock;
 
 pub use file::Stroke;
+pub use imported::Imported;
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
@@ -93,9 +96,14 @@ pub(super) fn check_extent(bounds: Cells, count: u64) -> Result<(), Misfit> {
     }
 }
 
+/// The order of devices counts, since it numbers the thrusters and seats. That of structure does not.
 impl PartialEq for Blueprint {
     fn eq(&self, other: &Self) -> bool {
-        (&self.name, self.cell_m, &self.blocks) == (&other.name, other.cell_m, &other.blocks)
+        let is_shared = |block: &Block| other.block_at(block.cells.min) == Some(block);
+        (&self.name, self.cell_m, self.blocks.len())
+            == (&other.name, other.cell_m, other.blocks.len())
+            && self.devices().eq(other.devices())
+            && self.blocks.iter().all(is_shared)
     }
 }
 
@@ -141,6 +149,10 @@ impl Blueprint {
     /// Its blocks in the order of the file, with a stroke's mirror images after the stroke.
     pub fn blocks(&self) -> &[Block] {
         &self.blocks
+    }
+
+    fn devices(&self) -> impl Iterator<Item = &Block> {
+        self.blocks.iter().filter(|block| block.is_device())
     }
 
     /// The box round all of its blocks.
