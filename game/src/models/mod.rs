@@ -2,6 +2,7 @@
 
 mod astronaut;
 mod devices;
+mod plating;
 mod props;
 mod sculpt;
 mod ship;

@@ -1,20 +1,22 @@
-//! A ship's model, from its blocks. Like blocks merge into plates a few metres across, whose
-//! bevels are the seams of the hull.
+//! A ship's model. Any thread can sculpt it, in sections, and only the sections that differ from
+//! an earlier model go to the graphics card.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hasher};
 
 use farhold_physics::rigid::Solid;
-use farhold_world::grid::{Block, Blueprint, Cells, Finish, Hull, Polyhedron, Shape};
+use farhold_world::grid::{Block, Blueprint, Cells, Hull, Shape};
+use farhold_world::sim::Harm;
 use macroquad::math::{Affine3A, IVec3, Quat, Vec3};
-use nalgebra::{UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 
 use super::devices::{device, nozzle_radius_m};
-use super::sculpt::{Material, Sculpt, centre_of, faces_of, inset, normal_of};
-use crate::render::{Mesh, Renderer};
+use super::plating::{add_block, plates};
+use super::sculpt::{Material, Sculpt};
+use crate::render::{Finish, Instance, Mesh, MeshData, Renderer};
 
-/// The longest side of one plate.
-const PLATE_M: f64 = 2.5;
-const BEVEL_M: f32 = 0.03;
+/// The side of a section, in cells.
+const SECTION_CELLS: i32 = 32;
 
 /// Where a thruster's flame starts, in grid axes.
 pub struct Nozzle {
@@ -32,10 +34,17 @@ pub struct Lamp {
     pub indoors: bool,
 }
 
+/// Part of a model, as data or on the graphics card.
+struct Section<M> {
+    /// Equal in sections that look the same.
+    digest: u64,
+    finish: Finish,
+    mesh: M,
+}
+
 /// Everything needed to draw one design of ship.
-pub struct ShipModel {
-    pub opaque: Mesh,
-    pub glass: Option<Mesh>,
+pub struct ShipModel<M = Mesh> {
+    sections: Vec<Section<M>>,
     /// One for each thruster, in the rig's order.
     pub nozzles: Vec<Nozzle>,
     pub lamps: Vec<Lamp>,
@@ -45,13 +54,28 @@ pub(super) fn narrow(vector: &Vector3<f64>) -> Vec3 {
     Vec3::from_slice(vector.cast::<f32>().as_slice())
 }
 
-fn frame_of(rotation: &UnitQuaternion<f64>, centre_m: &Vector3<f64>) -> Affine3A {
+pub(super) fn frame_of(rotation: &UnitQuaternion<f64>, centre_m: &Vector3<f64>) -> Affine3A {
     let rotation = Quat::from_slice(rotation.coords.cast::<f32>().as_slice());
     Affine3A::from_rotation_translation(rotation, narrow(centre_m))
 }
 
 impl ShipModel {
+    /// The model of an unharmed hull, made at once.
     pub fn new(hull: &Hull, renderer: &Renderer) -> Self {
+        ShipModel::sculpt(hull, &Harm::default()).upload(None, renderer)
+    }
+
+    /// What draws it at `pose`.
+    pub fn instances(&self, pose: Isometry3<f64>) -> impl Iterator<Item = Instance> {
+        self.sections.iter().map(move |section| Instance {
+            finish: section.finish,
+            ..Instance::new(&section.mesh, pose)
+        })
+    }
+}
+
+impl ShipModel<MeshData> {
+    pub fn sculpt(hull: &Hull, harm: &Harm) -> Self {
         let rooms = Rooms::new(hull);
         // Far enough to leave the cell of a slope, whose face lies in the middle of it. A second probe
         // passes over a machine that stands against the wall.
@@ -64,24 +88,82 @@ impl ShipModel {
                 .into_iter()
                 .any(|out_m| rooms.hold(point_m + normal * out_m))
         };
-        let mut sculpt = Sculpt::with_rooms(&indoors);
+        let mut sculpts: BTreeMap<[i32; 3], Sculpt> = BTreeMap::new();
+        let blank = || Sculpt::with_rooms(&indoors);
         let (nozzles, lamps) = match &hull.blueprint {
             Some(blueprint) => {
-                for block in plates(blueprint) {
-                    add_block(&mut sculpt, &block, blueprint.cell_m());
+                for block in plates(blueprint, harm) {
+                    let section = |cell: i32| (cell + SECTION_CELLS / 2).div_euclid(SECTION_CELLS);
+                    let sculpt = sculpts.entry(block.cells.min.map(section));
+                    add_block(
+                        sculpt.or_insert_with(blank),
+                        &block,
+                        blueprint.cell_m(),
+                        harm.of(&block),
+                    );
                 }
                 (nozzles(blueprint), lamps(blueprint, &rooms))
             }
-            None => (add_layout(&mut sculpt, hull), Vec::new()),
+            None => (
+                add_layout(sculpts.entry([0; 3]).or_insert_with(blank), hull),
+                Vec::new(),
+            ),
         };
-        let glass = (!sculpt.glass.indices.is_empty()).then(|| renderer.upload(&sculpt.glass));
+        let meshes = sculpts.into_values().flat_map(|sculpt| {
+            [
+                (Finish::Opaque, sculpt.opaque),
+                (Finish::Glass, sculpt.glass),
+            ]
+        });
+        let section = |(finish, mesh): (Finish, MeshData)| Section {
+            digest: digest(&mesh),
+            finish,
+            mesh,
+        };
         Self {
-            opaque: renderer.upload(&sculpt.opaque),
-            glass,
+            sections: meshes
+                .filter(|(_, mesh)| !mesh.indices.is_empty())
+                .map(section)
+                .collect(),
             nozzles,
             lamps,
         }
     }
+
+    /// Puts it on the graphics card, but for the sections that `earlier` has there already.
+    pub fn upload(self, earlier: Option<&ShipModel>, renderer: &Renderer) -> ShipModel {
+        let upload = |Section {
+                          digest,
+                          finish,
+                          mesh,
+                      }: Section<MeshData>| {
+            let mut known = earlier.into_iter().flat_map(|model| &model.sections);
+            let same = known.find(|section| section.digest == digest);
+            let mesh = same.map_or_else(|| renderer.upload(&mesh), |it| it.mesh.clone());
+            Section {
+                digest,
+                finish,
+                mesh,
+            }
+        };
+        ShipModel {
+            sections: self.sections.into_iter().map(upload).collect(),
+            nozzles: self.nozzles,
+            lamps: self.lamps,
+        }
+    }
+}
+
+fn digest(mesh: &MeshData) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for vertex in &mesh.vertices {
+        let [x, y, z] = vertex.position;
+        for part in [x, y, z, vertex.indoors, vertex.emission] {
+            hasher.write_u32(part.to_bits());
+        }
+        hasher.write(&vertex.colour);
+    }
+    hasher.finish()
 }
 
 /// A hull's rooms, filed by where they are so that a large ship is not searched for every face.
@@ -110,175 +192,6 @@ impl Rooms {
         self.0
             .get(&Self::bucket(point_m))
             .is_some_and(|rooms| rooms.iter().any(inside))
-    }
-}
-
-/// The blocks, with like ones joined along every axis on which their shape does not change.
-fn plates(blueprint: &Blueprint) -> Vec<Block> {
-    let mut samples = BTreeMap::new();
-    let labelled = blueprint.blocks().iter().map(|block| {
-        let own_axes = match block.kind.shape() {
-            Shape::Cube => Vector3::new(1.0, 1.0, 1.0),
-            Shape::Slope => Vector3::x(),
-            Shape::Ladder => Vector3::new(1.0, 1.0, 0.0),
-            _ => Vector3::zeros(),
-        };
-        let joins = (block.rotation() * own_axes).map(|part| part.abs() > 0.5);
-        let section: [_; 3] = std::array::from_fn(|axis| {
-            (!joins[axis]).then_some((block.cells.min[axis], block.cells.max[axis]))
-        });
-        let turn: [u64; 4] = block.rotation().coords.map(f64::to_bits).into();
-        let label = (block.kind, block.paint, turn, section);
-        samples.insert(label, *block);
-        (label, block.cells)
-    });
-    let merged = Cells::merge(labelled.collect());
-    let mut plates = Vec::new();
-    for (label, cells) in merged {
-        let mut block = samples[&label];
-        let longest_m = if block.kind.finish() == Finish::Glass {
-            2.0 * PLATE_M
-        } else {
-            PLATE_M
-        };
-        let longest = (longest_m / blueprint.cell_m()) as u32;
-        let sides = std::array::from_fn(|axis| {
-            let side = cells.sides()[axis] as u32;
-            // Even shares, so that a wall does not end in a sliver.
-            let shares = if label.3[axis].is_none() {
-                side.div_ceil(longest)
-            } else {
-                1
-            };
-            side.div_ceil(shares) as i32
-        });
-        for tile in cells.tiles(sides) {
-            block.cells = tile;
-            plates.push(block);
-        }
-    }
-    plates
-}
-
-fn add_block(sculpt: &mut Sculpt, block: &Block, cell_m: f64) {
-    sculpt.frame = frame_of(&block.rotation(), &block.cells.metres(cell_m).0);
-    let (shape, size_m, colour) = (
-        block.kind.shape(),
-        narrow(&block.size_m(cell_m)),
-        block.paint.0,
-    );
-    // The same on both sides of a mirror, and from one run to the next.
-    let [x, y, z] =
-        [0, 1, 2].map(|axis| (block.cells.min[axis] + block.cells.max[axis]).unsigned_abs());
-    let luck = (x * 73 + y * 179 + z * 283).wrapping_mul(0x9e37_79b9) >> 24;
-    let shade = 0.93 + 0.07 * luck as f32 / 255.0;
-    match (shape.polyhedron(), block.kind.finish()) {
-        (Some(solid), Finish::Glass) => add_window(sculpt, solid, size_m),
-        (Some(solid), finish) => {
-            let paint = Material::new(colour, if finish == Finish::Tread { 0.15 } else { 0.4 })
-                .shaded(shade);
-            sculpt.solid(solid, Vec3::ZERO, size_m, BEVEL_M, paint);
-            if shape == Shape::Cube {
-                add_caulking(sculpt, size_m, paint);
-            }
-            for face in faces_of(solid, Vec3::ZERO, size_m).filter(|face| face.len() == 4) {
-                if finish == Finish::Tread && normal_of(&face).y > 0.5 {
-                    add_stripes(sculpt, &inset(&face, 0.12), 0.25, paint.shaded(0.72));
-                } else if finish == Finish::Paint {
-                    add_fitting(sculpt, &face, luck, paint);
-                }
-            }
-        }
-        (None, finish) => {
-            device(sculpt, shape, size_m, colour);
-            if finish == Finish::Solar {
-                let cells_m = size_m * Vec3::new(0.92, 0.12, 0.92);
-                sculpt.slab(
-                    Vec3::ZERO,
-                    cells_m,
-                    0.0,
-                    Material::new(colour, 0.9).shaded(shade),
-                );
-            }
-        }
-    }
-}
-
-/// A sheet through the middle of a plate. Where plates meet at a corner, their bevels would
-/// otherwise leave a pinhole right through the wall.
-fn add_caulking(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
-    let thinnest = (0..3)
-        .min_by(|a, b| size_m[*a].total_cmp(&size_m[*b]))
-        .unwrap_or(0);
-    let [one, other] = [1, 2].map(|step| Vec3::AXES[(thinnest + step) % 3] * size_m / 2.0);
-    sculpt.sheet(
-        &[one + other, other - one, -one - other, one - other],
-        paint.shaded(0.5),
-    );
-}
-
-fn add_window(sculpt: &mut Sculpt, solid: Polyhedron, size_m: Vec3) {
-    sculpt.solid(solid, Vec3::ZERO, size_m * 0.99, 0.0, Material::GLASS);
-    for (indices, face) in solid.faces.iter().zip(faces_of(solid, Vec3::ZERO, size_m)) {
-        for (index, next) in (0..face.len()).map(|index| (index, (index + 1) % face.len())) {
-            if indices[index] < indices[next] {
-                sculpt.rod(face[index], face[next], 0.03, Material::DARK);
-            }
-        }
-    }
-}
-
-/// The point of a four-sided face at a fraction across it and along it, just clear of it.
-fn on_face(face: &[Vec3], across: f32, along: f32) -> Vec3 {
-    face[0]
-        .lerp(face[1], across)
-        .lerp(face[3].lerp(face[2], across), along)
-        + normal_of(face) * 0.004
-}
-
-/// Lines that run from side to side of a four-sided face.
-fn add_stripes(sculpt: &mut Sculpt, face: &[Vec3], pitch_m: f32, material: Material) {
-    let mut face = face.to_vec();
-    if (face[1] - face[0]).x.abs() < (face[3] - face[0]).x.abs() {
-        face.rotate_left(1);
-    }
-    let count = (face[0].distance(face[3]) / pitch_m).ceil();
-    for stripe in 0..count as u32 {
-        let [near, far] = [0.3, 0.7].map(|part| (stripe as f32 + part) / count);
-        let corners = [(0.0, near), (1.0, near), (1.0, far), (0.0, far)];
-        sculpt.face(
-            &corners.map(|(across, along)| on_face(&face, across, along)),
-            material,
-        );
-    }
-}
-
-/// A hatch or a vent on some large plates, which gives a bare wall its scale.
-fn add_fitting(sculpt: &mut Sculpt, face: &[Vec3], luck: u32, paint: Material) {
-    let narrowest_m = face[0].distance(face[1]).min(face[0].distance(face[3]));
-    if narrowest_m < 0.95 {
-        return;
-    }
-    match luck % 4 {
-        0 => {
-            let centre_m = centre_of(face);
-            let vent: Vec<Vec3> = face
-                .iter()
-                .map(|corner| centre_m.lerp(*corner, 0.4))
-                .collect();
-            add_stripes(sculpt, &vent, 0.12, paint.shaded(0.4));
-        }
-        1 | 2 => {
-            let [outer, inner] = [0.2, 0.225].map(|by_m| inset(face, by_m));
-            for (index, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-                let line = [outer[index], outer[next], inner[next], inner[index]];
-                sculpt.face(
-                    &line.map(|point| point + normal_of(face) * 0.004),
-                    paint.shaded(0.72),
-                );
-            }
-        }
-        _ => {}
     }
 }
 

@@ -14,6 +14,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use farhold_world::cosmos::Cosmos;
+use farhold_world::grid::Block;
 use farhold_world::input::InputError;
 use farhold_world::scenario::{Run, Scenario};
 use farhold_world::sim::{EntityId, Event, Intent, Look, Session, View};
@@ -53,6 +54,8 @@ pub struct Game {
     intents: Vec<Intent>,
     /// The last thing that the player was told, and for how much longer.
     pub notice: Option<(String, f64)>,
+    /// The blocks that were destroyed during this frame, each with its ship.
+    pub destroyed: Vec<(EntityId, Block)>,
     /// The recent mean and the recent worst of the time that a tick takes.
     pub tick_ms: (f64, f64),
 }
@@ -74,6 +77,7 @@ impl Game {
             chase: Chase::default(),
             intents: Vec::new(),
             notice: None,
+            destroyed: Vec::new(),
             tick_ms: (0.0, 0.0),
         };
         game.follow(who);
@@ -138,6 +142,7 @@ impl Game {
             true => self.hands.look_rad += look_rad,
             false => self.chase.look_around(look_rad),
         }
+        self.destroyed.clear();
         let due = self.clock.advance(seconds);
         for done in 0..due {
             self.tick(devices, due - done);
@@ -190,6 +195,11 @@ impl Game {
         // Only the last two ticks of a frame are drawn, but each one's orders start from a view.
         std::mem::swap(&mut self.views.earlier, &mut self.views.later);
         self.run.view(self.who, &mut self.views.later);
+        for event in self.run.events() {
+            if let Event::Destroyed { ship, block } = *event {
+                self.destroyed.push((ship, block));
+            }
+        }
         if let Some(text) = self.run.events().iter().rev().find_map(news) {
             self.tell(text);
         }

@@ -101,6 +101,7 @@ pub struct Renderer {
     budget: Budget,
     canvas: Canvas,
     scenery: Vec<Scenery>,
+    workers: Arc<ThreadPool>,
     pipelines: Vec<Pipeline>,
     grain: TextureId,
     ground_indices: Buffer,
@@ -125,6 +126,7 @@ impl Renderer {
             let budget = quality.budget(gpu::is_software(context));
             Ok(Self {
                 scenery: scenery(&cosmos, budget, &workers),
+                workers,
                 cosmos,
                 budget,
                 canvas: Canvas::new(
@@ -155,6 +157,11 @@ impl Renderer {
     /// Puts a mesh of any size on the graphics card.
     pub fn upload(&self, data: &MeshData) -> Mesh {
         with_context(|context| Mesh::upload(context, data))
+    }
+
+    /// Has a worker do something that a frame must not wait for.
+    pub fn in_background(&self, work: impl FnOnce() + Send + 'static) {
+        self.workers.spawn(work);
     }
 
     /// Waits until all the ground that `camera` needs is built.

@@ -1,30 +1,28 @@
 //! Turns a view into the scene that the renderer draws, and keeps the models that this needs.
 
+mod debris;
+mod ships;
 mod sweeps;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use farhold_physics::character::{Mode, Stance};
-use farhold_world::grid::Hull;
 use farhold_world::sim::{CrewSeen, EntityId, Look, Seen};
 use nalgebra::{Isometry3, Point3, Vector3};
 
-use crate::models::{Astronaut, Gait, Posture, ShipModel, prop};
+use self::debris::Debris;
+use self::ships::Ships;
+use crate::models::{Astronaut, Gait, Posture, prop};
 use crate::play::{Game, Subject, Vessel};
-use crate::render::{Camera, Finish, Glow, Instance, Light, Mesh, Plume, Renderer, Scene};
+use crate::render::{Camera, Instance, Light, Mesh, Plume, Renderer, Scene};
 
 const FLAME: [u8; 3] = [110, 175, 255];
-/// A throttle under this shows no flame.
-const THROTTLE_MIN: f64 = 0.01;
-/// Lamps further off than this light nothing that can be made out.
-const LAMP_REACH_M: f64 = 150.0;
 
 pub struct Stage {
     scene: Scene,
     astronaut: Astronaut,
-    /// One model for each hull in view, however many ships share it.
-    ships: Vec<(Arc<Hull>, ShipModel)>,
+    ships: Ships,
+    debris: Debris,
     props: BTreeMap<EntityId, Mesh>,
     gaits: BTreeMap<EntityId, Gait>,
     /// The world time of the last frame, which animation follows so that it pauses and slows too.
@@ -36,7 +34,8 @@ impl Stage {
         Self {
             scene: Scene::default(),
             astronaut: Astronaut::new(renderer),
-            ships: Vec::new(),
+            ships: Ships::default(),
+            debris: Debris::new(renderer),
             props: BTreeMap::new(),
             gaits: BTreeMap::new(),
             time_s: 0.0,
@@ -55,7 +54,7 @@ impl Stage {
         let seconds =
             (view.time_s - std::mem::replace(&mut self.time_s, view.time_s)).clamp(0.0, 0.25);
         self.scene.clear();
-        self.ships.retain(|(hull, _)| Arc::strong_count(hull) > 1);
+        self.ships.follow(view, renderer);
         self.props.retain(|id, _| view.get(*id).is_some());
         self.gaits.retain(|id, _| view.get(*id).is_some());
         let followed = game.subject();
@@ -81,13 +80,20 @@ impl Stage {
                             .as_ref()
                             .and_then(|subject| subject.vessel)
                             .is_some_and(|own| own.seen.id == seen.id);
-                    self.add_ship(Vessel { seen, ship }, pose, inside, renderer);
+                    self.ships.add(
+                        &mut self.scene,
+                        Vessel { seen, ship },
+                        pose,
+                        inside,
+                        view.time_s,
+                    );
                 }
                 Look::Character(crew) => {
                     self.add_character(game, seen, crew, pose, own == Some(seen.id), seconds)
                 }
             }
         }
+        self.debris.add(&mut self.scene, game, camera, seconds);
         if game.hands.light {
             self.scene.lights.extend(
                 followed
@@ -99,90 +105,6 @@ impl Stage {
             sweeps::add(&mut self.scene.lines, &game.views, camera);
         }
         &self.scene
-    }
-
-    fn add_ship(
-        &mut self,
-        Vessel { ship, .. }: Vessel,
-        pose: Isometry3<f64>,
-        shadow_only: bool,
-        renderer: &Renderer,
-    ) {
-        let known = self
-            .ships
-            .iter()
-            .position(|(hull, _)| Arc::ptr_eq(hull, &ship.hull));
-        let index = known.unwrap_or_else(|| {
-            self.ships
-                .push((Arc::clone(&ship.hull), ShipModel::new(&ship.hull, renderer)));
-            self.ships.len() - 1
-        });
-        let (model, scene) = (&self.ships[index].1, &mut self.scene);
-        let place = |point_m: Vector3<f64>| (pose * Point3::from(point_m)).coords;
-        scene.instances.push(Instance {
-            shadow_only,
-            ..Instance::new(&model.opaque, pose)
-        });
-        scene
-            .instances
-            .extend(model.glass.iter().map(|glass| Instance {
-                finish: Finish::Glass,
-                ..Instance::new(glass, pose)
-            }));
-
-        let (mut blaze_m, mut blaze) = (Vector3::zeros(), 0.0);
-        let engines = model
-            .nozzles
-            .iter()
-            .zip(&ship.hull.rig.thrusters)
-            .zip(&ship.throttles);
-        for ((nozzle, thruster), &throttle) in
-            engines.filter(|(_, throttle)| **throttle > THROTTLE_MIN)
-        {
-            let plume = Plume {
-                nozzle_m: place(nozzle.position_m),
-                direction: pose.rotation * -*thruster.direction,
-                radius_m: nozzle.radius_m,
-                length_m: nozzle.radius_m * (2.0 + 12.0 * throttle as f32),
-                throttle: throttle as f32,
-                colour: FLAME,
-            };
-            let area_m2 = throttle * f64::from(nozzle.radius_m).powi(2);
-            blaze_m +=
-                (plume.nozzle_m + plume.direction * f64::from(plume.length_m) * 0.25) * area_m2;
-            blaze += area_m2;
-            scene.plumes.push(plume);
-        }
-        if blaze > 0.0 {
-            let size = blaze.sqrt() as f32;
-            scene.lights.push(Light {
-                position_m: blaze_m / blaze,
-                colour: FLAME,
-                range_m: 12.0 * size,
-                strength: size.min(0.8),
-                beam: None,
-            });
-        }
-        for lamp in &model.lamps {
-            let (position_m, colour) = (place(lamp.position_m), lamp.colour);
-            if !lamp.indoors {
-                scene.glows.push(Glow {
-                    position_m,
-                    radius_m: 0.45,
-                    colour,
-                    strength: 0.7,
-                });
-            } else if position_m.norm() < LAMP_REACH_M {
-                let position_m = place(lamp.position_m + lamp.facing * 0.5);
-                scene.lights.push(Light {
-                    position_m,
-                    colour,
-                    range_m: lamp.range_m,
-                    strength: 0.7,
-                    beam: None,
-                });
-            }
-        }
     }
 
     fn add_character(
