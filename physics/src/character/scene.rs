@@ -90,7 +90,7 @@ pub(super) struct Group {
 pub(super) struct Reach {
     ends_m: [Vec3; 2],
     coast_m: Option<Vec3>,
-    margin_m: f64,
+    pub margin_m: f64,
 }
 
 impl Reach {

@@ -62,10 +62,15 @@ impl Tick<'_> {
                 by_m = drift_m + across(&(by_m - drift_m), &self.up);
             }
             planes.add(contact.normal, contact.normal.dot(&drift_m));
-            match planes.nearest(&by_m) {
-                // Two nearly opposed planes would shoot it out sideways like a pip.
-                Some(slid_m) if (slid_m - drift_m).norm() < 4.0 * thrust_m => rate_m = slid_m,
-                _ => break,
+            // Two nearly opposed planes would shoot it out sideways like a pip, past walls that
+            // were too far off to be gathered.
+            let is_tame = |slid_m: &Vec3| {
+                let gain = (slid_m - drift_m).norm() / thrust_m;
+                gain < 1.001 || (gain < 4.0 && self.stays_in_scene(&(slid_m * left)))
+            };
+            match planes.nearest(&by_m).filter(is_tame) {
+                Some(slid_m) => rate_m = slid_m,
+                None => break,
             }
         }
         self.record.cut_short = true;
@@ -81,6 +86,12 @@ impl Tick<'_> {
             left *= hit.map_or(0.0, |(fraction, _)| 1.0 - fraction);
             refuge = hit.map(|(_, contact)| contact);
         }
+    }
+
+    fn stays_in_scene(&self, by_m: &Vec3) -> bool {
+        let coasted_m = self.walker.feet_m + self.walker.velocity_mps * TICK_S;
+        let room_m = self.scene.reach.margin_m - self.settings.clearance_m();
+        (self.feet_m() + by_m - coasted_m).norm() <= room_m
     }
 
     /// Which of two movers that crush the walker keeps it out: the heavier, or else the stiller.
