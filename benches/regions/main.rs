@@ -1,7 +1,8 @@
 //! The cost of a tick: busy regions on one and two threads, beside the same bodies in bare Rapier
 //! worlds, and with a thousand more ships that are parked or in orbit.
 //!
-//! Each of 64 regions holds 40 crates on a floor, stirred by a turning paddle so that none sleeps.
+//! Each of 64 regions holds 40 crates in a pen whose floor turns, so that they jostle along its
+//! walls and none sleeps. Each side prints how many crates are moving when its timing starts.
 
 use std::f64::consts::TAU;
 use std::sync::Arc;
@@ -22,19 +23,19 @@ const SHIPS: usize = 1000;
 const RADIUS_M: f64 = 60_000.0;
 const CRATE_M: f64 = 0.8;
 const CRATE_KG: f64 = 20.0;
-const PADDLE_RADPS: f64 = 0.6;
+const FLOOR_RADPS: f64 = 1.2;
+const MOVING_MPS: f64 = 0.05;
 /// Long enough for the crates to land and the ships to go to rest.
 const WARM_TICKS: usize = 600;
 
-/// The centre and size of the floor and the four walls of a pen.
-const PEN_M: [([f64; 3], [f64; 3]); 5] = [
-    ([0.0, -0.5, 0.0], [12.0, 1.0, 12.0]),
+/// The centre and size of the four walls of a pen.
+const PEN_M: [([f64; 3], [f64; 3]); 4] = [
     ([5.5, 3.0, 0.0], [1.0, 6.0, 12.0]),
     ([-5.5, 3.0, 0.0], [1.0, 6.0, 12.0]),
     ([0.0, 3.0, 5.5], [10.0, 6.0, 1.0]),
     ([0.0, 3.0, -5.5], [10.0, 6.0, 1.0]),
 ];
-const PADDLE_M: ([f64; 3], [f64; 3]) = ([0.0, 0.4, 0.0], [7.0, 0.6, 0.3]);
+const FLOOR_M: ([f64; 3], [f64; 3]) = ([0.0, -0.55, 0.0], [15.0, 1.0, 15.0]);
 
 fn crate_at(index: usize) -> Vector3<f64> {
     let [x, y, z] = [index % 5, index / 20, index / 5 % 4].map(|step| step as f64);
@@ -81,12 +82,12 @@ fn busy_world() -> World {
             put(&mut world, Kind::Fixed(form(size_m)), at(centre_m.into()));
         }
         let turning = pen.carry(&Motion {
-            spin_radps: Vector3::y() * PADDLE_RADPS,
-            ..Motion::at(PADDLE_M.0.into())
+            spin_radps: Vector3::y() * FLOOR_RADPS,
+            ..Motion::at(FLOOR_M.0.into())
         });
         put(
             &mut world,
-            Kind::Lift(form(PADDLE_M.1)),
+            Kind::Lift(form(FLOOR_M.1)),
             Place::Site(turning),
         );
         for index in 0..CRATES {
@@ -132,10 +133,10 @@ fn bare_pen() -> rapier::PhysicsWorld {
     for (centre_m, size_m) in PEN_M {
         world.insert_collider(cuboid(size_m).translation(vector(centre_m)), None);
     }
-    let paddle = rapier::RigidBodyBuilder::kinematic_velocity_based()
-        .translation(vector(PADDLE_M.0))
-        .angvel(vector([0.0, PADDLE_RADPS, 0.0]));
-    world.insert(paddle, cuboid(PADDLE_M.1));
+    let floor = rapier::RigidBodyBuilder::kinematic_velocity_based()
+        .translation(vector(FLOOR_M.0))
+        .angvel(vector([0.0, FLOOR_RADPS, 0.0]));
+    world.insert(floor, cuboid(FLOOR_M.1));
     for index in 0..CRATES {
         let at = vector(crate_at(index).into());
         let mut body = rapier::RigidBodyBuilder::dynamic().translation(at).build();
@@ -148,30 +149,30 @@ fn bare_pen() -> rapier::PhysicsWorld {
 fn regions(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("regions");
     group.sample_size(20);
-    let mut time = |name: &str, size: usize, threads: usize, make: &(dyn Fn() -> Step + Sync)| {
+    let mut time = |name: &str, size: usize, threads: usize, make: &dyn Fn() -> Box<dyn Scene>| {
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.expect("threads can be started");
-        let mut warm: Option<Step> = None;
+        let mut warm: Option<Box<dyn Scene>> = None;
         group.bench_function(BenchmarkId::new(name, size), |bencher| {
-            let step = warm.get_or_insert_with(|| {
-                let mut step = make();
-                pool.install(|| (0..WARM_TICKS).for_each(|_| step()));
-                step
+            let scene = warm.get_or_insert_with(|| {
+                let mut scene = make();
+                pool.install(|| (0..WARM_TICKS).for_each(|_| scene.step()));
+                println!("\nregions/{name}/{size} moving crates: {}", scene.moving());
+                scene
             });
             bencher.iter_custom(|ticks| {
                 pool.install(|| {
                     let start = std::time::Instant::now();
-                    (0..ticks).for_each(|_| step());
+                    (0..ticks).for_each(|_| scene.step());
                     start.elapsed()
                 })
             });
         });
     };
-    time("one_thread", REGIONS, 1, &|| ticking(busy_world()));
-    time("two_threads", REGIONS, 2, &|| ticking(busy_world()));
+    time("one_thread", REGIONS, 1, &|| Box::new(busy_world()));
+    time("two_threads", REGIONS, 2, &|| Box::new(busy_world()));
     time("bare_rapier", REGIONS, 1, &|| {
-        let mut pens: Vec<_> = (0..REGIONS).map(|_| bare_pen()).collect();
-        Box::new(move || pens.iter_mut().for_each(rapier::PhysicsWorld::step))
+        Box::new(Vec::from_iter((0..REGIONS).map(|_| bare_pen())))
     });
     for (name, start) in [
         ("with_idle_ships", busy_world as fn() -> World),
@@ -180,17 +181,41 @@ fn regions(criterion: &mut Criterion) {
         time(name, SHIPS, 1, &|| {
             let mut world = start();
             add_idle_ships(&mut world);
-            ticking(world)
+            Box::new(world)
         });
     }
     group.finish();
 }
 
-/// One tick of whatever is being timed.
-type Step = Box<dyn FnMut() + Send>;
+/// Whatever is being timed.
+trait Scene: Send {
+    fn step(&mut self);
+    /// The number of crates that are moving.
+    fn moving(&self) -> usize;
+}
 
-fn ticking(mut world: World) -> Step {
-    Box::new(move || world.tick(&[]))
+impl Scene for World {
+    fn step(&mut self) {
+        self.tick(&[]);
+    }
+
+    fn moving(&self) -> usize {
+        let crates = self.entities().filter(|id| self.hull(*id).is_none());
+        let speeds_mps = crates.filter_map(|id| Some(self.sample(id)?.motion.velocity_mps.norm()));
+        speeds_mps.filter(|mps| *mps > MOVING_MPS).count()
+    }
+}
+
+impl Scene for Vec<rapier::PhysicsWorld> {
+    fn step(&mut self) {
+        self.iter_mut().for_each(rapier::PhysicsWorld::step);
+    }
+
+    fn moving(&self) -> usize {
+        let bodies = self.iter().flat_map(|pen| pen.bodies.iter());
+        let speeds_mps = bodies.map(|(_, body)| f64::from(body.linvel().length()));
+        speeds_mps.filter(|mps| *mps > MOVING_MPS).count()
+    }
 }
 
 criterion_group!(benches, regions);

@@ -7,3 +7,4 @@ mod regions;
 mod scenarios;
 mod terrain;
 mod thrust;
+mod yard;
