@@ -84,7 +84,7 @@ impl Mixer<'_> {
             return Wrench::default();
         }
         // Steering brings force with it. The later parts ask for that much less, where they can.
-        let price_n = self.steering_price_n(&torque_nm, &free_nm, &steering_nm);
+        let price_n = self.steering_price_n(&first_n, &torque_nm, &free_nm, &steering_nm);
         let (hold_left_n, total_left_n) = match price_n == Vector3::zeros() {
             true => (hold_n, total_n),
             false => (
@@ -242,9 +242,11 @@ impl Mixer<'_> {
             })
     }
 
-    /// The force that comes with the part of `torque_nm` beyond `free_nm`.
+    /// The force, on top of `first_n`, that comes with the part of `torque_nm` beyond `free_nm`. It
+    /// fades to nothing as the two limits meet, or the throttles would flicker there.
     fn steering_price_n(
         &self,
+        first_n: &Vector3<f64>,
         torque_nm: &Vector3<f64>,
         free_nm: &Limits,
         steering_nm: &Limits,
@@ -254,7 +256,9 @@ impl Mixer<'_> {
             let beyond_nm = torque_nm[axis].abs() - free_nm.0[side];
             let turn = self.handling.steering[side].filter(|_| beyond_nm > 0.0)?;
             let share = beyond_nm / (steering_nm.0[side] - free_nm.0[side]);
-            Some(turn.force_n * (share * steering_nm.0[side] / turn.torque_nm.norm()))
+            let whole_n = turn.force_n * (steering_nm.0[side] / turn.torque_nm.norm());
+            let given = whole_n.dot(first_n) / first_n.norm_squared().max(f64::MIN_POSITIVE);
+            Some((whole_n - first_n * given.clamp(0.0, 1.0)) * share)
         };
         (0..3).filter_map(price_n).sum()
     }
