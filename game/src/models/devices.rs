@@ -4,6 +4,7 @@
 use farhold_world::grid::Shape;
 use macroquad::math::{Vec3, vec3};
 
+use super::devices_plant as plant;
 use super::sculpt::{Material, Sculpt};
 
 const SCREEN: Material = Material::lit([40, 130, 165], 0.5);
@@ -58,6 +59,12 @@ pub fn device(sculpt: &mut Sculpt, shape: Shape, size_m: Vec3, colour: [u8; 3]) 
                 SCREEN,
             );
         }
+        Shape::Door => plant::door_frame(sculpt, size_m, paint),
+        Shape::Wheel => plant::wheel_mount(sculpt, size_m, paint),
+        Shape::Clamp => plant::clamp(sculpt, size_m, paint),
+        Shape::Battery => plant::battery(sculpt, size_m, paint),
+        Shape::Reactor => plant::reactor(sculpt, size_m, paint),
+        Shape::Container => plant::container(sculpt, size_m, paint),
         Shape::Plate => sculpt.slab(
             Vec3::ZERO,
             size_m * vec3(1.0, 0.1, 1.0),

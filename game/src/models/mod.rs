@@ -2,6 +2,7 @@
 
 mod astronaut;
 mod devices;
+mod devices_plant;
 mod plating;
 mod props;
 mod sculpt;

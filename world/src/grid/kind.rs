@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::{Paint, Shape};
+use super::{Group, Paint, Shape};
 use crate::input::{InputError, Positive, Source, Triple, unknown_name};
 
 /// The name in a blueprint that takes blocks away, which no kind may therefore have.
@@ -44,6 +44,9 @@ pub enum Finish {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Spec {
+    title: String,
+    group: Group,
+    pub purpose: String,
     shape: Shape,
     #[serde(default)]
     finish: Finish,
@@ -57,6 +60,48 @@ pub(super) struct Spec {
     pub seat: Option<SeatSpec>,
     pub deck_gravity: Option<Positive>,
     light: Option<LightSpec>,
+    /// The most watts that it uses.
+    pub draw: Option<Positive>,
+    /// Joules.
+    pub battery: Option<Positive>,
+    /// Watts for each square metre that faces the sun.
+    pub solar: Option<Positive>,
+    pub reactor: Option<ReactorSpec>,
+    pub door: Option<DoorSpec>,
+    pub tyre: Option<TyreSpec>,
+    pub lock: Option<LockSpec>,
+    /// Kilograms.
+    pub cargo: Option<Positive>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ReactorSpec {
+    pub power: Positive,
+    /// Joules from each kilogram of fuel.
+    pub energy: Positive,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DoorSpec {
+    pub seconds: Positive,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct TyreSpec {
+    pub load: Positive,
+    pub force: Positive,
+    pub speed: Positive,
+    pub grip: Positive,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum LockSpec {
+    Gear,
+    Clamp,
 }
 
 #[derive(Deserialize)]
@@ -106,7 +151,19 @@ fn validate(source: &Source) -> Result<Vec<Entry>, InputError> {
         let works = spec.thruster.is_some()
             || spec.wheel.is_some()
             || spec.tank.is_some()
-            || spec.seat.is_some();
+            || spec.seat.is_some()
+            || spec.draw.is_some()
+            || spec.battery.is_some()
+            || spec.reactor.is_some()
+            || spec.lock.is_some()
+            || spec.cargo.is_some();
+        let consumers = [
+            spec.light.is_some(),
+            spec.wheel.is_some(),
+            spec.deck_gravity.is_some(),
+            spec.door.is_some(),
+            spec.tyre.is_some(),
+        ];
         if name == EMPTY {
             return Err(source.refuse(EMPTY, "is the name for taking blocks away"));
         }
@@ -123,6 +180,19 @@ fn validate(source: &Source) -> Result<Vec<Entry>, InputError> {
                 "wheel",
                 "is missing, and every pilot's seat has one",
             ));
+        }
+        // One figure is switched and shed as a whole, so it can serve only one job.
+        if consumers.iter().filter(|uses| **uses).count() != usize::from(spec.draw.is_some()) {
+            let cause = "goes with just one of light, wheel, deck_gravity, door and tyre";
+            return Err(refuse("draw", cause));
+        }
+        for (key, given, shape) in [
+            ("door", spec.door.is_some(), Shape::Door),
+            ("tyre", spec.tyre.is_some(), Shape::Wheel),
+        ] {
+            if given != (spec.shape == shape) {
+                return Err(refuse(key, "goes with its shape, and with no other"));
+            }
         }
         let paint = spec
             .paint
@@ -171,6 +241,21 @@ impl Kind {
     /// Its name in blueprints.
     pub fn name(self) -> &'static str {
         &self.entry().name
+    }
+
+    /// Its name for people.
+    pub fn title(self) -> &'static str {
+        &self.spec().title
+    }
+
+    /// Where it belongs in a menu.
+    pub fn group(self) -> Group {
+        self.spec().group
+    }
+
+    /// Whether it has a size of its own. Any other kind takes one cell, and can be stretched.
+    pub fn is_device(self) -> bool {
+        self.spec().size.is_some()
     }
 
     /// Its form.
@@ -244,10 +329,16 @@ mod tests {
 
     #[test]
     fn validator_names_the_kind_and_the_key() {
+        let words = "title = 'Pod'\ngroup = 'stores'\npurpose = 'Tests'";
         let seat = "seat = { pilot = true, feet = [0, 0, 0], eye = [0, 1, 0] }";
         for (keys, expected) in [
             ("size = [1, 0, 1]".to_owned(), "pod.size: each side"),
             ("tank = { capacity = 5 }".to_owned(), "pod.size: is missing"),
+            ("light = { range = 5 }".to_owned(), "pod.draw: goes with"),
+            (
+                "size = [1, 1, 1]\ndraw = 1\ndoor = { seconds = 1 }".to_owned(),
+                "pod.door: goes with",
+            ),
             ("paint = \"red\"".to_owned(), "pod.paint: must be a colour"),
             (format!("size = [1, 1, 1]\n{seat}"), "pod.wheel: is missing"),
             (
@@ -255,7 +346,7 @@ mod tests {
                 "pod.thruster.force: is -4",
             ),
         ] {
-            let text = format!("[pod]\nshape = \"cube\"\nmass = 1\n{keys}");
+            let text = format!("[pod]\n{words}\nshape = \"cube\"\nmass = 1\n{keys}");
             let error = validate(&Source::new("blocks.toml", &text)).err();
             let message = error.map(|error| error.to_string()).unwrap_or_default();
             assert!(message.contains(expected), "{keys}: {message}");

@@ -5,6 +5,7 @@
 
 mod block;
 mod blueprint;
+mod catalogue;
 mod cells;
 mod edit;
 mod figures;
@@ -18,6 +19,7 @@ mod silhouette;
 pub use block::{Block, Paint};
 pub(crate) use blueprint::Stroke;
 pub use blueprint::{Blueprint, Imported};
+pub use catalogue::Group;
 pub use cells::Cells;
 pub use edit::{Edit, Misfit};
 pub use hull::{Hull, Seat, Tank};

@@ -40,6 +40,18 @@ pub enum Shape {
     Tank,
     /// A leg from the top of its back to a foot under its front.
     Gear,
+    /// A frame whose leaves slide apart, walked through from front to back.
+    Door,
+    /// A tyre that rolls forward, and hangs on a spring from the top of the block.
+    Wheel,
+    /// A ring on its front, which mates with another.
+    Clamp,
+    /// A rack of cells.
+    Battery,
+    /// A glowing core in a cage.
+    Reactor,
+    /// A ribbed box.
+    Container,
 }
 
 /// A convex shape with flat faces.
@@ -133,17 +145,14 @@ impl Shape {
 
     /// Whether its collider is all of its cells, and so can merge with its neighbours'.
     pub(super) fn fills_cells(self) -> bool {
-        matches!(
-            self,
-            Self::Cube | Self::Girder | Self::Thruster | Self::Machine | Self::Tank
-        )
+        matches!(self.pieces(), [Piece::Cuboid(low, high)] if *low == [-H; 3] && *high == [H; 3])
     }
 
     /// Whether it stands in a room, as opposed to bounding one.
     pub(super) fn is_furniture(self) -> bool {
         matches!(
             self,
-            Self::Ladder | Self::Lamp | Self::Helm | Self::Seat | Self::Gear
+            Self::Ladder | Self::Lamp | Self::Helm | Self::Seat | Self::Gear | Self::Wheel
         )
     }
 
@@ -156,9 +165,36 @@ impl Shape {
     pub(super) fn pieces(self) -> &'static [Piece] {
         use Piece::{Convex, Cuboid};
         match self {
-            Self::Cube | Self::Girder | Self::Thruster | Self::Machine | Self::Tank => {
-                &[Cuboid([-H; 3], [H; 3])]
-            }
+            Self::Cube
+            | Self::Girder
+            | Self::Thruster
+            | Self::Machine
+            | Self::Tank
+            | Self::Clamp
+            | Self::Battery
+            | Self::Reactor
+            | Self::Container => &[Cuboid([-H; 3], [H; 3])],
+            // The frame alone: the hull adds the leaves, which come and go.
+            Self::Door => &[
+                Cuboid([-H, -H, -H], [-0.42, H, H]),
+                Cuboid([0.42, -H, -H], [H, H, H]),
+                Cuboid([-0.42, 0.42, -H], [0.42, H, H]),
+            ],
+            // What is left of the tyre above the end of its spring's travel.
+            Self::Wheel => &[Convex(&[
+                [-0.35, -0.22, -0.1],
+                [0.35, -0.22, -0.1],
+                [-0.35, -0.22, 0.1],
+                [0.35, -0.22, 0.1],
+                [-0.35, 0.1, -0.4],
+                [0.35, 0.1, -0.4],
+                [-0.35, 0.1, 0.4],
+                [0.35, 0.1, 0.4],
+                [-0.35, H, -0.25],
+                [0.35, H, -0.25],
+                [-0.35, H, 0.25],
+                [0.35, H, 0.25],
+            ])],
             Self::Slope => &[Convex(SLOPE.corners)],
             Self::Corner => &[Convex(CORNER.corners)],
             Self::Hip => &[Convex(HIP.corners)],

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use foldhash::fast::FixedState;
 use nalgebra::Vector3;
 
-use super::{Block, Cells};
+use super::{Block, Cells, Shape};
 
 /// A cell is indoors with walls on this many of its six sides, so that a doorway is.
 const WALLS_MIN: usize = 5;
@@ -24,7 +24,7 @@ fn line_of(cell: [i32; 3], axis: usize) -> [i32; 2] {
 
 impl Silhouette {
     pub(super) fn new(blocks: &[Block]) -> Self {
-        let walls: HashSet<[i32; 3], FixedState> = blocks
+        let mut walls: HashSet<[i32; 3], FixedState> = blocks
             .iter()
             .filter(|block| !block.kind.shape().is_furniture())
             .flat_map(|block| block.cells.iter())
@@ -39,6 +39,11 @@ impl Silhouette {
             }
             lines
         });
+        // A door bounds a room, and its doorway is part of one.
+        let doors = blocks.iter().filter(|it| it.kind.shape() == Shape::Door);
+        for cell in doors.flat_map(|door| door.cells.iter()) {
+            walls.remove(&cell);
+        }
         Self { walls, lines }
     }
 
