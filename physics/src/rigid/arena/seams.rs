@@ -20,7 +20,10 @@ impl Arena {
         for body in &mut self.bodies {
             let whole_m = body.motion.velocity_mps * TICK_S;
             let length_m = whole_m.norm();
-            if body.asleep || body.mass.is_none() || length_m < body.shape.core_radius_m {
+            // Rapier counts the speed of the rim when it decides whom to sweep.
+            let rim_m = length_m + body.motion.spin_radps.norm() * body.radius_m * TICK_S;
+            let swept = length_m > SHORT_M && rim_m >= body.shape.core_radius_m;
+            if body.asleep || body.mass.is_none() || !swept {
                 continue;
             }
             // Measured against the slower end of the tick, so that speeding up is not mistaken.
@@ -31,17 +34,24 @@ impl Arena {
                 continue;
             }
             let (rest_m, origin) = (whole_m * (short_m / length_m), body.origin());
-            let lift_m = body.shape.core_radius_m.min(LIFT_MAX_M);
-            let lifted = Motion {
-                position_m: origin.position_m + *field.up_at(&origin.position_m) * lift_m,
-                ..origin
+            let hit_when_lifted = |lift_m: f64| {
+                let lifted = Motion {
+                    position_m: origin.position_m + *field.up_at(&origin.position_m) * lift_m,
+                    ..origin
+                };
+                let (shape, fixtures) = (&*body.shape.parry.0, self.fixtures.iter());
+                let solid = fixtures.filter(|held| held.fixture.layer.stops(body.layer));
+                let places = solid.map(|held| (&held.fixture.shape, &held.fixture.place));
+                let hits =
+                    places.filter_map(|(it, place)| cast(shape, &lifted, &rest_m, it, place));
+                hits.reduce(f64::min)
             };
-            let mut fixtures = self.fixtures.iter().map(|held| &held.fixture);
-            let blocked = fixtures.any(|fixture| {
-                let shape = &*body.shape.parry.0;
-                fixture.layer.stops(body.layer)
-                    && cast(shape, &lifted, &rest_m, &fixture.shape, &fixture.place).is_some()
-            });
+            let core_m = body.shape.core_radius_m;
+            let blocked = match hit_when_lifted(core_m.min(LIFT_MAX_M)) {
+                // It has sunk in as far as it was lifted, which is no wall.
+                Some(0.0) => hit_when_lifted(core_m).is_some(),
+                hit => hit.is_some(),
+            };
             if !blocked {
                 body.motion.position_m += rest_m;
                 body.wake();
