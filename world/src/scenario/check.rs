@@ -112,7 +112,11 @@ impl Check {
     pub fn finding(&self) -> String {
         match (self.verdict, self.seen) {
             (Verdict::Broken { tick, value }, _) => {
-                let (value, time) = (self.rounded(value), clock::spoken(tick));
+                let time = clock::spoken(tick);
+                let value = match value.is_nan() {
+                    true => "not in the world".to_owned(),
+                    false => self.rounded(value),
+                };
                 format!("was {value} at tick {tick} ({time})")
             }
             (Verdict::Held, Some(seen)) => match seen.map(|value| self.rounded(value)) {
@@ -128,6 +132,9 @@ impl Check {
         let (Verdict::Broken { value, .. }, Some([low, high])) = (self.verdict, self.seen) else {
             return None;
         };
+        if value.is_nan() {
+            return None;
+        }
         let under = self.min.map_or(0.0, |min| min - low);
         let over = self.max.map_or(0.0, |max| high - max);
         let worst = self.rounded(if under > over { low } else { high });

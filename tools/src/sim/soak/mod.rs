@@ -165,16 +165,21 @@ fn play(draft: &Draft) -> Result<Ending, InputError> {
     let scenario = Scenario::parse(&Source::new(&draft.name, &draft.to_string()))?;
     let mut run = Run::new(&scenario)?;
     let mut steps = 0;
+    // A ship that is smashed to nothing has no value to check. The laws catch any other NaN.
+    let broken =
+        |check: &Check| matches!(check.verdict(), Verdict::Broken { value, .. } if !value.is_nan());
     let played = guarded(|| {
-        let broken = |check: &Check| matches!(check.verdict(), Verdict::Broken { .. });
         while !run.finished() && !run.checks().iter().any(broken) {
             run.step();
             steps += 1;
         }
     });
+    let fault = run.notices().iter().find(|notice| notice.fault);
+    let miss = run.checks().iter().find(|check| broken(check));
+    let miss = miss.map(|check| format!("{check}, but {}", check.finding()));
     Ok(Ending {
         steps,
         time_s: run.world().time_s(),
-        cause: played.err().or_else(|| run.failures().into_iter().next()),
+        cause: played.err().or(fault.map(|it| it.to_string())).or(miss),
     })
 }
