@@ -2,7 +2,8 @@
 //! rebuild, and in free flight, beside the lander.
 //!
 //! A change is timed as the whole of every tick from its order to its landing, with the worker
-//! given the sixtieth of a second between ticks that it has in play.
+//! given the sixtieth of a second between ticks that it has in play. `no_change` is as many ticks
+//! with no order, and the cost of a change is the difference.
 
 use std::hint::black_box;
 use std::sync::Arc;
@@ -79,16 +80,22 @@ fn afloat(grid: &Blueprint) -> (World, EntityId) {
     (world, ship)
 }
 
+/// The time of one tick, after which the worker has its turn.
+fn paced(world: &mut World, intents: &[Intent]) -> Duration {
+    let start = Instant::now();
+    world.tick(intents);
+    let took = start.elapsed();
+    std::thread::sleep(Duration::from_secs_f64(TICK_S));
+    took
+}
+
 /// The time of all the ticks that a change takes, and of the slowest of them.
 fn change(world: &mut World, intent: Intent) -> (Duration, Duration) {
     let (mut intents, mut total, mut worst) = (vec![intent], Duration::ZERO, Duration::ZERO);
     while !intents.is_empty() || world.is_building() {
-        let start = Instant::now();
-        world.tick(&intents);
-        let took = start.elapsed();
+        let took = paced(world, &intents);
         (total, worst) = (total + took, worst.max(took));
         intents.clear();
-        std::thread::sleep(Duration::from_secs_f64(TICK_S));
     }
     (total, worst)
 }
@@ -140,6 +147,12 @@ fn edits(criterion: &mut Criterion) {
         });
         println!("grid/{name}/{BLOCKS} worst tick: {worst:?}");
     }
+    let before = world.ticks();
+    change(&mut world, intents[0].clone());
+    let ticks = world.ticks() - before;
+    group.bench_function(BenchmarkId::new("no_change", BLOCKS), |bencher| {
+        bencher.iter_custom(|count| (0..count * ticks).map(|_| paced(&mut world, &[])).sum());
+    });
     group.finish();
 }
 
