@@ -3,6 +3,7 @@
 mod blueprint;
 mod hull;
 mod saving;
+mod prospect;
 
 use farhold_world::grid::Blueprint;
 use farhold_world::input::{InputError, Source};

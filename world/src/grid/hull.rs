@@ -160,7 +160,7 @@ impl Hull {
     }
 
     /// Adds whatever `block` does besides being there.
-    fn fit(&mut self, block: &Block, cell_m: f64) {
+    pub(super) fn fit(&mut self, block: &Block, cell_m: f64) {
         let spec = block.kind.spec();
         let (centre_m, size_m) = block.cells.metres(cell_m);
         if let Some(thruster) = &spec.thruster {

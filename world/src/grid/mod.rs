@@ -13,6 +13,7 @@ mod hull;
 mod kind;
 mod orientation;
 mod parts;
+mod prospect;
 mod shape;
 mod silhouette;
 
@@ -25,4 +26,5 @@ pub use edit::{Edit, Misfit};
 pub use hull::{Hull, Seat, Tank};
 pub use kind::{Finish, Kind};
 pub use orientation::{Orientation, Side};
+pub use prospect::Prospect;
 pub use shape::{Polyhedron, Shape};
