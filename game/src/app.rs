@@ -10,8 +10,9 @@ use macroquad::window::set_fullscreen;
 use nalgebra::Vector2;
 
 use crate::Failure;
+use crate::build::hud::Album;
 use crate::hud::{self, Lens, Pen, Sheet};
-use crate::input::{Action, Devices};
+use crate::input::{Action, Devices, Place};
 use crate::map::Map;
 use crate::play::Game;
 use crate::render::{Camera, Renderer};
@@ -33,6 +34,7 @@ pub struct App {
     renderer: Renderer,
     stage: Stage,
     pen: Pen,
+    album: Album,
     map: Map,
     devices: Devices,
     subscriber: usize,
@@ -56,6 +58,7 @@ impl App {
         Ok(Self {
             stage: Stage::new(&renderer),
             pen: Pen::new(),
+            album: Album::default(),
             map: Map::default(),
             devices: Devices::new(settings.bindings.clone()),
             subscriber: register_input_subscriber(),
@@ -95,9 +98,12 @@ impl App {
         } else {
             seconds
         };
+        let pointer = self.devices.pointer_px.map(|at| self.pen.point_at(at));
+        self.game.builder.pointer = pointer.map(|at| at - self.pen.size / 2.0);
         self.game.update(&self.devices, look_rad, seconds);
 
-        let grabbed = self.wants_pointer && self.screen == Screen::World;
+        let has_panel = self.game.builder.has_panel();
+        let grabbed = self.wants_pointer && self.screen == Screen::World && !has_panel;
         if grabbed != self.devices.is_grabbed() {
             set_cursor_grab(grabbed);
             show_mouse(!grabbed);
@@ -110,6 +116,8 @@ impl App {
     fn press(&mut self, action: Action) -> Result<(), Failure> {
         let in_menu = self.screen == Screen::Menu;
         match action {
+            Action::Menu if self.screen == Screen::World && self.game.builder.back_out() => {}
+            _ if self.game.builder.has_panel() => self.game.press(action)?,
             Action::Menu if self.screen != Screen::World => self.screen = Screen::World,
             Action::Help if in_menu => self.screen = Screen::World,
             Action::Menu | Action::Help => self.screen = Screen::Menu,
@@ -120,6 +128,9 @@ impl App {
                 set_fullscreen(self.fullscreen);
             }
             _ if in_menu => {}
+            // The map hides the ghost and the builder's menus.
+            Action::Blueprints if self.screen == Screen::Map => {}
+            _ if self.screen == Screen::Map && action.place() == Place::Foot => {}
             Action::Map if self.screen == Screen::Map => self.screen = Screen::World,
             Action::Map => match self
                 .game
@@ -148,8 +159,11 @@ impl App {
         let devices = &self.devices;
         self.wants_pointer &= !devices.lost_focus;
         match self.screen {
+            Screen::World if self.game.builder.has_panel() => {}
             Screen::World => {
-                self.game.chase.zoom_in(devices.notches.into());
+                if !self.game.builder.takes_wheel() {
+                    self.game.chase.zoom_in(devices.notches.into());
+                }
                 self.wants_pointer |= devices.click_px.is_some() && !self.game.watching;
                 let gain = match devices.is_grabbed() {
                     true => 1.0,
@@ -207,13 +221,16 @@ impl App {
         self.pen.fit_window();
         let sheet = Sheet {
             pen: &self.pen,
+            album: &self.album,
             lens: Lens::new(&camera, self.pen.size),
             keys: &self.settings.bindings,
             game: &self.game,
             subject: &subject,
         };
         match self.screen {
-            Screen::World if self.hud => hud::draw(&sheet, self.live && !self.wants_pointer),
+            Screen::World if self.hud || self.game.builder.has_panel() => {
+                hud::draw(&sheet, self.live && !self.wants_pointer)
+            }
             Screen::World => {}
             Screen::Map => self.map.draw(&sheet, &self.devices),
             Screen::Menu => hud::menu(&sheet, self.settings.path.as_deref()),

@@ -16,14 +16,14 @@ const EXAMPLES: &str = "Examples:
   farhold --quality low --frames 60 --screenshot start.png
       Draw one second, save the last frame and print the frame times.";
 
-/// Walk a round planet, board a ship and fly to the moon.
+/// Walk a round planet, build a ship and fly it to the moon.
 #[derive(Parser)]
 #[command(name = "farhold", version, after_help = EXAMPLES)]
 pub struct Flags {
     /// Show a scenario file, or a built-in scenario by its name
     #[arg(long, value_name = "FILE")]
     pub scenario: Option<PathBuf>,
-    /// Play with no needs: ships burn no fuel
+    /// Play with no needs: ships use no fuel or power
     #[arg(long)]
     pub creative: bool,
     /// The seed that the land is drawn from
@@ -35,7 +35,7 @@ pub struct Flags {
     /// How much is drawn [default: as in settings.toml]
     #[arg(long)]
     pub quality: Option<Quality>,
-    /// The folder of settings.toml [default: your user's data folder]
+    /// The folder of settings.toml and blueprints/ [default: your user's data folder]
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
     /// Draw N frames of one tick each, print their times and exit

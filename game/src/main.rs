@@ -1,6 +1,7 @@
 //! The desktop client. It turns keys and the mouse into intents, and views into pictures.
 
 mod app;
+mod build;
 mod flags;
 mod hud;
 mod input;
@@ -59,6 +60,7 @@ fn start(flags: Flags) -> Result<(), Failure> {
     if flags.creative {
         scenario = scenario.with_survival(false);
     }
-    let game = Game::new(&scenario, flags.scenario.is_some())?;
+    let mut game = Game::new(&scenario, flags.scenario.is_some())?;
+    game.builder.folder = (settings.path.as_ref()).map(|path| path.with_file_name("blueprints"));
     window::open(flags, settings, game)
 }

@@ -54,8 +54,8 @@ impl Settings {
             Some((_, path)) if path.exists() => Source::read(path)?,
             Some((folder, path)) => {
                 // A folder that cannot be written is no reason not to play.
-                if let Err(error) =
-                    fs::create_dir_all(folder).and_then(|()| fs::write(path, template()))
+                if let Err(error) = fs::create_dir_all(folder.join("blueprints"))
+                    .and_then(|()| fs::write(path, template()))
                 {
                     eprintln!(
                         "farhold: {}: cannot be written, so the defaults apply: {error}",

@@ -107,6 +107,7 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
         }
         add(&[Jetpack], &switch("Jetpack", game.hands.jetpack));
         add(&[Light], &switch("Light", game.hands.light));
+        add(&[Slot1, Blocks], "Build, all blocks");
     } else if let Some(helm) = subject.helm() {
         if !helm.on_autopilot() {
             add(MOVE, "Thrust");
@@ -130,6 +131,9 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
         || subject.ride().is_some_and(|vessel| vessel.on_autopilot())
     {
         add(&[WarpDown, WarpUp], "Time warp");
+    }
+    if !game.watching {
+        add(&[Blueprints], "Blueprints");
     }
     add(&[View, Map], "View, map");
     add(&[Help], "All keys");
@@ -208,21 +212,34 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
             "You are adrift.  {} starts your jetpack",
             keys.cap(Jetpack)
         )),
-        (_, Some(_)) if subject.ride().is_some_and(|vessel| vessel.is_walkable()) => {
-            Some("The pilot's seat is on the bridge, at the bow".to_owned())
+        (_, Some(_))
+            if subject
+                .ride()
+                .is_some_and(|it| it.is_walkable() && it.is_flyable()) =>
+        {
+            let seat_m = subject
+                .ride()?
+                .at(subject.ride()?.ship.hull.seats[0].position_m);
+            let own_m = subject.seen.motion.relate(&seat_m).position_m;
+            let ways = [
+                ["to the right", "to the left"],
+                ["above", "below"],
+                ["behind you", "ahead"],
+            ];
+            let way = ways[own_m.iamax()][usize::from(own_m[own_m.iamax()] < 0.0)];
+            Some(format!("The pilot's seat is {:.0} m {way}", own_m.norm()))
         }
         (_, Some(_)) if at_home && !subject.is_in_space() => {
             let gap_m = |vessel: &Vessel| vessel.gap_m(&subject.seen.motion.position_m);
-            let flyable = subject
-                .ships()
-                .filter(|vessel| !vessel.ship.dead.is_empty());
-            let nearest = flyable.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)))?;
-            let way = if nearest.is_walkable() {
-                "Walk up the stern ramp of"
-            } else {
-                "Walk to"
-            };
-            Some(format!("{way} {}, and fly it to {target}", name(nearest)))
+            let flyable = subject.ships().filter(|vessel| vessel.is_flyable());
+            let build = keys.cap(Slot1);
+            Some(match flyable.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b))) {
+                Some(nearest) => format!(
+                    "Fly {} to {target}, or press {build} and build your own",
+                    name(nearest)
+                ),
+                None => format!("Press {build} to build a ship"),
+            })
         }
         _ => None,
     }

@@ -178,7 +178,7 @@ pub fn attitude(sheet: &Sheet) {
     let free = subject
         .on_foot
         .is_some_and(|crew| matches!(crew.walker.mode(), Footing::Flying | Footing::Floating));
-    if subject.on_foot.is_some() && game.chase.in_head {
+    if subject.on_foot.is_some() && (game.chase.in_head || game.builder.aimed().is_some()) {
         pen.ring(
             lens.centre,
             1.5,

@@ -1,5 +1,6 @@
 //! Markers on ships, worlds and the target, which wait at the edge of the screen when out of view.
 
+use farhold_world::sim::Mooring;
 use macroquad::color::Color;
 use macroquad::math::{Vec2, vec2};
 
@@ -37,7 +38,7 @@ pub fn draw(sheet: &Sheet) {
             Target::Thing(id) => match subject.view.get(id).and_then(Vessel::of) {
                 // Close up, a ship speaks for itself.
                 Some(vessel) if vessel.gap_m(&here_m) < 4.0 => false,
-                Some(vessel) if !vessel.ship.dead.is_empty() => {
+                Some(vessel) if vessel.is_flyable() || vessel.ship.mooring == Mooring::Ground => {
                     chosen || subject.on_foot.is_some() || distance_m < NEAR_M
                 }
                 _ => chosen || (subject.is_in_space() && (200.0..NEAR_M).contains(&distance_m)),

@@ -10,7 +10,7 @@ use crate::input::Action::{self, *};
 
 type Column = (&'static str, &'static [(&'static [Action], &'static str)]);
 
-const COLUMNS: [Column; 4] = [
+const COLUMNS: [Column; 6] = [
     (
         "ON FOOT",
         &[
@@ -19,7 +19,7 @@ const COLUMNS: [Column; 4] = [
             (&[Up], "Jump, rise"),
             (&[Down], "Crouch, sink"),
             (&[Prone], "Lie down"),
-            (&[Board], "Take a seat"),
+            (&[Board], "Take a seat, use"),
             (&[Jetpack], "Jetpack"),
             (&[RollLeft, RollRight], "Roll in space"),
             (&[Assist], "Dampers"),
@@ -60,6 +60,35 @@ const COLUMNS: [Column; 4] = [
         ],
     ),
     (
+        "BUILDING",
+        &[
+            (&[Slot1, Slot9, PutAway], "Toolbar, put away"),
+            (&[Blocks, Blueprints], "Blocks, blueprints"),
+            (&[Put, Remove], "Place, remove"),
+            (&[Sprint], "Drag a plane"),
+            (&[Spin], "Spin on the face"),
+            (&[YawLeft, YawRight], "Yaw"),
+            (&[PitchUp, PitchDown], "Pitch"),
+            (&[BankLeft, BankRight], "Roll"),
+            (&[Undo, Redo], "Undo, redo"),
+            (&[Anchor, CellSize], "Ship or hold, cell size"),
+        ],
+    ),
+    (
+        "BUILDER'S TOOLS",
+        &[
+            (&[Paint], "Paint"),
+            (&[LastColour, NextColour], "Colour"),
+            (&[Pick], "Pick a block"),
+            (&[Mirror, MoveMirror], "Mirror, move it"),
+            (&[Mark], "Copy a box"),
+            (&[Copy, Cut], "Copy, cut a ship"),
+            (&[Paste], "Paste"),
+            (&[Repair], "Repair"),
+            (&[Moor], "On or off stocks"),
+        ],
+    ),
+    (
         "SCENARIOS",
         &[
             (&[Pause], "Pause"),
@@ -74,8 +103,8 @@ const COLUMNS: [Column; 4] = [
     ),
 ];
 
-const COLUMN_WIDTH: f32 = 255.0;
-const ROW: f32 = 27.0;
+const COLUMN_WIDTH: f32 = 330.0;
+const ROW: f32 = 21.0;
 
 /// Draws the pause screen, which says that keys are changed in the `settings` file.
 pub fn menu(sheet: &Sheet, settings: Option<&Path>) {
@@ -91,13 +120,14 @@ pub fn menu(sheet: &Sheet, settings: Option<&Path>) {
     );
     pen.text(
         "F A R H O L D",
-        centre - vec2(0.0, 240.0),
+        centre - vec2(0.0, 322.0),
         Face::Figure,
         Align::Centre,
         ink::TEXT,
     );
     for (column, (title, rows)) in COLUMNS.into_iter().enumerate() {
-        let top = centre + vec2(COLUMN_WIDTH * (column as f32 - 2.0) + 105.0, -175.0);
+        let across = COLUMN_WIDTH * ((column % 3) as f32 - 1.0) - 30.0;
+        let top = centre + vec2(across, [-282.0, 32.0][column / 3]);
         pen.text(
             title,
             top + vec2(10.0, 0.0),
@@ -123,7 +153,7 @@ pub fn menu(sheet: &Sheet, settings: Option<&Path>) {
     let ways_out = format!("{} Resume          {} Quit", keys.cap(Menu), keys.cap(Quit));
     pen.text(
         &ways_out,
-        centre + vec2(0.0, 195.0),
+        centre + vec2(0.0, 296.0),
         Face::Large,
         Align::Centre,
         ink::TEXT,
@@ -132,7 +162,7 @@ pub fn menu(sheet: &Sheet, settings: Option<&Path>) {
         let text = format!("Keys, mouse and quality are set in {}", path.display());
         pen.text(
             &text,
-            centre + vec2(0.0, 235.0),
+            centre + vec2(0.0, 328.0),
             Face::Small,
             Align::Centre,
             ink::DIM,
@@ -155,6 +185,7 @@ mod tests {
         for action in Action::ALL
             .iter()
             .filter(|action| ![Menu, Help, Quit].contains(action))
+            .filter(|action| !Action::SLOTS[1..8].contains(action))
         {
             assert!(listed.contains(action), "{action:?}");
         }

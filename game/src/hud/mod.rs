@@ -1,6 +1,7 @@
 //! Everything that is drawn flat over the world, in one style.
 
 mod cockpit;
+mod envelope;
 mod figures;
 mod guide;
 mod instruments;
@@ -8,16 +9,20 @@ mod lens;
 mod markers;
 mod menu;
 mod pen;
+mod rows;
 pub mod units;
 mod viewer;
 
+pub use envelope::{Bars, Overlay, envelope};
 pub use figures::figures;
-pub use guide::{banners, key_list};
+pub use guide::{Hint, banners, key_list};
 pub use instruments::instruments;
 pub use lens::Lens;
 pub use menu::menu;
 pub use pen::{Align, Face, Pen, ink};
+pub use rows::Rows;
 
+use crate::build::hud::{self as building, Album};
 use crate::input::Bindings;
 use crate::play::{Game, Subject};
 
@@ -27,6 +32,7 @@ pub const MARGIN: f32 = 16.0;
 /// What one frame's HUD is drawn with, and about.
 pub struct Sheet<'a> {
     pub pen: &'a Pen,
+    pub album: &'a Album,
     pub lens: Lens,
     pub keys: &'a Bindings,
     pub game: &'a Game,
@@ -35,17 +41,28 @@ pub struct Sheet<'a> {
 
 /// Draws the HUD over the world. `pointer_free` says that the mouse does not turn the view.
 pub fn draw(sheet: &Sheet, pointer_free: bool) {
-    instruments::attitude(sheet);
-    markers::draw(sheet);
-    instruments(sheet);
-    if let Some(vessel) = sheet.subject.vessel {
-        cockpit::draw(sheet, vessel);
+    let builder = &sheet.game.builder;
+    if builder.has_panel() {
+        return building::panel(sheet);
     }
-    key_list(sheet, &guide::keys(sheet));
+    let (hints, advice) = if builder.is_building() {
+        building::draw(sheet);
+        (building::keys(sheet), building::advice(sheet))
+    } else {
+        instruments::attitude(sheet);
+        markers::draw(sheet);
+        instruments(sheet);
+        if let Some(vessel) = sheet.subject.vessel {
+            cockpit::draw(sheet, vessel);
+        }
+        (guide::keys(sheet), guide::advice(sheet))
+    };
+    building::aimed(sheet);
+    key_list(sheet, &hints);
     let advice = match sheet.game.watching {
         true => None,
         false if pointer_free => Some("Click to take the mouse".to_owned()),
-        false => guide::advice(sheet),
+        false => advice,
     };
     banners(sheet, advice);
     if sheet.game.viewer {

@@ -8,6 +8,7 @@ use macroquad::math::{Rect, Vec2, vec2};
 use macroquad::miniquad::window::dpi_scale;
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
+use macroquad::texture::{DrawTextureParams, Texture2D, draw_texture_ex};
 use macroquad::window::{screen_height, screen_width};
 
 use crate::input::{CAP_END, CAP_START};
@@ -144,6 +145,51 @@ impl Pen {
         }
     }
 
+    /// As much of someone's own `text` as fits in `width`.
+    pub fn fit(&self, text: &str, face: Face, width: f32) -> String {
+        // No letter is narrower than two points.
+        let letters = text.chars().filter(|letter| !letter.is_control());
+        let mut kept: String = letters.take(width as usize / 2).collect();
+        if self.width(&kept, face) <= width {
+            return kept;
+        }
+        while self.width(&kept, face) > width - 12.0 && kept.pop().is_some() {}
+        kept + "…"
+    }
+
+    /// The lines of `text` within `width`.
+    pub fn wrap(&self, text: &str, face: Face, width: f32) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for word in text.split_whitespace().map(|it| self.fit(it, face, width)) {
+            match lines.last_mut() {
+                Some(line) if self.width(&format!("{line} {word}"), face) <= width => {
+                    *line = format!("{line} {word}");
+                }
+                _ => lines.push(word),
+            }
+        }
+        lines
+    }
+
+    /// Writes `text` from `at` down, and moves `at` past it.
+    pub fn paragraph(&self, text: &str, at: &mut Vec2, width: f32, face: Face, colour: Color) {
+        const LINES_MAX: usize = 16;
+        for line in self.wrap(text, face, width).iter().take(LINES_MAX) {
+            self.text(line, *at, face, Align::Left, colour);
+            at.y += f32::from(face as u8) + 5.0;
+        }
+        at.y += 3.0;
+    }
+
+    pub fn picture(&self, texture: &Texture2D, area: Rect) {
+        let params = DrawTextureParams {
+            dest_size: Some(area.size() * self.scale),
+            ..DrawTextureParams::default()
+        };
+        let at = area.point() * self.scale;
+        draw_texture_ex(texture, at.x, at.y, Color::new(1.0, 1.0, 1.0, 1.0), params);
+    }
+
     /// Text that is read against the world, with no panel behind it.
     pub fn label(&self, text: &str, at: Vec2, face: Face, align: Align, colour: Color) {
         for offset in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
@@ -188,10 +234,18 @@ impl Pen {
     }
 
     pub fn rounded(&self, area: Rect, radius: f32, colour: Color) {
-        const STEPS: usize = 5;
-        if area.w < 0.1 || area.h < 0.1 {
-            return;
+        if area.w >= 0.1 && area.h >= 0.1 {
+            self.fill(&Self::rim(area, radius), colour);
         }
+    }
+
+    /// A line round what is chosen.
+    pub fn frame(&self, area: Rect, colour: Color) {
+        self.stroke(&Self::rim(area, 5.0), true, 2.0, colour);
+    }
+
+    fn rim(area: Rect, radius: f32) -> Vec<Vec2> {
+        const STEPS: usize = 5;
         let radius = radius.min(area.size().min_element() * 0.49);
         let corner = |quarter: usize| {
             let side = vec2(
@@ -205,7 +259,7 @@ impl Pen {
                         * radius
             })
         };
-        self.fill(&(0..4).flat_map(corner).collect::<Vec<_>>(), colour);
+        (0..4).flat_map(corner).collect()
     }
 
     /// A convex shape, whose corners run clockwise on the screen.

@@ -24,6 +24,18 @@ pub fn acceleration(mps2: f64) -> String {
     brief(mps2)
 }
 
+pub fn mass(kg: f64) -> String {
+    match kg {
+        ..9_999.5 => format!("{kg:.0} kg"),
+        _ => format!("{} t", brief(kg / 1e3)),
+    }
+}
+
+/// As "1 block" or "12 blocks".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 pub fn duration(seconds: f64) -> String {
     match seconds.max(0.0).round() as u64 {
         whole @ ..60 => format!("{whole} s"),
@@ -34,7 +46,18 @@ pub fn duration(seconds: f64) -> String {
 
 /// A name at the start of a sentence or alone: "the moon" as "Moon".
 pub fn title(name: &str) -> String {
-    let mut letters = name.trim_start_matches("the ").chars().take(40);
+    sentence(
+        &name
+            .trim_start_matches("the ")
+            .chars()
+            .take(40)
+            .collect::<String>(),
+    )
+}
+
+/// The same text with a capital.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
     letters
         .next()
         .into_iter()

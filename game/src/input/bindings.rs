@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use macroquad::input::KeyCode;
+use macroquad::input::{KeyCode, MouseButton};
 use serde::Deserialize;
 
 use super::Key;
@@ -11,8 +11,30 @@ use super::Key;
 pub const CAP_START: char = '\u{2}';
 pub const CAP_END: char = '\u{3}';
 
+/// Where an action applies. Two that never apply together may share a key.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Anywhere,
+    Foot,
+    Seat,
+    /// In the scenario viewer, with empty hands.
+    Viewer,
+}
+
+macro_rules! usual_key {
+    (Ctrl $key:ident) => {
+        Key::Ctrl(KeyCode::$key)
+    };
+    (Mouse $button:ident) => {
+        Key::Mouse(MouseButton::$button)
+    };
+    ($key:ident) => {
+        Key::Plain(KeyCode::$key)
+    };
+}
+
 macro_rules! actions {
-    ($($action:ident $name:literal $key:ident,)*) => {
+    ($($action:ident $name:literal $place:ident $($key:ident)+,)*) => {
         /// Something that a key does.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
         pub enum Action {
@@ -29,61 +51,102 @@ macro_rules! actions {
 
             /// Its key on a QWERTY keyboard, unless the settings say otherwise.
             pub fn usual_key(self) -> Key {
-                Key([$(KeyCode::$key,)*][self as usize])
+                [$(usual_key!($($key)+),)*][self as usize]
+            }
+
+            pub fn place(self) -> Place {
+                [$(Place::$place,)*][self as usize]
             }
         }
     };
 }
 
 actions! {
-    Forward "forward" W,
-    Back "back" S,
-    Left "left" A,
-    Right "right" D,
-    Up "up" Space,
-    Down "down" C,
-    RollLeft "roll_left" Q,
-    RollRight "roll_right" E,
-    TurnLeft "turn_left" Left,
-    TurnRight "turn_right" Right,
-    TurnUp "turn_up" Up,
-    TurnDown "turn_down" Down,
-    Sprint "sprint" LeftShift,
-    Prone "prone" LeftControl,
-    Board "board" F,
-    Jetpack "jetpack" X,
-    Boots "boots" B,
-    Assist "assist" Z,
-    Light "light" L,
-    View "view" V,
-    LookAround "look_around" LeftAlt,
-    Map "map" M,
-    Target "target" T,
-    Go "go" G,
-    Land "land" H,
-    Orbit "orbit" O,
-    Cruise "cruise" Key1,
-    Match "match" Key2,
-    Prograde "prograde" Key3,
-    Retrograde "retrograde" Key4,
-    Direct "direct" Key5,
-    WarpUp "warp_up" Period,
-    WarpDown "warp_down" Comma,
-    WarpOff "warp_off" Slash,
-    Pause "pause" P,
-    Step "step" N,
-    Faster "faster" Equal,
-    Slower "slower" Minus,
-    Follow "follow" Tab,
-    TakeOver "take_over" Enter,
-    Restart "restart" Backspace,
-    Menu "menu" Escape,
-    Help "help" F1,
-    Hud "hud" F2,
-    Figures "figures" F3,
-    Sweeps "sweeps" F4,
-    Quit "quit" F10,
-    Fullscreen "fullscreen" F11,
+    Forward "forward" Anywhere W,
+    Back "back" Anywhere S,
+    Left "left" Anywhere A,
+    Right "right" Anywhere D,
+    Up "up" Anywhere Space,
+    Down "down" Anywhere C,
+    RollLeft "roll_left" Anywhere Q,
+    RollRight "roll_right" Anywhere E,
+    TurnLeft "turn_left" Anywhere Left,
+    TurnRight "turn_right" Anywhere Right,
+    TurnUp "turn_up" Anywhere Up,
+    TurnDown "turn_down" Anywhere Down,
+    Sprint "sprint" Foot LeftShift,
+    Prone "prone" Foot LeftControl,
+    Board "board" Anywhere F,
+    Jetpack "jetpack" Foot X,
+    Boots "boots" Foot B,
+    Assist "assist" Anywhere Z,
+    Light "light" Anywhere L,
+    View "view" Anywhere V,
+    LookAround "look_around" Anywhere LeftAlt,
+    Map "map" Anywhere M,
+    Target "target" Anywhere T,
+    Go "go" Seat G,
+    Land "land" Seat H,
+    Orbit "orbit" Seat O,
+    Cruise "cruise" Seat Key1,
+    Match "match" Seat Key2,
+    Prograde "prograde" Seat Key3,
+    Retrograde "retrograde" Seat Key4,
+    Direct "direct" Seat Key5,
+    Slot1 "slot_1" Foot Key1,
+    Slot2 "slot_2" Foot Key2,
+    Slot3 "slot_3" Foot Key3,
+    Slot4 "slot_4" Foot Key4,
+    Slot5 "slot_5" Foot Key5,
+    Slot6 "slot_6" Foot Key6,
+    Slot7 "slot_7" Foot Key7,
+    Slot8 "slot_8" Foot Key8,
+    Slot9 "slot_9" Foot Key9,
+    PutAway "put_away" Foot Key0,
+    Blocks "blocks" Foot G,
+    Blueprints "blueprints" Anywhere Ctrl B,
+    Put "place" Foot Mouse Left,
+    Remove "remove" Foot Mouse Right,
+    Paint "paint" Foot Mouse Middle,
+    LastColour "last_colour" Foot LeftBracket,
+    NextColour "next_colour" Foot RightBracket,
+    Pick "pick" Foot I,
+    Spin "spin" Foot R,
+    YawLeft "block_yaw_left" Foot Delete,
+    YawRight "block_yaw_right" Foot PageDown,
+    PitchUp "block_pitch_up" Foot Home,
+    PitchDown "block_pitch_down" Foot End,
+    BankLeft "block_roll_left" Foot Insert,
+    BankRight "block_roll_right" Foot PageUp,
+    Mirror "mirror" Foot N,
+    MoveMirror "move_mirror" Foot Ctrl N,
+    CellSize "cell_size" Foot U,
+    Anchor "ship_or_hold" Foot J,
+    Mark "copy_box" Foot K,
+    Copy "copy" Foot Ctrl C,
+    Cut "cut" Foot Ctrl X,
+    Paste "paste" Foot Ctrl V,
+    Undo "undo" Foot Ctrl Z,
+    Redo "redo" Foot Ctrl Y,
+    Repair "repair" Foot H,
+    Moor "stocks" Foot O,
+    WarpUp "warp_up" Anywhere Period,
+    WarpDown "warp_down" Anywhere Comma,
+    WarpOff "warp_off" Anywhere Slash,
+    Pause "pause" Anywhere P,
+    Step "step" Viewer N,
+    Faster "faster" Anywhere Equal,
+    Slower "slower" Anywhere Minus,
+    Follow "follow" Anywhere Tab,
+    TakeOver "take_over" Anywhere Enter,
+    Restart "restart" Anywhere Backspace,
+    Menu "menu" Anywhere Escape,
+    Help "help" Anywhere F1,
+    Hud "hud" Anywhere F2,
+    Figures "figures" Anywhere F3,
+    Sweeps "sweeps" Anywhere F4,
+    Quit "quit" Anywhere F10,
+    Fullscreen "fullscreen" Anywhere F11,
 }
 
 /// The letters on a keyboard. X11 reports a key by its letter, and not by its place.
@@ -96,36 +159,64 @@ pub enum Keyboard {
     Qwertz,
 }
 
-impl Keyboard {
-    /// The key to use in place of a QWERTY one: that in the same place, or else one that needs no
-    /// Shift.
-    fn key_for(self, usual: Key) -> Key {
-        use KeyCode::*;
-        let moved: &[(KeyCode, KeyCode)] = match self {
-            Self::Qwerty => &[],
-            Self::Azerty => &[
-                (W, Z),
-                (Z, W),
-                (A, Q),
-                (Q, A),
-                (Period, Semicolon),
-                (Slash, End),
-                (Key1, F5),
-                (Key2, F6),
-                (Key3, F7),
-                (Key4, F8),
-                (Key5, F9),
-            ],
-            Self::Qwertz => &[(Z, Y), (Slash, End), (Equal, PageUp), (Minus, PageDown)],
-        };
-        moved
-            .iter()
-            .find(|(from, _)| *from == usual.0)
-            .map_or(usual, |(_, to)| Key(*to))
+impl Action {
+    /// The keys of the toolbar, in order.
+    pub const SLOTS: [Self; 9] = {
+        use Action::*;
+        [
+            Slot1, Slot2, Slot3, Slot4, Slot5, Slot6, Slot7, Slot8, Slot9,
+        ]
+    };
+
+    fn meets(self, other: Self) -> bool {
+        let places = [self.place(), other.place()];
+        places[0] == places[1] || places.contains(&Place::Anywhere)
     }
 }
 
-/// The key of each action. No key has two.
+impl Keyboard {
+    /// The key for `action` in place of its QWERTY one: that in the same place, or else one that
+    /// needs no Shift.
+    fn key_for(self, action: Action) -> Key {
+        use KeyCode::*;
+        const KEYPAD: [KeyCode; 9] = [Kp1, Kp2, Kp3, Kp4, Kp5, Kp6, Kp7, Kp8, Kp9];
+        let slot = Action::SLOTS.iter().position(|slot| *slot == action);
+        match (self, action, slot) {
+            (Self::Azerty, _, Some(slot)) => return Key::Plain(KEYPAD[slot]),
+            (Self::Azerty, Action::PutAway, _) => return Key::Plain(Kp0),
+            (Self::Azerty | Self::Qwertz, Action::LastColour, _) => return Key::Ctrl(Left),
+            (Self::Azerty | Self::Qwertz, Action::NextColour, _) => return Key::Ctrl(Right),
+            _ => {}
+        }
+        let moved: &[(KeyCode, Key)] = match self {
+            Self::Qwerty => &[],
+            Self::Azerty => &[
+                (W, Key::Plain(Z)),
+                (Z, Key::Plain(W)),
+                (A, Key::Plain(Q)),
+                (Q, Key::Plain(A)),
+                (Period, Key::Plain(Semicolon)),
+                (Slash, Key::Ctrl(End)),
+                (Key1, Key::Plain(F5)),
+                (Key2, Key::Plain(F6)),
+                (Key3, Key::Plain(F7)),
+                (Key4, Key::Plain(F8)),
+                (Key5, Key::Plain(F9)),
+            ],
+            Self::Qwertz => &[
+                (Z, Key::Plain(Y)),
+                (Slash, Key::Ctrl(End)),
+                (Equal, Key::Ctrl(PageUp)),
+                (Minus, Key::Ctrl(PageDown)),
+            ],
+        };
+        let usual = action.usual_key();
+        let found = moved.iter().find(|(from, _)| Key::Plain(*from) == usual);
+        found.map_or(usual, |(_, to)| *to)
+    }
+}
+
+/// The key of each action. No key has two that apply in one place.
 #[derive(Clone, PartialEq)]
 pub struct Bindings(Vec<Key>);
 
@@ -139,12 +230,12 @@ impl Bindings {
             chosen
                 .get(action)
                 .copied()
-                .unwrap_or(keyboard.key_for(action.usual_key()))
+                .unwrap_or(keyboard.key_for(*action))
         };
         for (action, key) in chosen {
             if let Some(other) = Action::ALL
                 .iter()
-                .find(|other| *other != action && key_of(other) == *key)
+                .find(|other| *other != action && other.meets(*action) && key_of(other) == *key)
             {
                 return Err((
                     *action,
@@ -155,15 +246,31 @@ impl Bindings {
         Ok(Self(Action::ALL.iter().map(key_of).collect()))
     }
 
-    pub fn action_of(&self, code: KeyCode) -> Option<Action> {
-        self.0
-            .iter()
-            .position(|key| key.0 == code)
-            .map(|index| Action::ALL[index])
+    /// What `key` does, in one place or another.
+    pub fn actions_of(&self, key: Key) -> Vec<Action> {
+        let bound = Action::ALL.iter().zip(&self.0);
+        bound.filter(|it| *it.1 == key).map(|it| *it.0).collect()
+    }
+
+    pub fn key(&self, action: Action) -> Key {
+        self.0[action as usize]
     }
 
     /// The key of `action`, to put in a text for the HUD.
     pub fn cap(&self, action: Action) -> String {
-        format!("{CAP_START}{}{CAP_END}", self.0[action as usize])
+        format!("{CAP_START}{}{CAP_END}", self.key(action))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_keyboard_gives_one_key_two_jobs_in_one_place() {
+        for keyboard in [Keyboard::Qwerty, Keyboard::Azerty, Keyboard::Qwertz] {
+            let all = Action::ALL.iter().map(|it| (*it, keyboard.key_for(*it)));
+            assert_eq!(Bindings::new(keyboard, &all.collect()).err(), None);
+        }
     }
 }

@@ -7,16 +7,28 @@ use macroquad::input::{KeyCode, MouseButton};
 use macroquad::math::{Vec2, vec2};
 use macroquad::miniquad::{EventHandler, KeyMods};
 
-use super::{Action, Bindings};
+use super::{Action, Bindings, Key};
 
 /// A press that moves less than this, in pixels, is a click and not a drag.
 const CLICK_PX: f32 = 6.0;
+
+const CTRL: [KeyCode; 2] = [KeyCode::LeftControl, KeyCode::RightControl];
+
+/// A keystroke as a text field takes it, whatever the key is bound to. It repeats while held.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Typed {
+    Letter(char),
+    Key(KeyCode),
+}
 
 pub struct Devices {
     bindings: Bindings,
     held: BTreeSet<Action>,
     /// This frame's presses, in order.
     pub pressed: Vec<Action>,
+    pub typed: Vec<Typed>,
+    /// While Ctrl is down: whether it has made a chord. If not, its own press comes on release.
+    chorded: Option<bool>,
     /// Whether the pointer is hidden and turns the view.
     grabbed: bool,
     /// Where the pointer is, in physical pixels. `None` until it moves after a release.
@@ -38,6 +50,8 @@ impl Devices {
             bindings,
             held: BTreeSet::new(),
             pressed: Vec::new(),
+            typed: Vec::new(),
+            chorded: None,
             grabbed: false,
             pointer_px: None,
             moved: Vec2::ZERO,
@@ -51,14 +65,34 @@ impl Devices {
     /// Forgets what belonged to the last frame alone.
     pub fn begin_frame(&mut self) {
         self.pressed.clear();
+        self.typed.clear();
         (self.moved, self.notches, self.click_px, self.lost_focus) = (Vec2::ZERO, 0.0, None, false);
     }
 
     /// Lets go of every key and button, and forgets this frame.
     pub fn release_all(&mut self) {
         self.held.clear();
-        self.drag = None;
+        (self.drag, self.chorded) = (None, None);
         self.begin_frame();
+    }
+
+    /// The same devices with nobody touching them.
+    pub fn untouched(&self) -> Self {
+        Self::new(self.bindings.clone())
+    }
+
+    fn press(&mut self, key: Key) {
+        for action in self.bindings.actions_of(key) {
+            if self.held.insert(action) {
+                self.pressed.push(action);
+            }
+        }
+    }
+
+    fn release(&mut self, key: Key) {
+        for action in self.bindings.actions_of(key) {
+            self.held.remove(&action);
+        }
     }
 
     pub fn is_grabbed(&self) -> bool {
@@ -87,16 +121,35 @@ impl EventHandler for Devices {
     fn draw(&mut self) {}
 
     fn key_down_event(&mut self, code: KeyCode, _: KeyMods, repeat: bool) {
-        if let Some(action) = self.bindings.action_of(code).filter(|_| !repeat)
-            && self.held.insert(action)
-        {
-            self.pressed.push(action);
+        self.typed.push(Typed::Key(code));
+        let [plain, chord] = [Key::Plain(code), Key::Ctrl(code)];
+        if repeat {
+            return;
+        }
+        if CTRL.contains(&code) {
+            self.chorded = Some(false);
+            self.held.extend(self.bindings.actions_of(plain));
+        } else if self.chorded.is_some() && !self.bindings.actions_of(chord).is_empty() {
+            self.chorded = Some(true);
+            self.press(chord);
+        } else {
+            self.press(plain);
         }
     }
 
     fn key_up_event(&mut self, code: KeyCode, _: KeyMods) {
-        if let Some(action) = self.bindings.action_of(code) {
-            self.held.remove(&action);
+        if CTRL.contains(&code) && self.chorded.take() == Some(false) {
+            (self.pressed).extend(self.bindings.actions_of(Key::Plain(code)));
+        }
+        self.release(Key::Plain(code));
+        self.release(Key::Ctrl(code));
+    }
+
+    fn char_event(&mut self, letter: char, mods: KeyMods, _: bool) {
+        // Some systems send arrows as letters of private use, and AltGr as Ctrl with Alt.
+        let is_key = letter.is_control() || ('\u{e000}'..='\u{f8ff}').contains(&letter);
+        if !is_key && (!mods.ctrl || mods.alt) {
+            self.typed.push(Typed::Letter(letter));
         }
     }
 
@@ -116,9 +169,14 @@ impl EventHandler for Devices {
 
     fn mouse_button_down_event(&mut self, button: MouseButton, _: f32, _: f32) {
         self.drag = Some((button, 0.0));
+        // The click that takes the pointer, or that works a menu, builds nothing.
+        if self.grabbed {
+            self.press(Key::Mouse(button));
+        }
     }
 
-    fn mouse_button_up_event(&mut self, _: MouseButton, x: f32, y: f32) {
+    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.release(Key::Mouse(button));
         if let Some((MouseButton::Left, gone_px)) = self.drag.take()
             && gone_px < CLICK_PX
         {

@@ -2,16 +2,27 @@
 
 use std::fmt;
 
-use macroquad::input::KeyCode;
+use macroquad::input::{KeyCode, MouseButton};
 use serde::Deserialize;
 
-/// A key that can be bound.
+/// A key or a button of the mouse that can be bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Key(pub KeyCode);
+pub enum Key {
+    Plain(KeyCode),
+    /// With Ctrl held.
+    Ctrl(KeyCode),
+    Mouse(MouseButton),
+}
+
+const BUTTONS: [(MouseButton, &str); 3] = [
+    (MouseButton::Left, "LMB"),
+    (MouseButton::Right, "RMB"),
+    (MouseButton::Middle, "MMB"),
+];
 
 /// Keys that go by what is printed on them, and not by their code's name.
-const RENAMED: [(KeyCode, &str); 15] = {
+const RENAMED: [(KeyCode, &str); 19] = {
     use KeyCode::*;
     [
         (Apostrophe, "'"),
@@ -29,6 +40,10 @@ const RENAMED: [(KeyCode, &str); 15] = {
         (LeftControl, "Ctrl"),
         (LeftAlt, "Alt"),
         (PrintScreen, "Print"),
+        (Insert, "Ins"),
+        (Delete, "Del"),
+        (PageUp, "PgUp"),
+        (PageDown, "PgDn"),
     ]
 };
 
@@ -41,16 +56,23 @@ const PLAIN: &[KeyCode] = {
         F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12,
         Kp0, Kp1, Kp2, Kp3, Kp4, Kp5, Kp6, Kp7, Kp8, Kp9,
         KpDecimal, KpDivide, KpMultiply, KpSubtract, KpAdd, KpEnter,
-        Space, Enter, Tab, Backspace, Backslash, Insert, Delete, Home, End, PageUp, PageDown,
+        Space, Enter, Tab, Backspace, Backslash, Home, End,
         Left, Right, Up, Down, CapsLock, Pause, RightShift, RightControl, RightAlt,
     ]
 };
 
 impl fmt::Display for Key {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match RENAMED.iter().find(|(code, _)| *code == self.0) {
-            Some((_, name)) => out.write_str(name),
-            None => out.write_str(format!("{:?}", self.0).trim_start_matches("Key")),
+        match *self {
+            Self::Plain(code) => match RENAMED.iter().find(|known| known.0 == code) {
+                Some((_, name)) => out.write_str(name),
+                None => out.write_str(format!("{code:?}").trim_start_matches("Key")),
+            },
+            Self::Ctrl(code) => write!(out, "Ctrl+{}", Self::Plain(code)),
+            Self::Mouse(button) => {
+                let known = BUTTONS.iter().find(|known| known.0 == button);
+                out.write_str(known.map_or("Mouse", |known| known.1))
+            }
         }
     }
 }
@@ -60,14 +82,22 @@ impl TryFrom<String> for Key {
 
     fn try_from(name: String) -> Result<Self, String> {
         let codes = PLAIN.iter().copied().chain(RENAMED.map(|(code, _)| code));
-        let is_named = |key: &Self| {
-            [key.to_string(), format!("{:?}", key.0)]
+        let typed = name.replace(' ', "");
+        let spelt = codes.flat_map(|code| {
+            [
+                (Self::Plain(code), format!("{code:?}")),
+                (Self::Ctrl(code), format!("Ctrl+{code:?}")),
+            ]
+        });
+        let buttons = BUTTONS.map(|(button, _)| (Self::Mouse(button), format!("Mouse{button:?}")));
+        let is_named = |(key, spelling): &(Self, String)| {
+            [&key.to_string(), spelling]
                 .iter()
-                .any(|known| known.eq_ignore_ascii_case(name.trim()))
+                .any(|known| known.eq_ignore_ascii_case(typed.trim()))
         };
-        codes.map(Self).find(is_named).ok_or_else(|| {
+        spelt.chain(buttons).find(is_named).map(|it| it.0).ok_or_else(|| {
             let name: String = name.chars().take(32).collect();
-            format!("no key is called `{name}`; names are like W, 5, F2, Space, Shift, RightAlt, PageUp and Kp7")
+            format!("no key is called `{name}`; names are like W, 5, F2, Space, Shift, RightAlt, PageUp, Kp7, Ctrl+Z and MMB")
         })
     }
 }

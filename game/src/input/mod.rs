@@ -4,6 +4,6 @@ mod bindings;
 mod devices;
 mod key;
 
-pub use bindings::{Action, Bindings, CAP_END, CAP_START, Keyboard};
-pub use devices::Devices;
+pub use bindings::{Action, Bindings, CAP_END, CAP_START, Keyboard, Place};
+pub use devices::{Devices, Typed};
 pub use key::Key;

@@ -130,6 +130,10 @@ impl ShipModel<MeshData> {
         }
     }
 
+    pub fn meshes(&self) -> impl Iterator<Item = (Finish, &MeshData)> {
+        self.sections.iter().map(|it| (it.finish, &it.mesh))
+    }
+
     /// Puts it on the graphics card, but for the sections that `earlier` has there already.
     pub fn upload(self, earlier: Option<&ShipModel>, renderer: &Renderer) -> ShipModel {
         let upload = |Section {

@@ -127,9 +127,6 @@ impl Hands {
             Action::Prone => self.prone ^= true,
             Action::Up if self.prone => self.prone = false,
             Action::Up => self.jump = true,
-            Action::Go | Action::Land | Action::Orbit => {
-                return Some("The autopilot is set from a pilot's seat".to_owned());
-            }
             _ => {}
         }
         None
@@ -302,13 +299,7 @@ impl Hands {
             devices.axis(Action::RollRight, Action::RollLeft),
         );
         // The keys are the pilot's, whichever way the seat faces.
-        let seat = helm
-            .ship
-            .hull
-            .seats
-            .first()
-            .map(|seat| seat.rotation)
-            .unwrap_or_default();
+        let seat = helm.helm_axes();
         let own = |keys: Vector3<f64>| (seat * keys).map(f64::round);
         Controls {
             thrust: own(sticks(devices)),

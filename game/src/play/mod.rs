@@ -5,10 +5,11 @@ mod camera;
 mod clearance;
 mod clock;
 mod hands;
+mod news;
 mod subject;
 mod target;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -17,13 +18,16 @@ use farhold_world::cosmos::Cosmos;
 use farhold_world::grid::Block;
 use farhold_world::input::InputError;
 use farhold_world::scenario::{Run, Scenario};
-use farhold_world::sim::{EntityId, Event, Intent, Look, Session, View};
+use farhold_world::sim::{EntityId, Event, Intent, Look, Order, Session, View};
 use nalgebra::Vector2;
 
-use crate::input::{Action, Devices};
+use crate::build::{Builder, Sight};
+use crate::input::{Action, Devices, Place};
 pub use camera::Chase;
+pub use clearance::Clearance;
 pub use clock::Clock;
 pub use hands::Hands;
+use news::Losses;
 pub use subject::{Subject, Vessel, surface_m};
 pub use target::Target;
 
@@ -50,7 +54,9 @@ pub struct Game {
     pub views: Views,
     pub clock: Clock,
     pub hands: Hands,
+    pub builder: Builder,
     pub chase: Chase,
+    losses: Losses,
     intents: Vec<Intent>,
     /// The last thing that the player was told, and for how much longer.
     pub notice: Option<(String, f64)>,
@@ -74,7 +80,9 @@ impl Game {
             views: Views::default(),
             clock: Clock::default(),
             hands: Hands::default(),
+            builder: Builder::default(),
             chase: Chase::default(),
+            losses: Losses::default(),
             intents: Vec::new(),
             notice: None,
             destroyed: Vec::new(),
@@ -103,7 +111,19 @@ impl Game {
 
     /// Carries out a key press.
     pub fn press(&mut self, action: Action) -> Result<(), InputError> {
+        let on_foot = self.subject().is_some_and(|it| it.on_foot.is_some());
+        let had_panel = self.builder.has_panel();
+        if !self.watching {
+            self.build(|builder, sight| builder.press(action, sight));
+        }
+        let applies = match action.place() {
+            Place::Anywhere => true,
+            Place::Foot => on_foot,
+            Place::Seat => !on_foot,
+            Place::Viewer => !self.builder.is_building(),
+        };
         match action {
+            _ if had_panel || !applies => {}
             Action::View => self.chase.third_person ^= true,
             Action::Pause => self.clock.paused ^= true,
             Action::Step if self.viewer => self.clock.step(),
@@ -116,7 +136,9 @@ impl Game {
                 self.tell("You have the controls");
             }
             Action::Restart if self.viewer => {
-                *self = Self::new(&self.run.scenario().clone(), true)?
+                let folder = self.builder.folder.take();
+                *self = Self::new(&self.run.scenario().clone(), true)?;
+                self.builder.folder = folder;
             }
             _ => {
                 let subject = Subject::new(self.run.cosmos(), &self.views.later, self.who);
@@ -128,6 +150,22 @@ impl Game {
             }
         }
         Ok(())
+    }
+
+    /// Lets the builder do something with this frame's view, and tells the player what it says.
+    fn build(&mut self, act: impl FnOnce(&mut Builder, &Sight) -> Option<String>) {
+        let Some(subject) = Subject::new(self.run.cosmos(), &self.views.now, self.who) else {
+            return;
+        };
+        let sight = Sight {
+            subject: &subject,
+            later: &self.views.later,
+            camera: self.chase.pose,
+            session: &self.run,
+        };
+        if let Some(text) = act(&mut self.builder, &sight) {
+            self.tell(text);
+        }
     }
 
     /// Plays a frame that took `seconds`, in which the mouse turned right and up by `look_rad`.
@@ -144,8 +182,10 @@ impl Game {
         }
         self.destroyed.clear();
         let due = self.clock.advance(seconds);
+        // Keys that are typed into a menu move nobody.
+        let untouched = self.builder.has_panel().then(|| devices.untouched());
         for done in 0..due {
-            self.tick(devices, due - done);
+            self.tick(untouched.as_ref().unwrap_or(devices), due - done);
         }
         let Views {
             earlier,
@@ -164,6 +204,10 @@ impl Game {
             self.chase
                 .update(&subject, &self.views, lead_rad, steers, seconds);
         }
+        // After the camera, so that the ghost is where this frame looks.
+        if !self.watching {
+            self.build(|builder, sight| builder.update(sight, devices, seconds));
+        }
         self.notice = self
             .notice
             .take()
@@ -174,6 +218,10 @@ impl Game {
     /// Runs one of the `ticks_left` in this frame.
     fn tick(&mut self, devices: &Devices, ticks_left: u32) {
         self.intents.clear();
+        // First, while the builder's feet are where these orders were measured from.
+        let (who, builds) = (self.who, self.builder.orders.drain(..).map(Order::Build));
+        self.intents
+            .extend(builds.map(|order| Intent { who, order }));
         if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.later, self.who) {
             let devices = (!self.watching).then_some(devices);
             if let Some(text) = self
@@ -200,7 +248,16 @@ impl Game {
                 self.destroyed.push((ship, block));
             }
         }
-        if let Some(text) = self.run.events().iter().rev().find_map(news) {
+        let [before, after] = [&self.views.earlier, &self.views.later]
+            .map(|view| Subject::new(self.run.cosmos(), view, self.who));
+        let seated = after.as_ref().is_some_and(|it| it.seat.is_some());
+        let news = before.and_then(|it| self.losses.hear(self.run.events(), &it, seated));
+        let is_gone = |id: EntityId| self.views.later.get(id).is_none();
+        (self.hands.chosen).take_if(|it| matches!(it, Target::Thing(id) if is_gone(*id)));
+        if after.is_none() {
+            self.follow_next();
+        }
+        if let Some(text) = news {
             self.tell(text);
         }
     }
@@ -231,15 +288,5 @@ impl Game {
             self.watching = true;
             self.follow(next);
         }
-    }
-}
-
-/// What to tell the player of `event`.
-fn news(event: &Event) -> Option<String> {
-    match event {
-        Event::Refused { why, .. } => Some(format!("Cannot do that: {why}")),
-        Event::WarpEnded { why } => Some(format!("Time warp ended: {why}")),
-        Event::Fault { cause } => Some(format!("Fault: {cause}")),
-        _ => None,
     }
 }

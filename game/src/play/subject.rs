@@ -4,9 +4,9 @@ use farhold_physics::flight::{Mode, Order, Phase};
 use farhold_physics::rigid::Motion;
 use farhold_physics::space::{Celestial, CelestialId};
 use farhold_world::cosmos::Cosmos;
-use farhold_world::grid::Seat;
+use farhold_world::grid::{Blueprint, Seat};
 use farhold_world::sim::{CrewSeen, EntityId, Look, Seen, ShipSeen, View};
-use nalgebra::Vector3;
+use nalgebra::{UnitQuaternion, Vector3};
 
 /// A seat can be taken from this far away.
 const SEAT_REACH_M: f64 = 2.4;
@@ -30,6 +30,17 @@ impl<'a> Vessel<'a> {
         }
     }
 
+    /// Its blocks, unless it is a bare layout.
+    pub fn grid(&self) -> Option<&'a Blueprint> {
+        self.ship.hull.blueprint.as_deref()
+    }
+
+    /// The turn from its pilot's axes to its own.
+    pub fn helm_axes(&self) -> UnitQuaternion<f64> {
+        let seat = self.ship.hull.seats.first().filter(|seat| seat.pilot);
+        seat.map(|seat| seat.rotation).unwrap_or_default()
+    }
+
     /// The motion of a point given in its grid axes.
     pub fn at(&self, point_m: Vector3<f64>) -> Motion {
         self.seen.motion.carry(&Motion::at(point_m))
@@ -44,6 +55,11 @@ impl<'a> Vessel<'a> {
     pub fn on_autopilot(&self) -> bool {
         let progress = self.ship.report.progress;
         progress.is_some_and(|progress| !matches!(progress.phase, Phase::Landed | Phase::Orbiting))
+    }
+
+    /// Whether it is a whole ship with engines and a pilot's seat, and not a wreck or a hold.
+    pub fn is_flyable(&self) -> bool {
+        self.seen.name.is_some() && self.ship.hull.has_helm() && !self.ship.dead.is_empty()
     }
 
     /// Whether it has a deck with gravity, to walk about on.

@@ -62,7 +62,7 @@ impl Target {
             Self::Place(..) => "the marker".to_owned(),
             Self::Thing(id) => match subject.view.get(id).and_then(|seen| seen.name.as_deref()) {
                 Some(name) if name.starts_with(char::is_uppercase) => name.to_owned(),
-                name => format!("the {}", name.unwrap_or("target")),
+                name => format!("the {}", name.unwrap_or("wreck")),
             },
         }
     }

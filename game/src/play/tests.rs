@@ -11,13 +11,13 @@ use super::{Game, Subject};
 use crate::input::Devices;
 use crate::settings::Settings;
 
-struct Player {
-    game: Game,
-    devices: Devices,
+pub struct Player {
+    pub game: Game,
+    pub devices: Devices,
 }
 
 impl Player {
-    fn new(scenario: &Scenario, viewer: bool) -> Self {
+    pub fn new(scenario: &Scenario, viewer: bool) -> Self {
         let settings = Settings::parse(&Source::new("settings.toml", "")).unwrap();
         Self {
             game: Game::new(scenario, viewer).unwrap(),
@@ -25,7 +25,7 @@ impl Player {
         }
     }
 
-    fn of(text: &str) -> Self {
+    pub fn of(text: &str) -> Self {
         let text = format!("name = 'test'\nseconds = 1\n{text}");
         Self::new(
             &Scenario::parse(&Source::new("test.toml", &text)).unwrap(),
@@ -33,11 +33,11 @@ impl Player {
         )
     }
 
-    fn subject(&self) -> Subject<'_> {
+    pub fn subject(&self) -> Subject<'_> {
         self.game.subject().unwrap()
     }
 
-    fn frame(&mut self, look_rad: Vector2<f64>, seconds: f64) {
+    pub fn frame(&mut self, look_rad: Vector2<f64>, seconds: f64) {
         for action in self.devices.pressed.clone() {
             self.game.press(action).unwrap();
         }
@@ -45,7 +45,7 @@ impl Player {
         self.devices.begin_frame();
     }
 
-    fn tap(&mut self, key: KeyCode) {
+    pub fn tap(&mut self, key: KeyCode) {
         self.devices.key_down_event(key, KeyMods::default(), false);
         self.devices.key_up_event(key, KeyMods::default());
         self.frame(Vector2::zeros(), 3.0 * TICK_S);
@@ -53,7 +53,7 @@ impl Player {
 
     /// Plays until `done`, which must be within `frames` of one tick each.
     #[track_caller]
-    fn until(&mut self, frames: u32, done: impl Fn(&Subject) -> bool) {
+    pub fn until(&mut self, frames: u32, done: impl Fn(&Subject) -> bool) {
         for _ in 0..frames {
             self.frame(Vector2::zeros(), TICK_S);
             if done(&self.subject()) {
@@ -66,12 +66,12 @@ impl Player {
         );
     }
 
-    fn hold(&mut self, key: KeyCode) {
+    pub fn hold(&mut self, key: KeyCode) {
         self.devices.key_down_event(key, KeyMods::default(), false);
     }
 }
 
-const DECK: &str = "[[box]]\ncentre = [0, -0.5, 0]\nsize = [40, 1, 40]\n[[character]]\nname = 'ada'\nposition = [0, 0, 0]\n";
+pub const DECK: &str = "[[box]]\ncentre = [0, -0.5, 0]\nsize = [40, 1, 40]\n[[character]]\nname = 'ada'\nposition = [0, 0, 0]\n";
 
 #[test]
 fn newcomer_reaches_the_moon_with_the_keys_that_are_offered() {

@@ -227,13 +227,20 @@ impl Renderer {
         let anchor = scene
             .instances
             .iter()
+            .filter(|instance| instance.finish == Finish::Opaque)
             .max_by(|a, b| looms(a).total_cmp(&looms(b)));
         self.shadows.aim(
             view,
             &anchor.map_or_else(Vector3::zeros, |instance| instance.pose.translation.vector),
         );
         self.batches.clear();
-        for instance in &scene.instances {
+        // Each ghost is first drawn clear, which leaves only its depth.
+        let ghosts = scene
+            .instances
+            .iter()
+            .filter(|it| it.finish == Finish::Ghost);
+        let tinted = scene.instances.iter().map(|it| (it, it.tint));
+        for (instance, tint) in ghosts.map(|it| (it, [0.0; 4])).chain(tinted) {
             let turn = instance
                 .pose
                 .rotation
@@ -244,11 +251,12 @@ impl Renderer {
             let placing = Placing::new(
                 &(turn * Matrix3::from_diagonal(&instance.scale)),
                 centre_m,
-                instance.tint,
+                tint,
             );
             let program = match instance.finish {
                 Finish::Opaque => Program::Opaque,
                 Finish::Glass => Program::Glass,
+                Finish::Ghost => Program::Ghost,
             };
             if program == Program::Opaque {
                 self.shadows
@@ -303,8 +311,15 @@ impl Renderer {
         self.batches
             .draw(painter, &[Program::Sky, Program::Stars, Program::Sun]);
         draw_globes(painter, true, &self.sea_indices);
-        self.batches
-            .draw(painter, &[Program::Glass, Program::Plume, Program::Glow]);
+        self.batches.draw(
+            painter,
+            &[
+                Program::Glass,
+                Program::Plume,
+                Program::Glow,
+                Program::Ghost,
+            ],
+        );
         self.effects.draw_lines(painter, &scene.lines);
         painter.context.end_render_pass();
         painter.context.begin_default_pass(PassAction::Nothing);

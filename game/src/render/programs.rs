@@ -27,6 +27,7 @@ pub(super) enum Program {
     Glass,
     Plume,
     Glow,
+    Ghost,
     Lines,
     Show,
 }
@@ -40,7 +41,7 @@ const SHOW: &str = include_str!("shaders/show.glsl");
 const FLARE: &str = include_str!("shaders/flare.glsl");
 
 /// Each program's source, which sees its name defined in capitals.
-const SOURCES: [(Program, &str); 16] = [
+const SOURCES: [(Program, &str); 17] = [
     (Program::Shadow, MODEL),
     (Program::Opaque, MODEL),
     (Program::Cloud, MODEL),
@@ -55,6 +56,7 @@ const SOURCES: [(Program, &str); 16] = [
     (Program::Glass, MODEL),
     (Program::Plume, FLARE),
     (Program::Glow, FLARE),
+    (Program::Ghost, MODEL),
     (Program::Lines, FLARE),
     (Program::Show, SHOW),
 ];
@@ -125,7 +127,7 @@ pub(super) fn compile(context: Context, shading: u8) -> Result<Vec<Pipeline>, Re
 impl Program {
     /// Whether what it draws hides what is drawn behind it later.
     pub fn writes_depth(self) -> bool {
-        self < Self::Sky || matches!(self, Self::Sea | Self::FarSea)
+        self < Self::Sky || matches!(self, Self::Sea | Self::FarSea | Self::Ghost)
     }
 
     fn state(self) -> PipelineParams {

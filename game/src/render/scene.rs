@@ -24,6 +24,8 @@ pub enum Finish {
     Opaque,
     /// Tints it by the alpha of its colour.
     Glass,
+    /// A hologram in the colour of its tint, which shows its nearest faces alone, by day or night.
+    Ghost,
 }
 
 /// One placing of a mesh. Those that share a mesh and a finish are drawn in one call.

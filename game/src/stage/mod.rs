@@ -12,6 +12,7 @@ use nalgebra::{Isometry3, Point3, Vector3};
 
 use self::debris::Debris;
 use self::ships::Ships;
+use crate::build::Show;
 use crate::models::{Astronaut, Gait, Posture, prop};
 use crate::play::{Game, Subject, Vessel};
 use crate::render::{Camera, Instance, Light, Mesh, Plume, Renderer, Scene};
@@ -23,6 +24,7 @@ pub struct Stage {
     astronaut: Astronaut,
     ships: Ships,
     debris: Debris,
+    building: Show,
     props: BTreeMap<EntityId, Mesh>,
     gaits: BTreeMap<EntityId, Gait>,
     /// The world time of the last frame, which animation follows so that it pauses and slows too.
@@ -36,6 +38,7 @@ impl Stage {
             astronaut: Astronaut::new(renderer),
             ships: Ships::default(),
             debris: Debris::new(renderer),
+            building: Show::new(renderer),
             props: BTreeMap::new(),
             gaits: BTreeMap::new(),
             time_s: 0.0,
@@ -94,6 +97,7 @@ impl Stage {
             }
         }
         self.debris.add(&mut self.scene, game, camera, seconds);
+        self.building.add(&mut self.scene, game, camera, renderer);
         if game.hands.light {
             self.scene.lights.extend(
                 followed

@@ -2,8 +2,8 @@
 
 mod blueprint;
 mod hull;
-mod saving;
 mod prospect;
+mod saving;
 
 use farhold_world::grid::Blueprint;
 use farhold_world::input::{InputError, Source};

@@ -1,4 +1,4 @@
-// Lit meshes: solid ones, glass, clouds, and the depth of any of them as the sun sees it.
+// Lit meshes: solid ones, glass, ghosts, clouds, and the depth of any of them as the sun sees it.
 
 #ifdef SHADOW
 
@@ -27,12 +27,23 @@ void main() {
     vec4 colour = aColour / 255.0;
     vNormal = normal;
     vColour = vec4(colour.rgb * colour.rgb, colour.a) * aTint;
+#ifdef GHOST
+    vColour = vec4(mix(colour.rgb, aTint.rgb * (0.45 + 0.6 * colour.g), 0.72), aTint.a);
+#endif
 #ifdef CLOUD
     vSurface = vec4(aPosition.y, 0.0, 0.0, aNormal.y);
 #else
     vSurface = vec4(aSurface, dot(normal, upAt(point)));
 #endif
     emit(point);
+}
+
+#elif defined(GHOST)
+
+void main() {
+    float head_on = abs(dot(normalize(vNormal), normalize(vPoint)));
+    outColour = vec4(vColour.rgb * (0.62 + 0.3 * head_on + 0.14 * vSurface.w), 1.0) * vColour.a;
+    WRITE_DEPTH;
 }
 
 #elif defined(CLOUD)
