@@ -92,7 +92,11 @@ fn freighter_is_indoors_from_doorway_to_bridge() {
 
 #[test]
 fn builtin_ships_hover_and_steer_with_any_thruster_lost() {
-    for (name, forward_mps2, up_mps2) in [("lander", 24.0, 20.0), ("freighter", 18.0, 15.0)] {
+    for (name, forward_mps2, up_mps2) in [
+        ("lander", 24.0, 20.0),
+        ("fighter", 24.0, 20.0),
+        ("freighter", 18.0, 15.0),
+    ] {
         let hull = Hull::new(&Blueprint::builtin(name).unwrap());
         let kg = hull.mass(1.0).kg;
         let whole = *Allocator::new(&hull.rig, &[]).envelope();

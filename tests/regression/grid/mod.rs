@@ -1,6 +1,7 @@
 //! Blueprints, and the hulls that follow from their blocks.
 
 mod blueprint;
+mod builtin;
 mod hull;
 mod prospect;
 mod saving;

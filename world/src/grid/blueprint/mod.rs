@@ -23,20 +23,21 @@ pub(super) const CELLS_MAX: u64 = 2_000_000;
 /// The cells in the box round the whole grid, which bounds the search for rooms.
 pub(super) const VOLUME_MAX: u64 = 64_000_000;
 
-const BUILTIN: [(&str, &str); 3] = [
-    (
-        "lander",
-        include_str!("../../../content/blueprints/lander.toml"),
-    ),
-    (
-        "freighter",
-        include_str!("../../../content/blueprints/freighter.toml"),
-    ),
-    (
-        "derelict",
-        include_str!("../../../content/blueprints/derelict.toml"),
-    ),
-];
+/// Each name, with the text of its file.
+macro_rules! embed {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../content/blueprints/", $name, ".toml")))),*]
+    };
+}
+
+const BUILTIN: [(&str, &str); 6] = embed!(
+    "lander",
+    "fighter",
+    "freighter",
+    "rover",
+    "hold",
+    "derelict"
+);
 
 /// The design of a grid: at least one block, and no two in one cell.
 #[derive(Clone, Debug, Serialize, Deserialize)]
