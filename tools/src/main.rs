@@ -1,6 +1,8 @@
 //! Farhold's command line.
 
+mod blueprint;
 mod sim;
+mod text;
 mod thrust;
 
 use std::error::Error;
@@ -12,7 +14,7 @@ use clap::{Parser, Subcommand};
 /// Whether every expectation held, or else the bad input that stopped the command.
 type Outcome = Result<bool, Box<dyn Error>>;
 
-/// Runs Farhold's physics scenarios and works out what a set of thrusters can do.
+/// Runs Farhold's physics scenarios, works out what a set of thrusters can do, and imports ships.
 ///
 /// Exit status: 0 done, 1 an expectation failed, 2 bad input.
 #[derive(Parser)]
@@ -24,7 +26,8 @@ struct Cli {
 
 const EXAMPLES: &str = "Examples:
   farhold-tools run tests/scenarios
-  farhold-tools envelope tests/layouts/astrobee.json";
+  farhold-tools envelope tests/layouts/astrobee.json
+  farhold-tools blueprint bp.sbc --out ship.toml";
 
 #[derive(Subcommand)]
 enum Command {
@@ -32,12 +35,15 @@ enum Command {
     Sim(sim::Command),
     #[command(flatten)]
     Thrust(thrust::Command),
+    /// Describes a blueprint of ours or of Space Engineers, and converts it to our format
+    Blueprint(blueprint::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Sim(command) => command.run(),
         Command::Thrust(command) => command.run(),
+        Command::Blueprint(options) => options.run(),
     };
     match outcome {
         Ok(true) => ExitCode::SUCCESS,

@@ -5,6 +5,7 @@ mod builtin;
 mod hull;
 mod prospect;
 mod saving;
+mod sbc;
 
 use farhold_world::grid::Blueprint;
 use farhold_world::input::{InputError, Source};

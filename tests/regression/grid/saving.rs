@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use farhold_world::grid::{Blueprint, Hull, Kind};
+use farhold_world::grid::{Blueprint, Hull, Kind, Paint, Side};
 use farhold_world::input::Source;
 use nalgebra::Vector3;
 use rand::{RngExt, SeedableRng};
@@ -147,4 +147,69 @@ fn writing_replaces_a_file_whole_and_leaves_nothing_else() {
     );
     assert!(lander.write(&folder.path().join("x".repeat(300))).is_err());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn file_of_version_1_means_what_it_always_did() {
+    let text = include_str!("../../blueprints/version_1.toml");
+    let ship = Blueprint::parse(&Source::new("version_1.toml", text)).unwrap();
+    // A shell of 34 less a gap of 2, two slopes, two thrusters and a wheel.
+    assert_eq!(
+        (ship.name(), ship.cell_m(), ship.blocks().len()),
+        ("Sample", 0.5, 37)
+    );
+    let slope = ship.block_at([-1, 3, 2]).unwrap();
+    assert_eq!(
+        (
+            slope.cells.sides(),
+            slope.orientation().facing(),
+            slope.paint
+        ),
+        ([2, 1, 3], Side::Back, Paint([255, 0, 0]))
+    );
+    let hull = Hull::new(&ship);
+    let thrusters = hull.rig.thrusters.iter();
+    let pushes: Vec<[f64; 6]> = thrusters
+        .map(|it| {
+            (
+                it.position_m,
+                (*it.direction * it.max_force_n).map(f64::round),
+            )
+        })
+        .map(|(at_m, force_n)| [at_m.x, at_m.y, at_m.z, force_n.x, force_n.y, force_n.z])
+        .collect();
+    assert_eq!(
+        pushes,
+        [
+            [1.0, 0.5, 1.75, 3000.0, 0.0, -4000.0],
+            [-0.5, 0.5, 1.75, -3000.0, 0.0, -4000.0]
+        ]
+    );
+    assert_eq!(
+        (hull.fuel_capacity_kg(), hull.rig.wheels[0].max_torque_nm),
+        (50.0, 700.0)
+    );
+}
+
+#[test]
+fn bad_figure_names_its_key() {
+    for (keys, expected) in [
+        ("'armour', force = 5", "force: means nothing to `armour`"),
+        ("'armour', mass = 0", "mass: is 0, must be from 0.001"),
+        (
+            "'armour', size = [1, 17, 1]",
+            "size: must be whole cells, from 1 to 16",
+        ),
+        (
+            "'thruster', size = [1, 1, 2]",
+            "size: `thruster` is a device, so it needs a `mass`",
+        ),
+        (
+            "'thruster', aim = [0, 0, 0]",
+            "aim: must be within 90° of `facing`",
+        ),
+    ] {
+        let error = draw("", &format!("{{ at = [0, 0, 0], kind = {keys} }}")).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
+    }
 }

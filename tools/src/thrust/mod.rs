@@ -7,9 +7,10 @@ mod failures;
 mod limits;
 mod outline;
 mod plot;
-mod text;
 mod timing;
 mod vehicle;
+
+use crate::text;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -12,7 +12,7 @@ use super::text;
 
 #[derive(clap::Args)]
 pub struct Choice {
-    /// A thruster layout (JSON), a blueprint (.toml), or a built-in ship such as `lander`
+    /// A thruster layout (JSON), a blueprint (.toml or .sbc), or a built-in ship such as `lander`
     file: PathBuf,
     /// Leaves these thrusters out, counted from 0
     #[arg(long, value_name = "3,7", value_delimiter = ',', value_parser = parse_index, allow_negative_numbers = true)]
@@ -61,16 +61,14 @@ impl Choice {
 
 impl Vehicle {
     fn read(path: &Path) -> Result<Self, InputError> {
-        let builtin = path
-            .to_str()
-            .filter(|_| !path.is_file())
-            .and_then(Blueprint::builtin);
-        if let Some(blueprint) = builtin {
+        if let Some(blueprint) = crate::blueprint::builtin(path) {
             return Ok(Self::of_blueprint(&blueprint));
         }
-        if path
-            .extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+        let ending = path.extension().unwrap_or_default();
+        if path.is_dir()
+            || ["toml", "sbc", "xml"]
+                .iter()
+                .any(|it| ending.eq_ignore_ascii_case(it))
         {
             return Ok(Self::of_blueprint(&Blueprint::read(path)?));
         }

@@ -97,6 +97,17 @@ impl Block {
         own_or(self.figures.torque_nm, of_kind_nm)
     }
 
+    /// The fuel that it holds when full, if it holds any.
+    pub(super) fn capacity_kg(&self) -> Option<f64> {
+        let of_kind_kg = self
+            .kind
+            .spec()
+            .tank
+            .as_ref()
+            .map_or(0.0, |it| it.capacity.0);
+        Some(own_or(self.figures.fuel_kg, of_kind_kg)).filter(|kg| *kg > 0.0)
+    }
+
     /// The way that it pushes, if it is a thruster.
     pub(super) fn push(&self) -> UnitVector3<f64> {
         let own = match self.figures.aim {

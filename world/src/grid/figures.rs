@@ -14,18 +14,28 @@ pub(super) struct Figures {
     pub mass_kg: f32,
     pub force_n: f32,
     pub torque_nm: f32,
+    /// The fuel that it holds when full.
+    pub fuel_kg: f32,
     /// The way that a thruster pushes, in its own axes and of any length.
     pub aim: [f32; 3],
 }
 
 impl Figures {
+    /// Each single number, with its key in a file.
+    pub fn by_key(&self) -> [(&'static str, f32); 4] {
+        [
+            ("mass", self.mass_kg),
+            ("force", self.force_n),
+            ("torque", self.torque_nm),
+            ("fuel", self.fuel_kg),
+        ]
+    }
+
     /// Whether every figure is in range or left out.
     pub fn are_sound(&self) -> bool {
         let range = *FIGURE_RANGE.start() as f32..=*FIGURE_RANGE.end() as f32;
         let is_sound = |figure: &f32| *figure == 0.0 || range.contains(figure);
-        [self.mass_kg, self.force_n, self.torque_nm]
-            .iter()
-            .all(is_sound)
+        self.by_key().iter().all(|(_, figure)| is_sound(figure))
             && self.aim.iter().all(|part| part.is_finite())
     }
 }

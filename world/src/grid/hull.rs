@@ -179,11 +179,11 @@ impl Hull {
                 max_torque_nm,
             }));
         }
-        if let Some(tank) = &spec.tank {
+        if let Some(capacity_kg) = block.capacity_kg() {
             self.tanks.push(Tank {
                 centre_m,
                 size_m,
-                capacity_kg: tank.capacity.0,
+                capacity_kg,
             });
         }
         if let Some(seat) = &spec.seat {

@@ -14,6 +14,7 @@ mod kind;
 mod orientation;
 mod parts;
 mod prospect;
+mod sbc;
 mod shape;
 mod silhouette;
 

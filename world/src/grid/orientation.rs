@@ -99,6 +99,15 @@ impl Orientation {
         (facing.axis() != up.axis()).then_some(Self { facing, up })
     }
 
+    /// The one that is nearest to a turn.
+    pub(super) fn nearest(turn: &Matrix3<f64>) -> Self {
+        let facing = Side::along(turn * -Vector3::z());
+        let mut up = turn * Vector3::y();
+        up[facing.axis()] = 0.0;
+        let up = Side::along(up);
+        Self { facing, up }
+    }
+
     /// Where its front points.
     pub fn facing(self) -> Side {
         self.facing

@@ -1,6 +1,7 @@
 //! The error for bad input.
 
-use std::fmt;
+use std::path::Path;
+use std::{fmt, io};
 
 /// A fault in a file. It reads as `tug.json:4:31: thrusters[2].max_force: is -40, must be above 0`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,6 +21,10 @@ impl InputError {
             key: key.into(),
             cause: cause.to_string(),
         }
+    }
+
+    pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
+        Self::new(path.display(), "", format_args!("cannot be read: {error}"))
     }
 }
 

@@ -37,16 +37,20 @@ impl Source {
 
     /// Reads a UTF-8 or UTF-16 file of up to 16 MiB.
     pub fn read(path: &Path) -> Result<Self, InputError> {
-        Self::read_within(path, BYTES_MAX)
+        let file = File::open(path).map_err(|error| InputError::unreadable(path, &error))?;
+        Self::read_from(path, file, BYTES_MAX)
     }
 
-    /// Reads a UTF-8 or UTF-16 file of up to `bytes_max`.
-    pub(crate) fn read_within(path: &Path, bytes_max: u64) -> Result<Self, InputError> {
+    /// Reads up to `bytes_max` from `file`, which was opened at `path`.
+    pub(crate) fn read_from(
+        path: &Path,
+        file: impl Read,
+        bytes_max: u64,
+    ) -> Result<Self, InputError> {
         let refuse = |cause: &dyn Display| InputError::new(path.display(), "", cause);
         let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(bytes_max + 1).read_to_end(&mut bytes))
-            .map_err(|error| refuse(&format_args!("cannot be read: {error}")))?;
+        (file.take(bytes_max + 1).read_to_end(&mut bytes))
+            .map_err(|error| InputError::unreadable(path, &error))?;
         if bytes.len() as u64 > bytes_max {
             return Err(refuse(&format_args!(
                 "is over the limit of {} MiB",

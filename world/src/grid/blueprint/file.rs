@@ -93,6 +93,7 @@ pub struct Stroke {
     mass: Option<Finite>,
     force: Option<Finite>,
     torque: Option<Finite>,
+    fuel: Option<Finite>,
     aim: Option<Triple>,
 }
 
@@ -256,6 +257,7 @@ fn figures(stroke: &Stroke, kind: Kind, orientation: Orientation) -> Result<Figu
         mass_kg: figure("mass", stroke.mass, true)?,
         force_n: figure("force", stroke.force, pushes)?,
         torque_nm: figure("torque", stroke.torque, turns)?,
+        fuel_kg: figure("fuel", stroke.fuel, pushes || spec.tank.is_some())?,
         aim: aim.unwrap_or_default().into(),
     })
 }

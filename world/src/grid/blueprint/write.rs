@@ -82,7 +82,7 @@ fn likeness(block: &Block) -> impl Copy + Ord + use<> {
     (
         (block.kind, block.paint, block.orientation),
         block.cells.sides(),
-        [own.mass_kg, own.force_n, own.torque_nm].map(f32::to_bits),
+        own.by_key().map(|(_, figure)| figure.to_bits()),
         own.aim.map(f32::to_bits),
     )
 }
@@ -148,8 +148,7 @@ impl<'a> Text<'a> {
             Some(name) => write!(out, ", paint = \"{name}\"")?,
             None => write!(out, ", paint = \"{}\"", block.paint.hex())?,
         }
-        let figures = [own.mass_kg, own.force_n, own.torque_nm];
-        for (key, figure) in ["mass", "force", "torque"].into_iter().zip(figures) {
+        for (key, figure) in own.by_key() {
             if figure != 0.0 {
                 write!(out, ", {key} = {figure}")?;
             }
