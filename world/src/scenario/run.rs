@@ -210,10 +210,14 @@ impl Run {
         (named.map(|&(_, id)| id)).or_else(|| self.world.entities().next())
     }
 
-    /// Whether the file gives `id` any order.
+    /// Whether the file gives any order to `id`, or to the ship that it sits in.
     pub fn is_scripted(&self, id: EntityId) -> bool {
+        let ship = self.world.seat_of(id).map(|seat| seat.0);
         let mut cues = self.scenario.script.cues.iter();
-        cues.any(|cue| self.find(&cue.at.who) == Some(id))
+        cues.any(|cue| {
+            self.find(&cue.at.who)
+                .is_some_and(|who| who == id || Some(who) == ship)
+        })
     }
 
     /// Drops the orders that the file has yet to give, so that a player can go on from here.
