@@ -5,6 +5,7 @@ mod flight;
 mod grid;
 mod regions;
 mod scenarios;
+mod systems;
 mod terrain;
 mod thrust;
 mod yard;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use farhold_physics::rigid::{Mass, Solid};
+use farhold_physics::rigid::{self, Mass, ShapeError, Solid};
 use farhold_physics::thrust::{Rig, Thruster, Wheel};
 use nalgebra::{UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
+use super::fittings::Fittings;
 use super::silhouette::Silhouette;
 use super::{Block, Blueprint, Cells, Shape};
 
@@ -51,7 +52,7 @@ pub struct Hull {
     pub tanks: Vec<Tank>,
     /// Its seats, with the pilots' first.
     pub seats: Vec<Seat>,
-    /// The pieces of its collider.
+    /// The pieces of its collider, with every door shut.
     pub solids: Vec<Solid>,
     /// The area of its outline, seen from along each axis.
     pub drag_area_m2: Vector3<f64>,
@@ -63,6 +64,8 @@ pub struct Hull {
     pub rooms: Vec<(Vector3<f64>, Vector3<f64>)>,
     /// The box that holds all of it.
     pub bounds: (Vector3<f64>, Vector3<f64>),
+    /// Its other devices.
+    pub(crate) fittings: Fittings,
 }
 
 impl Hull {
@@ -85,10 +88,11 @@ impl Hull {
             .filter(|block| !block.kind.shape().fills_cells())
             .flat_map(|block| block.solids(cell_m));
         let silhouette = Silhouette::new(blocks);
+        let fittings = Fittings::new(blocks, cell_m, &silhouette);
         let mut hull = Self {
             blueprint: Some(Arc::clone(blueprint)),
             dry: blocks.iter().map(|block| block.mass(cell_m)).sum(),
-            solids: cuboids.chain(shaped).collect(),
+            solids: cuboids.chain(shaped).chain(fittings.leaves()).collect(),
             drag_area_m2: silhouette.area_cells() * (cell_m * cell_m),
             ladders: ladders(blocks, cell_m),
             rooms: silhouette
@@ -97,6 +101,7 @@ impl Hull {
                 .map(|room| room.metres(cell_m))
                 .collect(),
             bounds: blueprint.bounds().metres(cell_m),
+            fittings,
             ..Self::default()
         };
         for block in blocks {
@@ -142,6 +147,24 @@ impl Hull {
             .iter()
             .map(|tank| Mass::of_box(tank.capacity_kg * fuel_fraction, tank.centre_m, tank.size_m));
         std::iter::once(self.dry).chain(fuel).sum()
+    }
+
+    /// The mass of the fuel alone, with every tank full.
+    pub(crate) fn full_fuel(&self) -> Mass {
+        let fuel = |tank: &Tank| Mass::of_box(tank.capacity_kg, tank.centre_m, tank.size_m);
+        self.tanks.iter().map(fuel).sum()
+    }
+
+    /// Its collider without the leaves of those doors whose lowest cells `open` has, in order.
+    pub(crate) fn collider(&self, open: &[[i32; 3]]) -> Result<rigid::Shape, ShapeError> {
+        let doors = &self.fittings.doors;
+        let (fixed, leaves) = self
+            .solids
+            .split_at(self.solids.len().saturating_sub(doors.len()));
+        let shut = leaves.iter().zip(doors);
+        let shut = shut.filter(|(_, door)| open.binary_search(&door.block.cells.min).is_err());
+        let solids = fixed.iter().chain(shut.map(|(leaf, _)| leaf));
+        rigid::Shape::solids(&solids.cloned().collect::<Vec<_>>())
     }
 
     /// The fuel that its tanks hold when full.

@@ -9,6 +9,7 @@ mod catalogue;
 mod cells;
 mod edit;
 mod figures;
+pub(crate) mod fittings;
 mod hull;
 mod kind;
 mod orientation;

@@ -52,6 +52,18 @@ impl Silhouette {
         Vector3::from_fn(|axis, _| self.lines[axis].len() as f64)
     }
 
+    /// Whether no wall is in `cell`, or beyond it towards the high or the low end of `axis`.
+    pub(super) fn is_open(&self, cell: [i32; 3], axis: usize, high: bool) -> bool {
+        let ends = self.lines[axis].get(&line_of(cell, axis));
+        ends.is_none_or(|&(first, last)| {
+            if high {
+                last < cell[axis]
+            } else {
+                cell[axis] < first
+            }
+        })
+    }
+
     /// On how many of its two sides along `axis` a cell has a wall.
     fn walls_along(&self, cell: [i32; 3], axis: usize) -> usize {
         self.lines[axis]

@@ -11,7 +11,7 @@ use super::cue::{self, Cue};
 use super::file::{At, Audience, ModeName};
 use super::probe;
 use super::values::Mark;
-use crate::sim::{Build, EntityId, Order, World};
+use crate::sim::{Build, EntityId, Order, Switch, World};
 
 /// How near `walk_to` goes: within reach of a thing, and onto a point.
 const BESIDE_M: f64 = 2.0;
@@ -75,6 +75,9 @@ impl Actor {
                 send(Order::Leave);
             }
             builds(cue, setting).map(Order::Build).for_each(&mut *send);
+            if let Some((ship, cell)) = cue.at.on.as_ref().zip(cue.at.operate) {
+                send(Order::Operate(setting.ids[ship], cell.0));
+            }
             if let Some(ship) = &cue.at.board {
                 send(Order::Board(setting.ids[ship]));
             }
@@ -124,6 +127,15 @@ impl Actor {
         }
         if let Some(index) = at.restore_thruster {
             send(Order::RestoreThruster(index.0 as usize));
+        }
+        for (switch, on) in [
+            (Switch::Park, at.park),
+            (Switch::Lights, at.lights),
+            (Switch::Doors, at.doors),
+        ] {
+            if let Some(on) = on {
+                send(Order::Switch(switch, on));
+            }
         }
         if let Some(cell) = at.destroy {
             send(Order::Destroy(cell.0));

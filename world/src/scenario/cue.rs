@@ -89,12 +89,16 @@ fn edit(at: &At, table: &Table, names: &Names) -> Result<Option<Arc<Edit>>, Inpu
         cell_of("found", name)?;
     }
     let edits = at.place.is_some() || at.remove.is_some();
-    let cell_m = match (&at.on, edits || at.repair.is_some() || at.moor.is_some()) {
+    let needs_ship = edits || at.repair.is_some() || at.moor.is_some() || at.operate.is_some();
+    let cell_m = match (&at.on, needs_ship) {
         (Some(name), true) => cell_of("on", name)?,
         (None, false) => return Ok(None),
         (None, true) => return Err(table.refuse("", "needs an `on`, to name the ship")),
         (Some(_), false) => {
-            return Err(table.refuse("on", "needs a `place`, `remove`, `repair` or `moor`"));
+            return Err(table.refuse(
+                "on",
+                "needs a `place`, `remove`, `repair`, `moor` or `operate`",
+            ));
         }
     };
     let place = at

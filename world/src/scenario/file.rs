@@ -264,6 +264,7 @@ orders! {
         moor: Mooring,
         undo: bool,
         redo: bool,
+        operate: Cell,
     }
     Ship {
         fly: Velocity,
@@ -277,6 +278,9 @@ orders! {
         lose_thruster: Whole,
         restore_thruster: Whole,
         destroy: Cell,
+        park: bool,
+        lights: bool,
+        doors: bool,
     }
     Lift {
         velocity: Velocity,

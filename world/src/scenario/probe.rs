@@ -7,7 +7,7 @@ use farhold_physics::space::CelestialId;
 use serde::{Deserialize, Serialize};
 
 use super::clock;
-use crate::sim::{EntityId, World};
+use crate::sim::{EntityId, LockSeen, LockState, World};
 
 /// A number that a thing has on every tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,8 +46,26 @@ pub enum Value {
     Harm,
     /// Its thrusters that work.
     Thrusters,
-    /// Its mass, with its fuel.
+    /// Its mass, with its fuel and cargo.
     Mass,
+    /// What its batteries hold.
+    Charge,
+    /// The power that it makes.
+    PowerMade,
+    /// The power that it draws.
+    PowerDrawn,
+    /// Its lights that shine.
+    Lights,
+    /// Its doors that are fully open.
+    Doors,
+    /// Its landing gear that has hold of something.
+    Locked,
+    /// Its clamps that have hold of another.
+    Docked,
+    /// Its wheels that are on the ground.
+    Wheels,
+    /// The mass in its containers.
+    Cargo,
     /// The id of its region.
     Region,
     /// The tick itself.
@@ -63,7 +81,10 @@ impl Value {
             Self::X | Self::Y | Self::Z | Self::Distance | Self::Altitude => "m",
             Self::Vx | Self::Vy | Self::Vz | Self::Speed => "m/s",
             Self::Spin => "°/s",
-            Self::Fuel | Self::Mass => "kg",
+            Self::Fuel | Self::Mass | Self::Cargo => "kg",
+            Self::Charge => "J",
+            Self::PowerMade | Self::PowerDrawn => "W",
+            Self::Lights | Self::Doors | Self::Locked | Self::Docked | Self::Wheels => "",
             Self::Time => "s",
             Self::Grounded | Self::Seated | Self::Region | Self::Tick => "",
             Self::Blocks | Self::Harm | Self::Thrusters => "",
@@ -74,7 +95,20 @@ impl Value {
     pub(super) fn is_a_ships(self) -> bool {
         matches!(
             self,
-            Self::Fuel | Self::Blocks | Self::Harm | Self::Thrusters | Self::Mass
+            Self::Fuel
+                | Self::Blocks
+                | Self::Harm
+                | Self::Thrusters
+                | Self::Mass
+                | Self::Charge
+                | Self::PowerMade
+                | Self::PowerDrawn
+                | Self::Lights
+                | Self::Doors
+                | Self::Locked
+                | Self::Docked
+                | Self::Wheels
+                | Self::Cargo
         )
     }
 }
@@ -168,16 +202,48 @@ pub(super) fn read(world: &World, who: EntityId, value: Value, from: Origin) -> 
             .filter(|dead| !**dead)
             .count() as f64,
         Value::Mass => mass_of_ship(world, who)?.kg,
+        Value::Charge => world.systems(who)?.charge_j,
+        Value::PowerMade => world.systems(who)?.made_w,
+        Value::PowerDrawn => world.systems(who)?.drawn_w,
+        Value::Lights => {
+            let (systems, grid) = (world.systems(who)?, world.hull(who)?.blueprint.as_ref());
+            let lights = grid.iter().flat_map(|grid| grid.blocks());
+            let lights = lights.filter(|block| block.kind.light_range_m().is_some());
+            lights.filter(|block| systems.is_lit(block)).count() as f64
+        }
+        Value::Doors => world
+            .systems(who)?
+            .doors
+            .iter()
+            .filter(|it| it.travel == 1.0)
+            .count() as f64,
+        Value::Locked => holding(&world.systems(who)?.gear),
+        Value::Docked => holding(&world.systems(who)?.clamps),
+        Value::Wheels => world
+            .systems(who)?
+            .wheels
+            .iter()
+            .filter(|it| it.touching)
+            .count() as f64,
+        Value::Cargo => world
+            .systems(who)?
+            .cargo
+            .iter()
+            .fold(0.0, |kg, it| kg + it.kg),
         Value::Region => f64::from(sample.region),
         Value::Tick => world.ticks() as f64,
         Value::Time => clock::seconds(world.ticks()),
     })
 }
 
-/// The mass of a ship, with the fuel that it has left.
+fn holding(locks: &[LockSeen]) -> f64 {
+    let locked = |lock: &&LockSeen| matches!(lock.state, LockState::Locked(_));
+    locks.iter().filter(locked).count() as f64
+}
+
+/// The mass of a ship, with its cargo and the fuel that it has left.
 pub(super) fn mass_of_ship(world: &World, id: EntityId) -> Option<Mass> {
-    let hull = world.hull(id)?;
-    Some(hull.mass(hull.fuel_fraction(world.fuel_kg(id)?)))
+    world.hull(id).and(world.mass(id))
 }
 
 /// The axes of a thing in the site's: for a ship, those of its blueprint or layout.

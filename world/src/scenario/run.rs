@@ -10,7 +10,9 @@ use super::watch::{Subject, WATCHED_MAX, Watch};
 use super::{Check, Probe, Scenario, Verdict, clock};
 use crate::cosmos::Cosmos;
 use crate::input::InputError;
-use crate::sim::{Build, EntityId, Event, Intent, Kind, Order, Sample, Session, View, World};
+use crate::sim::{
+    Build, EntityId, Event, Intent, Kind, Order, Prompt, Sample, Session, View, World,
+};
 
 /// Refusals past this many are dropped, so that a long game does not gather them for ever.
 const NOTICES_MAX: usize = 100;
@@ -410,6 +412,10 @@ impl Session for Run {
 
     fn view(&self, from: EntityId, out: &mut View) {
         self.world.view(from, out);
+    }
+
+    fn prompt(&self, who: EntityId, ship: EntityId, cell: [i32; 3]) -> Option<Prompt> {
+        self.world.prompt(who, ship, cell)
     }
 
     fn check_build(&self, who: EntityId, build: &Build) -> Result<(), String> {

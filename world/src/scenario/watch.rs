@@ -206,7 +206,10 @@ impl State {
                 let mass = mass_of_ship(world, id).unwrap_or_default();
                 let (centre_m, size_m) = hull.bounds;
                 let reach_m = (centre_m - mass.centre_m).norm() + 0.5 * size_m.norm();
-                (mass, reach_m, !subject.coasting)
+                // Springs give back what they stored, and cargo shifts the centre of mass.
+                let stores =
+                    !(hull.fittings.tyres.is_empty() && hull.fittings.containers.is_empty());
+                (mass, reach_m, stores || !subject.coasting)
             }
             Kind::Loose { form, mass_kg, .. } => (mass_of(form, *mass_kg), reach_of(form), false),
             Kind::Lift(form) => (Mass::default(), reach_of(form), true),

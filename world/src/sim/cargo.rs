@@ -15,13 +15,14 @@ use crate::grid::Hull;
 pub fn weigh(things: &[Thing], arena: &mut Arena, field: &Field<'_>) {
     let bodies = arena.bodies_mut();
     for (index, thing) in things.iter().enumerate() {
-        let Some(hull) = thing.ship().map(|ship| &ship.hull) else {
+        let Some((hull, deck_mps2)) = thing.ship().map(|it| (&it.hull, it.deck_gravity_mps2()))
+        else {
             continue;
         };
-        if hull.deck_gravity_mps2 == 0.0 || bodies[index].is_asleep() {
+        if deck_mps2 == 0.0 || bodies[index].is_asleep() {
             continue;
         }
-        let pull_mps2 = lacking_weight(hull, &bodies[index], field);
+        let pull_mps2 = lacking_weight(deck_mps2, &bodies[index], field);
         for other in 0..bodies.len() {
             if let Ok([ship, cargo]) = bodies.get_disjoint_mut([index, other])
                 && let Some(mass_kg) = cargo.mass().map(|mass| mass.kg)
@@ -49,15 +50,15 @@ pub fn is_indoors(hull: &Hull, ship: &Body, point_m: &Vector3<f64>) -> bool {
 }
 
 /// The pull that brings the weight felt towards the deck up to the hull's deck gravity.
-fn lacking_weight(hull: &Hull, ship: &Body, field: &Field<'_>) -> Vector3<f64> {
+fn lacking_weight(deck_mps2: f64, ship: &Body, field: &Field<'_>) -> Vector3<f64> {
     let (before, now) = (ship.previous(), ship.motion());
     let gained_mps2 = (now.velocity_mps - before.velocity_mps) / TICK_S;
     let felt_mps2 = field.free_fall(&now.position_m, &now.velocity_mps, 0.0) - gained_mps2;
     let down = now.rotation * -Vector3::y();
-    down * (hull.deck_gravity_mps2 - felt_mps2.dot(&down)).clamp(0.0, hull.deck_gravity_mps2)
+    down * (deck_mps2 - felt_mps2.dot(&down)).clamp(0.0, deck_mps2)
 }
 
-fn push_at(body: &mut Body, point_m: &Vector3<f64>, force_n: &Vector3<f64>) {
+pub fn push_at(body: &mut Body, point_m: &Vector3<f64>, force_n: &Vector3<f64>) {
     let (back, centre_m) = (body.motion().rotation.inverse(), body.motion().position_m);
     body.push(Wrench {
         force_n: back * force_n,

@@ -66,6 +66,13 @@ pub enum Event {
         /// The part.
         piece: EntityId,
     },
+    /// Two clamps have locked together.
+    Docked {
+        /// The ship of one.
+        ship: EntityId,
+        /// The ship of the other.
+        other: EntityId,
+    },
     /// Something has left the world, and its id names nothing any more.
     Gone {
         /// What it was.

@@ -4,7 +4,7 @@ use farhold_physics::{character, flight};
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::Build;
+use super::{Build, Switch};
 
 /// Names one thing for as long as the world lasts. An id is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -41,6 +41,10 @@ pub enum Order {
     Leave,
     /// A character on foot builds.
     Build(Build),
+    /// A character works the block of this ship that takes this cell.
+    Operate(EntityId, [i32; 3]),
+    /// One of a ship's switches is set on or off.
+    Switch(Switch, bool),
     /// A ship's controls. They hold until the next ones, but for the mouse's turn.
     Helm(flight::Controls),
     /// What a ship matches speed with, or flies to.

@@ -19,6 +19,7 @@ mod regroup;
 mod session;
 mod ship;
 mod spawn;
+mod systems;
 mod view;
 mod warp;
 mod world;
@@ -32,6 +33,9 @@ pub use intent::{EntityId, Intent, Order};
 pub use probe::Sample;
 pub use session::Session;
 pub use spawn::{Kind, Place, Spawn, SpawnError};
+pub use systems::{
+    CargoSeen, DoorSeen, LockSeen, LockState, Notice, Prompt, Switch, SystemsSeen, WheelSeen,
+};
 pub use view::{CrewSeen, Look, RegionSeen, Seen, ShipSeen, View};
 pub use warp::WARP_MAX;
 pub use world::World;

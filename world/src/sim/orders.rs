@@ -12,7 +12,7 @@ impl World {
         let joins_others = |intent: &Intent| {
             matches!(
                 intent.order,
-                Order::Board(_) | Order::Leave | Order::Build(_)
+                Order::Board(_) | Order::Leave | Order::Build(_) | Order::Operate(..)
             )
         };
         if intents.iter().any(joins_others)
@@ -59,6 +59,8 @@ impl World {
             Order::Board(ship) => region.board(character?, ship)?,
             Order::Leave => region.leave(character?, &self.stage)?,
             Order::Build(ref build) => self.order_build(who, build)?,
+            Order::Operate(ship, cell) => self.operate(who, ship, cell)?,
+            Order::Switch(switch, on) => region.throw(commanded(region, who)?, switch, on)?,
             Order::Destroy(cell) => {
                 region.destroy(who, cell, &self.stage)?;
                 self.yard.hear(&region.events);
@@ -113,11 +115,15 @@ fn finite<'a>(mut numbers: impl Iterator<Item = &'a f64>) -> Result<(), &'static
 
 /// The ship that `who` is, or is the pilot of.
 fn helm_of(region: &mut Region, who: EntityId) -> Result<(&mut Ship, &mut Body), &'static str> {
-    let ship = match region.character(who) {
-        Some(crew) => region.piloted(crew.seat).ok_or("not in a pilot's seat")?,
-        None => who,
-    };
+    let ship = commanded(region, who)?;
     region.ship_mut(ship).ok_or("only a ship can do that")
+}
+
+fn commanded(region: &Region, who: EntityId) -> Result<EntityId, &'static str> {
+    match region.character(who) {
+        Some(crew) => region.piloted(crew.seat).ok_or("not in a pilot's seat"),
+        None => Ok(who),
+    }
 }
 
 fn move_lift(

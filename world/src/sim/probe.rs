@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use farhold_physics::TICK_S;
-use farhold_physics::rigid::{Body, Motion};
+use farhold_physics::rigid::{Body, Mass, Motion};
 use farhold_physics::space::{CelestialId, Frame, FrameKind, UniversePoint};
 use nalgebra::{UnitVector3, Vector3};
 
@@ -62,6 +62,11 @@ impl World {
     /// The hull of a ship.
     pub fn hull(&self, id: EntityId) -> Option<&Arc<Hull>> {
         self.ship(id).map(|ship| &ship.hull)
+    }
+
+    /// The mass of a body now, with any fuel and cargo.
+    pub fn mass(&self, id: EntityId) -> Option<Mass> {
+        self.body(id)?.mass().copied()
     }
 
     /// The fuel that a ship has left.
@@ -220,6 +225,9 @@ impl Region {
             },
             None => id,
         };
-        self.arena.body(body.0).is_some_and(Body::is_supported)
+        let borne = self
+            .ship(body)
+            .is_some_and(|(ship, _)| ship.systems.is_borne());
+        borne || self.arena.body(body.0).is_some_and(Body::is_supported)
     }
 }

@@ -9,7 +9,7 @@ use super::ground::{Cover, Held};
 use super::regroup::Standing;
 use super::ship::Ship;
 use super::world::Stage;
-use super::{EntityId, Event, Form, cargo, helm};
+use super::{EntityId, Event, Form, cargo, helm, systems};
 
 /// A ball of this radius about a character's feet holds all of it.
 const CREW_RADIUS_M: f64 = 2.0;
@@ -30,6 +30,7 @@ pub struct Region {
     pub standing: Standing,
     pub events: Vec<Event>,
     pub scratch: crew::Scratch,
+    pub devices: systems::Scratch,
 }
 
 /// What the game knows of a body.
@@ -116,11 +117,13 @@ impl Region {
             standing: Standing::default(),
             events: Vec::new(),
             scratch: crew::Scratch::default(),
+            devices: systems::Scratch::default(),
         }
     }
 
     /// One tick. It touches nothing outside the region, so regions step in parallel.
     pub fn step(&mut self, stage: &Stage) {
+        systems::tend(self, stage); // First, since it says what has power and who has the helm.
         let field = self.frame.field(stage.system());
         for (thing, body) in self.things.iter_mut().zip(self.arena.bodies_mut()) {
             let Role::Ship(ship) = &mut thing.role else {
@@ -132,6 +135,7 @@ impl Region {
             }
         }
         cargo::weigh(&self.things, &mut self.arena, &field);
+        systems::drive(self, &field);
         self.arena.step(&field);
         self.report_bodies();
         self.take_blows(stage);

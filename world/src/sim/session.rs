@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Build, EntityId, Event, Intent, View, World};
+use super::{Build, EntityId, Event, Intent, Prompt, View, World};
 use crate::cosmos::Cosmos;
 
 /// A game in progress.
@@ -18,6 +18,9 @@ pub trait Session {
 
     /// Why `who` could not carry out `build` on the next tick, if it could not.
     fn check_build(&self, who: EntityId, build: &Build) -> Result<(), String>;
+
+    /// What `who` would do by operating the block of `ship` that takes `cell`, if anything.
+    fn prompt(&self, who: EntityId, ship: EntityId, cell: [i32; 3]) -> Option<Prompt>;
 
     /// The bodies and their ground.
     fn cosmos(&self) -> &Arc<Cosmos>;
@@ -38,6 +41,10 @@ impl Session for World {
 
     fn check_build(&self, who: EntityId, build: &Build) -> Result<(), String> {
         Self::check_build(self, who, build)
+    }
+
+    fn prompt(&self, who: EntityId, ship: EntityId, cell: [i32; 3]) -> Option<Prompt> {
+        Self::prompt(self, who, ship, cell)
     }
 
     fn cosmos(&self) -> &Arc<Cosmos> {

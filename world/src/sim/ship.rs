@@ -8,6 +8,7 @@ use farhold_physics::thrust::{Allocator, Firing};
 
 use super::helm::Lookout;
 use super::jobs::{Job, LANDING_TICKS};
+use super::systems::Systems;
 use super::world::Stage;
 use super::yard::Fabric;
 use super::{EntityId, Event};
@@ -20,6 +21,7 @@ pub struct Ship {
     /// This and the next are written by the yard.
     pub hull: Arc<Hull>,
     pub fabric: Fabric,
+    pub systems: Systems,
     /// Written by orders.
     pub controls: Controls,
     /// Written by orders.
@@ -33,6 +35,10 @@ pub struct Ship {
     pub fuel_kg: f64,
     pub allocator: Allocator,
     dead: Vec<bool>,
+    /// Whether the thrusters that burn fuel have none.
+    starved: bool,
+    /// The share of the reaction wheels' torque that the last rebuild counted on.
+    torque_share: f64,
     /// Whether a thruster has been lost or restored since the last rebuild began.
     changed: bool,
     rebuild: Option<Rebuild>,
@@ -59,6 +65,7 @@ impl Ship {
     ) -> Self {
         Self {
             fabric: Fabric::default(),
+            systems: Systems::new(&hull),
             controls,
             target: None,
             lookout: Lookout::default(),
@@ -68,6 +75,8 @@ impl Ship {
             fuel_kg: hull.fuel_capacity_kg(),
             allocator,
             dead,
+            starved: false,
+            torque_share: 1.0,
             changed: false,
             rebuild: None,
             hull,
@@ -83,14 +92,36 @@ impl Ship {
     pub fn set_dead(&mut self, thruster: usize, dead: bool) {
         if self.dead[thruster] != dead {
             self.dead[thruster] = dead;
-            self.allocator.mask(thruster, dead);
+            self.allocator.mask(thruster, self.is_out(thruster));
             self.changed = true;
         }
     }
 
-    /// Whether no rebuild is wanted or on its way.
+    pub fn is_starved(&self) -> bool {
+        self.starved
+    }
+
+    /// Stops every thruster that burns fuel, or starts those that are sound again.
+    pub fn set_starved(&mut self, starved: bool) {
+        if self.starved != starved {
+            (self.starved, self.changed) = (starved, true);
+            self.mask_thrusters();
+        }
+    }
+
+    fn is_out(&self, thruster: usize) -> bool {
+        self.dead[thruster] || (self.starved && self.hull.exhaust_mps[thruster].is_finite())
+    }
+
+    fn mask_thrusters(&mut self) {
+        for thruster in 0..self.dead.len() {
+            self.allocator.mask(thruster, self.is_out(thruster));
+        }
+    }
+
+    /// Whether no rebuild is wanted or on its way, and no device is changing.
     pub fn is_settled(&self) -> bool {
-        !self.changed && self.rebuild.is_none()
+        !self.changed && self.rebuild.is_none() && self.systems.is_settled()
     }
 
     /// Takes a rebuilt envelope that is due, and sends for one that is needed.
@@ -101,10 +132,12 @@ impl Ship {
         stage: &Stage,
         events: &mut Vec<Event>,
     ) {
+        let torque_share = self.torque_share();
+        self.changed |= std::mem::replace(&mut self.torque_share, torque_share) != torque_share;
         if body.is_asleep() && self.is_settled() {
             return;
         }
-        let centre_m = body.mass().map(|mass| mass.centre_m).unwrap_or_default();
+        let centre_m = self.systems.convoy.flown(body).centre_m;
         if let Some(rebuild) = self
             .rebuild
             .take_if(|rebuild| rebuild.due_tick <= stage.ticks)
@@ -112,18 +145,20 @@ impl Ship {
             self.allocator = rebuild.job.wait().clone();
             self.allocator.set_centre_of_mass(centre_m);
             if self.changed {
-                for (thruster, &dead) in self.dead.iter().enumerate() {
-                    self.allocator.mask(thruster, dead);
-                }
+                self.mask_thrusters();
             }
             events.push(Event::RebuildLanded { ship: id });
         }
         let drifted = (centre_m - self.allocator.centre_of_mass_m()).norm() > DRIFT_M;
         if self.rebuild.is_none() && (self.changed || drifted) {
-            let (hull, dead) = (Arc::clone(&self.hull), self.dead.clone());
+            let hull = Arc::clone(&self.hull);
+            let dead: Vec<bool> = (0..self.dead.len()).map(|at| self.is_out(at)).collect();
             let job = stage.workers.send(move || {
                 let mut rig = hull.rig.clone();
                 rig.centre_of_mass_m = centre_m;
+                for wheel in &mut rig.wheels {
+                    wheel.max_torque_nm *= torque_share;
+                }
                 Allocator::new(&rig, &dead)
             });
             let due_tick = stage.ticks + LANDING_TICKS;

@@ -13,7 +13,7 @@ use farhold_physics::thrust::Envelope;
 use nalgebra::Vector3;
 
 use super::region::{Region, Role};
-use super::{EntityId, Form, Harm, Mooring, Streaming, World};
+use super::{EntityId, Form, Harm, Mooring, Streaming, SystemsSeen, World};
 use crate::grid::Hull;
 
 /// The world at the end of one tick.
@@ -97,6 +97,8 @@ pub struct ShipSeen {
     pub target: Option<EntityId>,
     /// What its flight computer says.
     pub report: Report,
+    /// Its power, doors, locks, wheels and cargo.
+    pub systems: SystemsSeen,
 }
 
 /// A character.
@@ -258,6 +260,7 @@ fn look(region: &Region, id: EntityId, within: &Motion) -> Option<Look> {
             controls: ship.controls,
             target: ship.target,
             report: ship.report,
+            systems: SystemsSeen::of(ship),
         })),
     })
 }

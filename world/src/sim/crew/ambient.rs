@@ -50,17 +50,13 @@ impl Solids<'_> {
             } else {
                 0.0
             };
-            if let Some(hull) = hull.filter(|hull| pulls(hull, &own_m, margin_m)) {
+            let deck_mps2 = thing.ship().map_or(0.0, |ship| ship.deck_gravity_mps2());
+            if deck_mps2 > 0.0 && hull.is_some_and(|hull| encloses(hull, &own_m, margin_m)) {
                 let feet_m = body
                     .motion()
                     .carry(&centre.relate(&walker.motion()))
                     .position_m;
-                return Surroundings::on_deck(
-                    body.id(),
-                    body.motion(),
-                    hull.deck_gravity_mps2,
-                    &feet_m,
-                );
+                return Surroundings::on_deck(body.id(), body.motion(), deck_mps2, &feet_m);
             }
             let gap_m = body.shape().gap_to(&own_m);
             if nearest.is_none_or(|(least_m, _)| gap_m < least_m) {
@@ -93,11 +89,11 @@ pub fn is_polar(up: &Vector3<f64>) -> bool {
     up.xz().norm() < 1e-9
 }
 
-fn pulls(hull: &Hull, own_m: &Vector3<f64>, margin_m: f64) -> bool {
+fn encloses(hull: &Hull, own_m: &Vector3<f64>, margin_m: f64) -> bool {
     let holds = |(centre_m, size_m): &(Vector3<f64>, Vector3<f64>)| {
         ((own_m - centre_m).abs() - size_m * 0.5).max() <= margin_m
     };
-    hull.deck_gravity_mps2 > 0.0 && holds(&hull.bounds) && hull.rooms.iter().any(holds)
+    holds(&hull.bounds) && hull.rooms.iter().any(holds)
 }
 
 /// The velocity that keeps station with `body`. It shares the spin beside the hull, and less of it

@@ -5,13 +5,14 @@ mod drag;
 mod fuel;
 mod lookout;
 
-use farhold_physics::flight::{Controls, Ground, Mode, Situation};
-use farhold_physics::rigid::{Body, Wrench};
+use farhold_physics::flight::{Controls, Ground, Mode, Order, Report, Situation};
+use farhold_physics::rigid::{Body, Motion, Wrench};
 use farhold_physics::space::{CelestialId, Frame};
 pub use lookout::Lookout;
 use nalgebra::Vector3;
 
 use super::ship::Ship;
+use super::systems::Convoy;
 use super::world::Stage;
 use crate::terrain::Terrain;
 
@@ -41,7 +42,7 @@ impl Ship {
 }
 
 pub fn fly(ship: &mut Ship, body: &mut Body, frame: &Frame, stage: &Stage) {
-    let (Some(&mass), motion) = (body.mass(), *body.motion()) else {
+    let (Some(&own), motion) = (body.mass(), *body.motion()) else {
         return;
     };
     let (system, hull) = (stage.system(), &ship.hull);
@@ -49,14 +50,47 @@ pub fn fly(ship: &mut Ship, body: &mut Body, frame: &Frame, stage: &Stage) {
     let wind_mps = field.ground_velocity_at(&motion.position_m) - motion.velocity_mps;
     let drag_n = drag::drag_n(
         hull,
-        mass.kg,
+        own.kg,
         drag::density_kgpm3(body, frame, stage),
         &(motion.rotation.inverse() * wind_mps),
     );
+    let mut controls = ship.controls;
+    ship.controls.look_rad = Vector3::zeros();
+    let convoy = ship.systems.convoy;
+    if matches!(convoy, Convoy::Follows | Convoy::Held) || ship.is_driving() {
+        ship.firing.stop();
+        ship.report = Report {
+            velocity_mps: -wind_mps,
+            stopping_m: Some(0.0),
+            idle: true,
+            ..Report::default()
+        };
+        return body.push(Wrench::force(drag_n));
+    }
+    let mut supported = body.is_supported() || ship.systems.is_borne();
+    if let Convoy::Leads {
+        supported: borne,
+        has_target,
+        ..
+    } = convoy
+    {
+        supported |= borne;
+        // It has arrived, and would chase what it carries for ever.
+        if has_target {
+            controls.order.take_if(|order| *order == Order::Rendezvous);
+            if controls.mode == Mode::Match {
+                controls.mode = Mode::Drift;
+            }
+        }
+    }
+    let mass = convoy.flown(body);
+    let arm_m = mass.centre_m - own.centre_m;
+    let motion = motion.carry(&Motion::at(arm_m));
+    ship.allocator.set_centre_of_mass(mass.centre_m);
     let terrain = |body: CelestialId| stage.cosmos.terrain(body);
     let situation = Situation {
         // One that was parked stays so, even if what it stands on moves off.
-        landed: body.is_supported() && (wind_mps.norm() < LANDED_MPS || ship.report.idle),
+        landed: supported && (wind_mps.norm() < LANDED_MPS || ship.report.idle),
         drag_n: motion.rotation * drag_n,
         site_axes: stage.cosmos.site().1.rotation,
         target: ship.lookout.target,
@@ -75,20 +109,22 @@ pub fn fly(ship: &mut Ship, body: &mut Body, frame: &Frame, stage: &Stage) {
         },
         ..Situation::new(system, stage.time_s(), frame, motion, &mass, &hull.rig)
     };
-    ship.report = ship.computer.step(
-        &situation,
-        &ship.controls,
-        &ship.allocator,
-        &mut ship.firing,
-    );
-    ship.controls.look_rad = Vector3::zeros();
-    let thrust = ship.firing.delivered();
+    ship.report = ship
+        .computer
+        .step(&situation, &controls, &ship.allocator, &mut ship.firing);
+    // What a rover cannot do in the air is no news, and a missing tank has its own notice.
+    if ship.is_rover() || (ship.is_starved() && ship.systems.tanks.capacity_kg() == 0.0) {
+        ship.report.warning = None;
+    }
+    ship.pay_for_turning();
+    let mut thrust = ship.firing.delivered();
+    thrust.torque_nm += arm_m.cross(&thrust.force_n);
     if thrust != Wrench::default() {
         body.wake();
     }
     body.push(thrust + Wrench::force(drag_n));
     if stage.survival {
-        fuel::burn(ship, body);
+        fuel::burn(ship, body, stage);
     }
 }
 

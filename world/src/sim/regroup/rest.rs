@@ -12,7 +12,7 @@ use super::{Bounds, LOOKAHEAD_S, MERGE_M};
 use crate::sim::region::{Member, Region};
 use crate::sim::regions::Resting;
 use crate::sim::warp::{self, Fall};
-use crate::sim::{EntityId, World};
+use crate::sim::{EntityId, World, systems};
 
 const SURVEY_TICKS: u64 = 120;
 const SURVEY_S: f64 = SURVEY_TICKS as f64 * TICK_S + LOOKAHEAD_S;
@@ -36,6 +36,9 @@ impl World {
     pub(super) fn rest_and_wake(&mut self) {
         let since_ticks = self.stage.ticks - self.regrouping.surveyed_tick;
         if since_ticks >= SURVEY_TICKS || self.any_strayed(since_ticks as f64 * TICK_S) {
+            for Resting { region, since_tick } in &mut self.regions.resting {
+                systems::settle(region, &self.stage, *since_tick, self.stage.ticks);
+            }
             self.survey();
             self.apply_verdicts();
         }
@@ -54,6 +57,12 @@ impl World {
     fn wake(&mut self, resting: Resting) {
         let mut region = resting.region;
         let seconds = (self.stage.ticks - resting.since_tick) as f64 * TICK_S;
+        systems::settle(
+            &mut region,
+            &self.stage,
+            resting.since_tick,
+            self.stage.ticks,
+        );
         warp::coast(&mut region, seconds, self.stage.system());
         region.standing.bounds = Bounds::around(region.members());
         self.regions.admit(region);

@@ -44,20 +44,35 @@ pub fn roots(region: &Region) -> impl Iterator<Item = Member> {
     members.filter(|member| host_of(region, member).is_none())
 }
 
-/// The greatest body that `member` is in, on or against, if that is greater than itself.
+/// The greatest body that `member` is in, on, against or joined to, if that is greater than itself.
 fn host_of<'a>(region: &'a Region, member: &Member) -> Option<&'a Body> {
     let near = |body: &&Body| {
         let own_m = body.origin().pose().inverse() * nalgebra::Point3::from(member.position_m);
         body.shape().gap_to(&own_m.coords) <= member.radius_m
     };
+    let joined = joined_to(region, member.id.0);
     let host = region
         .arena
         .bodies()
         .iter()
-        .filter(near)
+        .filter(|body| near(body) || joined.contains(&body.id()))
         .max_by_key(|body| rank(body))?;
     let own = region.arena.body(member.id.0);
     own.is_none_or(|own| rank(host) > rank(own)).then_some(host)
+}
+
+/// Every body that a chain of joints leads to from `id`.
+fn joined_to(region: &Region, id: u32) -> Vec<u32> {
+    let mut found: Vec<u32> = Vec::new();
+    // Each round adds a body.
+    loop {
+        let is_in = |end: u32| end == id || found.contains(&end);
+        let mut joints = region.arena.joints();
+        match joints.find(|&[one, other]| is_in(one) != is_in(other)) {
+            Some([one, other]) => found.push(if is_in(one) { other } else { one }),
+            None => return found,
+        }
+    }
 }
 
 /// Orders bodies by mass, whose bits order as it does, with kinematic ones last.

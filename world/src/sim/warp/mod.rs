@@ -13,7 +13,7 @@ use farhold_physics::rigid::Motion;
 use farhold_physics::space::FrameKind;
 
 use super::region::{Member, Region};
-use super::{EntityId, Event, World};
+use super::{EntityId, Event, World, systems};
 
 /// The fastest time warp.
 pub const WARP_MAX: u32 = 10_000;
@@ -57,6 +57,12 @@ impl World {
 
     fn jump(&mut self, ticks: u64) {
         for region in &mut self.regions.live {
+            systems::settle(
+                region,
+                &self.stage,
+                self.stage.ticks,
+                self.stage.ticks + ticks,
+            );
             coast(region, ticks as f64 * TICK_S, self.stage.system());
         }
         self.stage.ticks += ticks;

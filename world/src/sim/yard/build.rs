@@ -49,7 +49,7 @@ pub fn block_at(ship: &Ship, cell: [i32; 3]) -> Result<Block, String> {
 impl Ship {
     pub fn moor(&mut self, body: &mut Body, mooring: Mooring) {
         self.fabric.mooring = mooring;
-        body.set_pinned(mooring != Mooring::Free);
+        self.repin(body);
     }
 }
 

@@ -81,6 +81,7 @@ impl Ship {
         self.fabric.harm.set(block, harm);
         let (works, hull) = (self.fabric.harm.works(block), Arc::clone(&self.hull));
         if let Some(blueprint) = hull.blueprint.as_ref().filter(|_| works != worked) {
+            self.systems.note_harm();
             for (index, thruster) in hull.rig.thrusters.iter().enumerate() {
                 if block.cells.gap_m(&thruster.position_m, blueprint.cell_m()) == 0.0 {
                     self.set_dead(index, !works);

@@ -16,6 +16,7 @@ use super::{Fabric, Keel, Mooring, clearance};
 use crate::grid::{Edit, Hull};
 use crate::sim::region::Role;
 use crate::sim::ship::Ship;
+use crate::sim::systems::Systems;
 use crate::sim::{EntityId, Event, World, helm};
 
 /// A ship as it was just before its refit landed.
@@ -23,6 +24,7 @@ use crate::sim::{EntityId, Event, World, helm};
 struct Old {
     hull: Arc<Hull>,
     fabric: Fabric,
+    systems: Systems,
     dead: Vec<bool>,
     fuel_fraction: f64,
     origin: Motion,
@@ -112,6 +114,11 @@ impl World {
     ) -> Option<(Option<Step>, Vec<EntityId>)> {
         let id = refit.ship;
         let builder = refit.author.map(|author| author.0);
+        let hulls: Vec<&Hull> = parts.iter().map(|part| &*part.hull).collect();
+        self.spill_cargo(id, &hulls);
+        gather
+            .iter()
+            .for_each(|piece| self.spill_cargo(*piece, &[]));
         gather.iter().for_each(|piece| self.scrap(*piece));
         if parts.is_empty() {
             let reverse = builder.and_then(|who| self.founding_again(who, id));
@@ -266,6 +273,7 @@ impl Old {
         Self {
             hull: Arc::clone(&ship.hull),
             fabric: ship.fabric.clone(),
+            systems: ship.systems.clone(),
             dead: ship.dead().to_vec(),
             fuel_fraction: ship.hull.fuel_fraction(ship.fuel_kg),
             origin: body.origin(),
@@ -274,7 +282,7 @@ impl Old {
         }
     }
 
-    /// A coasting ship of `part`, with its share of this one's fuel and harm. It weighs `body`.
+    /// A coasting ship of `part`, with its share of this one's fuel, harm and devices. It weighs `body`.
     fn ship_of(&self, part: Part, body: &mut Body, mooring: Mooring) -> Ship {
         let fuel_kg = part.fuel_kg(self.fuel_fraction);
         let mass = part.hull.mass(part.hull.fuel_fraction(fuel_kg));
@@ -292,7 +300,7 @@ impl Old {
         for (thruster, was) in part.thrusters_were.into_iter().enumerate() {
             ship.set_dead(thruster, was.is_some_and(|number| self.dead[number]));
         }
-        body.set_mass(mass);
+        ship.inherit(&self.systems, &self.hull, body);
         ship.moor(body, mooring);
         ship
     }

@@ -64,6 +64,7 @@ struct Before {
     hull: Arc<Hull>,
     dead: Vec<bool>,
     fuel_fraction: f64,
+    open_doors: Vec<[i32; 3]>,
 }
 
 impl Refit {
@@ -116,9 +117,11 @@ impl World {
             };
             Mutex::new(grids.and_then(|grids| before.parts(&grids)))
         });
+        let due_tick = self.stage.ticks + TICKS_MIN + count as u64 / BLOCKS_PER_TICK;
+        self.hold_doors(ship, due_tick);
         self.yard.refits.push(Refit {
             ship,
-            due_tick: self.stage.ticks + TICKS_MIN + count as u64 / BLOCKS_PER_TICK,
+            due_tick,
             work,
             author,
             former,
@@ -161,6 +164,7 @@ impl Before {
             hull: Arc::clone(&ship.hull),
             dead: ship.dead().to_vec(),
             fuel_fraction: ship.hull.fuel_fraction(ship.fuel_kg),
+            open_doors: ship.systems.open_doors(&ship.hull),
         }
     }
 
@@ -186,7 +190,9 @@ impl Before {
             let mut rig = hull.rig.clone();
             rig.centre_of_mass_m = hull.mass(hull.fuel_fraction(fuel_kg)).centre_m;
             Ok(Part {
-                shape: Shape::solids(&hull.solids).map_err(|error| error.to_string())?,
+                shape: hull
+                    .collider(&self.open_doors)
+                    .map_err(|error| error.to_string())?,
                 allocator: Allocator::new(&rig, &dead),
                 hull: Arc::new(hull),
                 dead,
