@@ -41,7 +41,7 @@ pub fn device(sculpt: &mut Sculpt, shape: Shape, size_m: Vec3, colour: [u8; 3]) 
                 wall_m - Vec3::Z * 0.06,
                 vec3(0.32, 0.32, 0.07),
                 0.025,
-                Material::lit(colour, 3.0),
+                Material::new(colour, 0.8).shaded(0.45),
             );
         }
         Shape::Machine => {

@@ -2,6 +2,7 @@
 
 mod astronaut;
 mod devices;
+mod devices_moving;
 mod devices_plant;
 mod plating;
 mod props;
@@ -9,5 +10,6 @@ mod sculpt;
 mod ship;
 
 pub use astronaut::{Astronaut, Gait, Posture};
+pub use devices_moving::Part;
 pub use props::prop;
 pub use ship::ShipModel;

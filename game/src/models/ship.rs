@@ -11,6 +11,7 @@ use macroquad::math::{Affine3A, IVec3, Quat, Vec3};
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 
 use super::devices::{device, nozzle_radius_m};
+use super::devices_moving::at_rest;
 use super::plating::{add_block, plates};
 use super::sculpt::{Material, Sculpt};
 use crate::render::{Finish, Instance, Mesh, MeshData, Renderer};
@@ -26,6 +27,7 @@ pub struct Nozzle {
 
 /// A lamp, in grid axes.
 pub struct Lamp {
+    pub block: Block,
     pub position_m: Vector3<f64>,
     /// The way that it shines.
     pub facing: Vector3<f64>,
@@ -75,7 +77,17 @@ impl ShipModel {
 }
 
 impl ShipModel<MeshData> {
+    /// The whole of it, with its doors shut and its lights on.
     pub fn sculpt(hull: &Hull, harm: &Harm) -> Self {
+        Self::with(hull, harm, at_rest)
+    }
+
+    /// Without the parts that move or go out, which the stage adds.
+    pub fn sculpt_standing(hull: &Hull, harm: &Harm) -> Self {
+        Self::with(hull, harm, |_, _, _| {})
+    }
+
+    fn with(hull: &Hull, harm: &Harm, complete: fn(&mut Sculpt, &Block, f64)) -> Self {
         let rooms = Rooms::new(hull);
         // Far enough to leave the cell of a slope, whose face lies in the middle of it. A second probe
         // passes over a machine that stands against the wall.
@@ -95,12 +107,9 @@ impl ShipModel<MeshData> {
                 for block in plates(blueprint, harm) {
                     let section = |cell: i32| (cell + SECTION_CELLS / 2).div_euclid(SECTION_CELLS);
                     let sculpt = sculpts.entry(block.cells.min.map(section));
-                    add_block(
-                        sculpt.or_insert_with(blank),
-                        &block,
-                        blueprint.cell_m(),
-                        harm.of(&block),
-                    );
+                    let sculpt = sculpt.or_insert_with(blank);
+                    add_block(sculpt, &block, blueprint.cell_m(), harm.of(&block));
+                    complete(sculpt, &block, blueprint.cell_m());
                 }
                 (nozzles(blueprint), lamps(blueprint, &rooms))
             }
@@ -226,6 +235,7 @@ fn lamps(blueprint: &Blueprint, rooms: &Rooms) -> Vec<Lamp> {
             block.rotation() * -Vector3::z(),
         );
         Some(Lamp {
+            block: *block,
             position_m: centre_m - facing * (block.size_m(cell_m).z / 2.0 - 0.15),
             facing,
             colour: block.paint.0,

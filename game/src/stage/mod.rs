@@ -1,6 +1,7 @@
 //! Turns a view into the scene that the renderer draws, and keeps the models that this needs.
 
 mod debris;
+mod devices;
 mod ships;
 mod sweeps;
 
@@ -11,6 +12,7 @@ use farhold_world::sim::{CrewSeen, EntityId, Look, Seen};
 use nalgebra::{Isometry3, Point3, Vector3};
 
 use self::debris::Debris;
+use self::devices::Devices;
 use self::ships::Ships;
 use crate::build::Show;
 use crate::models::{Astronaut, Gait, Posture, prop};
@@ -24,6 +26,7 @@ pub struct Stage {
     astronaut: Astronaut,
     ships: Ships,
     debris: Debris,
+    devices: Devices,
     building: Show,
     props: BTreeMap<EntityId, Mesh>,
     gaits: BTreeMap<EntityId, Gait>,
@@ -38,6 +41,7 @@ impl Stage {
             astronaut: Astronaut::new(renderer),
             ships: Ships::default(),
             debris: Debris::new(renderer),
+            devices: Devices::default(),
             building: Show::new(renderer),
             props: BTreeMap::new(),
             gaits: BTreeMap::new(),
@@ -96,6 +100,7 @@ impl Stage {
                 }
             }
         }
+        self.devices.add(&mut self.scene, view, camera, renderer);
         self.debris.add(&mut self.scene, game, camera, seconds);
         self.building.add(&mut self.scene, game, camera, renderer);
         if game.hands.light {

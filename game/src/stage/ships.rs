@@ -47,7 +47,7 @@ impl Design {
 }
 
 fn sculpt(hull: Arc<Hull>, harm: Harm) -> Design<ShipModel<MeshData>> {
-    let model = ShipModel::sculpt(&hull, &harm);
+    let model = ShipModel::sculpt_standing(&hull, &harm);
     Design { hull, harm, model }
 }
 
@@ -112,7 +112,7 @@ impl Ships {
         if Arc::ptr_eq(hull, &ship.hull) || hull.rig.thrusters == ship.hull.rig.thrusters {
             add_flames(scene, model, ship, pose);
         }
-        add_lamps(scene, model, pose);
+        add_lamps(scene, model, ship, pose);
         add_sparks(scene, ship, pose, time_s);
     }
 }
@@ -152,9 +152,13 @@ fn add_flames(scene: &mut Scene, model: &ShipModel, ship: &ShipSeen, pose: Isome
     }
 }
 
-fn add_lamps(scene: &mut Scene, model: &ShipModel, pose: Isometry3<f64>) {
+fn add_lamps(scene: &mut Scene, model: &ShipModel, ship: &ShipSeen, pose: Isometry3<f64>) {
     let place = |point_m: Vector3<f64>| (pose * Point3::from(point_m)).coords;
-    for lamp in &model.lamps {
+    for lamp in model
+        .lamps
+        .iter()
+        .filter(|it| ship.systems.is_lit(&it.block))
+    {
         let (position_m, colour) = (place(lamp.position_m), lamp.colour);
         if !lamp.indoors {
             scene.glows.push(Glow {

@@ -2,8 +2,6 @@
 //!
 //! What can be summed is summed here, by whoever builds the hull, so that no tick has to.
 
-use std::collections::BTreeMap;
-
 use farhold_physics::rigid::Solid;
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
@@ -129,8 +127,8 @@ pub struct Container {
 pub struct Fittings {
     /// The sum of `plants`.
     pub plant: Plant,
-    /// What each block adds, by its lowest cell.
-    pub plants: BTreeMap<[i32; 3], Plant>,
+    /// What each block adds, with its lowest cell.
+    plants: Vec<([i32; 3], Plant)>,
     /// The joules that each holds.
     pub batteries: Vec<Fitted<f64>>,
     pub doors: Vec<Fitted<Door>>,
@@ -156,11 +154,17 @@ impl Fittings {
             let plant = Plant::of(block, cell_m, silhouette);
             if plant != Plant::default() {
                 fittings.plant.add(&plant, 1.0);
-                fittings.plants.insert(block.cells.min, plant);
+                fittings.plants.push((block.cells.min, plant));
             }
             fittings.fit(*block, cell_m);
         }
         fittings
+    }
+
+    /// What the block with this lowest cell adds to the plant.
+    pub fn plant_at(&self, cell: [i32; 3]) -> Option<&Plant> {
+        let found = self.plants.binary_search_by_key(&cell, |it| it.0);
+        found.ok().map(|at| &self.plants[at].1)
     }
 
     /// The leaves of every door, shut.

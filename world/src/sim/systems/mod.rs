@@ -172,10 +172,7 @@ impl Ship {
         let broken = harm.iter().map(|(cell, _)| cell).filter(is_broken);
         let off = own.off.iter().copied().filter(|cell| !is_broken(cell));
         let mut plant = fittings.plant;
-        for lost in broken
-            .chain(off)
-            .filter_map(|cell| fittings.plants.get(&cell))
-        {
+        for lost in broken.chain(off).filter_map(|cell| fittings.plant_at(cell)) {
             plant.add(lost, -1.0);
         }
         if own.lights_off {

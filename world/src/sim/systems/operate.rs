@@ -172,7 +172,7 @@ fn plan_for(region: &Region, index: usize, block: &Block) -> Option<Plan> {
         );
         return Some((action, Ok(Deed::Park(!own.parked))));
     }
-    let plant = fittings.plants.get(&key)?;
+    let plant = fittings.plant_at(key)?;
     let action = either(own.off.contains(&key), ["Switch on", "Switch off"]);
     let action = format!("{action} the {}", block.kind.title().to_lowercase());
     let deed = match own.lights_off && plant.lights_w > 0.0 {

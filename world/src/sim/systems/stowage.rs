@@ -216,48 +216,46 @@ impl World {
         at: usize,
         handling: Handling,
     ) -> Option<()> {
-        let (mut caught, mut unloaded) = (None, None);
-        match handling {
+        // The mass that comes aboard, which is negative for one that leaves, and its velocity.
+        let (gained_kg, velocity_mps) = match handling {
             Handling::Stow(thing) => {
                 let (found, body) = self.regions.live[index].thing(thing)?;
                 let Role::Plain(Form::Box { size_m }) = found.role else {
                     return None;
                 };
                 let (name, kg) = (self.name(thing).cloned(), body.mass()?.kg);
-                caught = Some((Item::Crate { name, size_m, kg }, body.motion().velocity_mps));
+                let velocity_mps = body.motion().velocity_mps;
                 self.despawn(index, thing);
+                let (ship, _) = self.regions.live[index].ship_mut(id)?;
+                ship.systems.stowage.each[at]
+                    .items
+                    .push(Item::Crate { name, size_m, kg });
+                (kg, velocity_mps)
             }
             Handling::Unload(place_m) => {
                 let item = self.ship(id)?.systems.stowage.each[at]
                     .items
                     .last()?
                     .clone();
-                unloaded = Some((self.put_out(id, item, place_m)?, place_m));
+                let thing = self.put_out(id, item, place_m)?;
+                let velocity_mps = self.body(thing)?.motion().velocity_mps;
+                let (ship, _) = self.regions.live[index].ship_mut(id)?;
+                let store = &mut ship.systems.stowage.each[at];
+                let kg = store.items.pop()?.kg();
+                store.unloaded.push((thing, place_m));
+                store.unloaded.retain(|_| !store.items.is_empty());
+                (-kg, velocity_mps)
             }
-        }
+        };
         let (ship, body) = self.regions.live[index].ship_mut(id)?;
-        let store = &mut ship.systems.stowage.each[at];
-        store
-            .items
-            .extend(caught.iter().map(|(item, _)| item.clone()));
-        if let Some(out) = unloaded {
-            store.items.pop();
-            store.unloaded.push(out);
-        }
-        if store.items.is_empty() {
-            store.unloaded.clear();
-        }
         ship.systems.stowage.weigh(&ship.hull);
         ship.systems.shaken = true;
         ship.reweigh(body);
-        body.wake();
-        if let Some((item, velocity_mps)) = caught {
-            let inside = body.origin().carry(&Motion::at(box_of(&ship.hull, at).0));
-            body.strike(
-                &inside.position_m,
-                &((velocity_mps - inside.velocity_mps) * item.kg()),
-            );
-        }
+        let inside = body.origin().carry(&Motion::at(box_of(&ship.hull, at).0));
+        body.strike(
+            &inside.position_m,
+            &((velocity_mps - inside.velocity_mps) * gained_kg),
+        );
         Some(())
     }
 

@@ -40,6 +40,8 @@ const CORNERING_G: f64 = 0.55;
 /// Of what would tip the ship over, this share is used.
 const TIPPING_SHARE: f64 = 0.55;
 const REVERSE_SHARE: f64 = 0.35;
+/// At full lock the top speed is less by this share, so that a turn is tight enough to be of use.
+const CORNER_SLOWING: f64 = 0.5;
 const EFFICIENCY: f64 = 0.85;
 /// A slower motor draws as if it were this fast.
 const STALL_MPS: f64 = 0.5;
@@ -279,9 +281,13 @@ impl Ship {
             }
             // Every axle points at one centre, on the line of the rearmost.
             let hub_m = wheels.helm.inverse() * tyre.top_m;
-            let inner = 1.0 - curvature * (hub_m.x - 0.5 * (low_m.x + high_m.x));
+            let right_m = hub_m.x - 0.5 * (low_m.x + high_m.x);
+            let (inner, swing) = (
+                (1.0 - curvature * right_m).max(0.2),
+                curvature * (high_m.z - hub_m.z),
+            );
             let upright = turn.up().vector().dot(&(wheels.helm * Vector3::y()));
-            state.steer_rad = -upright * (curvature * (high_m.z - hub_m.z)).atan2(inner.max(0.2));
+            state.steer_rad = -upright * swing.atan2(inner);
             let sense = if turn.facing().vector().dot(&forward) < -0.5 {
                 -1.0
             } else {
@@ -289,7 +295,8 @@ impl Ship {
             };
             let up = motion.rotation * turn.up().vector();
             let steer = UnitQuaternion::from_scaled_axis(up * state.steer_rad);
-            let ahead = steer * (motion.rotation * turn.facing().vector()) * sense;
+            let straight = motion.rotation * turn.facing().vector() * sense;
+            let ahead = steer * straight;
             let touch = tyres::touch(arena, body, tyre, up, ahead);
             state.touching = touch.is_some();
             state.rise_m = touch.map_or(0.8 * state.rise_m, |it| it.squeeze_m.min(tyre.travel_m));
@@ -306,7 +313,12 @@ impl Ship {
             state.roll_radps = -sense * along_mps / tyre.radius_m;
 
             let top_mps = tyre.speed_mps * (weight_mps2 / STANDARD_MPS2).sqrt().min(1.0);
+            let top_mps = top_mps * (1.0 - CORNER_SLOWING * wheels.steering.abs());
             let wanted_mps = top_mps * throttle.max(REVERSE_SHARE * throttle);
+            // The speed is that of the ship's middle, and each wheel rolls as its own circle needs.
+            let middle_m = touch.point_m - straight.cross(&up) * right_m;
+            let level = (straight - touch.normal * straight.dot(&touch.normal)).normalize();
+            let middle_mps = (motion.velocity_at(&middle_m) - ground_mps).dot(&level);
             let pulls = throttle != 0.0 && throttle.signum() * along_mps > -STALL_MPS;
             let change_g = match (pulls, braking || throttle != 0.0) {
                 (true, _) => DRIVING_G,
@@ -338,7 +350,8 @@ impl Ship {
                 most_n: 4.0 * tyre.load_n,
                 grip: tyre.grip,
                 traction: if pulls { 0.8 } else { 0.92 },
-                goal_mps: wanted_mps.clamp(along_mps - change_mps, along_mps + change_mps),
+                goal_mps: wanted_mps.clamp(middle_mps - change_mps, middle_mps + change_mps)
+                    * swing.hypot(inner),
                 limits_n: [limit_n(-1.0), limit_n(1.0)],
                 impulses_ns: Vector3::zeros(),
             });
@@ -348,15 +361,16 @@ impl Ship {
     /// Pays for the motors' work, and comes to rest if it has stopped.
     fn note_patches(&mut self, arena: &Arena, body: &Body, patches: &[Patch]) {
         let (throttle, may_rest, own) = (self.throttle(), self.may_rest(), &mut self.systems);
-        let mut fastest_mps: f64 = 0.0;
+        let (mut fastest_mps, mut work_j): (f64, f64) = (0.0, 0.0);
         for patch in patches {
             let slip_mps = body.motion().velocity_at(&patch.touch.point_m) - patch.ground_mps;
             fastest_mps = fastest_mps.max(slip_mps.norm());
-            let (along_mps, driven_ns) = (slip_mps.dot(&patch.axes[1]), patch.impulses_ns.y);
-            if driven_ns * throttle > 0.0 && throttle.signum() * along_mps > -STALL_MPS {
-                own.power.spent_j += driven_ns.abs() * along_mps.abs().max(STALL_MPS) / EFFICIENCY;
+            let along_mps = throttle.signum() * slip_mps.dot(&patch.axes[1]);
+            if throttle != 0.0 && along_mps > -STALL_MPS {
+                work_j += throttle.signum() * patch.impulses_ns.y * along_mps.max(STALL_MPS);
             }
         }
+        own.power.spent_j += work_j.max(0.0) / EFFICIENCY;
         let wheels = &mut own.wheels;
         let Some(patch) = patches.first() else {
             (wheels.down_ticks, wheels.still_ticks) = (wheels.down_ticks.saturating_sub(1), 0);
