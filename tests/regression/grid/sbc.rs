@@ -322,7 +322,11 @@ fn damaged_file_names_its_line_and_the_cause() {
         .iter_mut()
         .filter(|it| **it == b'@')
         .for_each(|it| *it = 0xff);
-    let cases: [(Vec<u8>, &str); 12] = [
+    let cases: [(Vec<u8>, &str); 13] = [
+        (
+            whole.replace("x=\"7\"", "x=\"7000000\"").into(),
+            ":5: CubeBlocks: a block is over 100000 cells",
+        ),
         (
             whole.replace("x=\"7\"", "x=\"7a\"").into(),
             ":5: Min: `7a` is not a number",

@@ -66,11 +66,6 @@ impl Block {
         self.orientation
     }
 
-    /// Whether its kind has a size, as opposed to being structure.
-    pub(super) fn is_device(&self) -> bool {
-        self.kind.spec().size.is_some()
-    }
-
     pub(super) fn has_natural_size(&self, cell_m: f64) -> bool {
         Self::new(self.kind, self.cells.min, self.orientation, cell_m).cells == self.cells
     }
@@ -80,7 +75,7 @@ impl Block {
     pub(super) fn suits(&self, cell_m: f64) -> bool {
         let is_within = |most: i32| self.cells.sides().iter().all(|it| (1..=most).contains(it));
         self.figures.are_sound()
-            && match self.is_device() {
+            && match self.kind.is_device() {
                 _ if self.figures.mass_kg != 0.0 => is_within(SIZE_MAX),
                 true => self.has_natural_size(cell_m),
                 false => is_within(STRETCH_MAX),

@@ -271,7 +271,7 @@ fn own_size(stroke: &Stroke, kind: Kind) -> Result<Option<Vector3<f64>>, Fault> 
     let is_sound = |side: &f64| side.fract() == 0.0 && (1.0..=f64::from(most)).contains(side);
     let cause = if stroke.stretch {
         "give `size` or `stretch`, not both".to_owned()
-    } else if kind.spec().size.is_some() && stroke.mass.is_none() {
+    } else if kind.is_device() && stroke.mass.is_none() {
         format!(
             "`{}` is a device, so it needs a `mass` to go with a size",
             kind.name()
@@ -302,7 +302,7 @@ fn extent(stroke: &Stroke, kind: Kind, natural: [i32; 3]) -> Result<(Cells, [i32
         }
         return Ok((area, natural));
     }
-    if kind.spec().size.is_some() {
+    if kind.is_device() {
         return Err((
             "stretch",
             format!("`{name}` is a device; give it a `size` and a `mass` instead"),

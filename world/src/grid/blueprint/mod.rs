@@ -153,7 +153,7 @@ impl Blueprint {
     }
 
     fn devices(&self) -> impl Iterator<Item = &Block> {
-        self.blocks.iter().filter(|block| block.is_device())
+        self.blocks.iter().filter(|block| block.kind.is_device())
     }
 
     /// The box round all of its blocks.

@@ -103,7 +103,10 @@ impl<'a> Text<'a> {
                 devices.push(Run { sample, area });
             }
         }
-        let plain = blueprint.blocks().iter().filter(|block| !block.is_device());
+        let plain = blueprint
+            .blocks()
+            .iter()
+            .filter(|block| !block.kind.is_device());
         let structure = Cells::merge(plain.map(|it| (likeness(it), it.cells)).collect())
             .into_iter()
             .filter_map(|(_, area)| {

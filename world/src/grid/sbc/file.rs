@@ -42,6 +42,7 @@ pub struct Part {
     pub min: [i32; 3],
     pub orientation: Orientation,
     pub paint: Paint,
+    pub line: usize,
 }
 
 impl File {
@@ -76,6 +77,18 @@ impl File {
         } else {
             Ok(file)
         }
+    }
+
+    /// The line of the block that is furthest from the middle of its grid, which is the likely
+    /// fault in a ship that is too wide.
+    pub fn furthest_line(&self) -> usize {
+        let reaches = self.grids.iter().flat_map(|grid| {
+            let place = |part: &Part| Vector3::from(part.min).cast::<f64>();
+            let middle =
+                grid.parts.iter().map(place).sum::<Vector3<f64>>() / grid.parts.len() as f64;
+            (grid.parts.iter()).map(move |part| ((place(part) - middle).amax() as u64, part.line))
+        });
+        reaches.max().map_or(1, |(_, line)| line)
     }
 
     fn read_ship<R: Read>(&mut self, xml: &mut Xml<R>) -> Result<(), Fault> {
@@ -163,6 +176,7 @@ impl File {
             entry,
             is_heavy: subtype.contains("Heavy"),
             is_main,
+            line: block.line,
             min,
             orientation: turn.or(old_turn).unwrap_or_default(),
             // Our lamps shine in the colour of their paint.

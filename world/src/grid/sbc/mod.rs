@@ -35,11 +35,9 @@ pub fn too_large() -> String {
 
 /// Imports the ship in `bytes`, which are those of `path`.
 pub fn read(path: &Path, bytes: impl Read) -> Result<Imported, InputError> {
-    let file =
-        File::read(&mut xml::Xml::new(text::Text::new(bytes, BYTES_MAX))).map_err(|fault| {
-            let place = format!("{}:{}", path.display(), fault.line);
-            InputError::new(place, fault.key, fault.cause)
-        })?;
+    let at = |line: usize| format!("{}:{line}", path.display());
+    let file = File::read(&mut xml::Xml::new(text::Text::new(bytes, BYTES_MAX)))
+        .map_err(|fault| InputError::new(at(fault.line), fault.key, fault.cause))?;
     let main = file.main_grid();
     let cell_m = file.grids[main].cell_m;
     let volume_m3: f64 = file.grids.iter().map(|grid| grid.volume_m3()).sum();
@@ -48,7 +46,7 @@ pub fn read(path: &Path, bytes: impl Read) -> Result<Imported, InputError> {
         .then(|| assemble(&file, main, SMALL_M).ok());
     let (blueprint, mut notes) = (fine.flatten())
         .map_or_else(|| assemble(&file, main, cell_m), Ok)
-        .map_err(|misfit| InputError::new(path.display(), "CubeGrids", misfit))?;
+        .map_err(|misfit| InputError::new(at(file.furthest_line()), "CubeBlocks", misfit))?;
     if is_mixed {
         notes.push(match blueprint.cell_m() == SMALL_M {
             true => "It has grids of both sizes, so it is redrawn in cells of 0.5 m.".to_owned(),

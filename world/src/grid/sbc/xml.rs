@@ -24,7 +24,7 @@ pub struct Fault {
 /// The start of an element.
 pub struct Tag {
     start: BytesStart<'static>,
-    line: usize,
+    pub line: usize,
 }
 
 impl Tag {
