@@ -4,7 +4,7 @@ use farhold_physics::character::{Input, Mode};
 use farhold_physics::flight::{self, Controls};
 use farhold_physics::rigid::Motion;
 use farhold_physics::space::Gravity;
-use farhold_world::sim::{EntityId, Intent, Order, Place};
+use farhold_world::sim::{EntityId, Intent, Order, Place, Switch};
 use nalgebra::{UnitQuaternion, vector};
 
 use super::outing::*;
@@ -37,6 +37,13 @@ fn burn(outing: &mut Outing, ship: EntityId) {
         ..Controls::default()
     });
     outing.world.tick(&[Intent { who: ship, order }]);
+}
+
+/// Opens the stern door, and waits for it.
+fn open_up(outing: &mut Outing, ship: EntityId) {
+    let order = Order::Switch(Switch::Doors, true);
+    outing.world.tick(&[Intent { who: ship, order }]);
+    outing.run(&Input::default(), 90);
 }
 
 fn booted(input: Input) -> Input {
@@ -123,13 +130,14 @@ fn door_is_passed_with_no_jump_landed_or_in_flight() {
             }),
         );
         let mut outing = Outing::new(world, at([0.0, 0.03, 17.0]), 0.0);
-        outing.run(&Input::default(), 60);
+        open_up(&mut outing, ship);
         stroll(&mut outing, ship, 4.0, |at_m| at_m.z < 0.0);
         assert!((outing.feet_in(ship).rotation * Vec3::y()).y > 1.0 - 1e-9);
         stroll(&mut outing, ship, -4.0, |at_m| at_m.z > 16.0);
         assert!((outing.feet().rotation * Vec3::y()).y > 1.0 - 1e-9);
     }
     let (mut outing, ship) = in_flight(racing(vector![0.1, 0.2, 0.1]), [0.0, 0.27, 5.0], 180.0);
+    open_up(&mut outing, ship);
     burn(&mut outing, ship);
     stroll(&mut outing, ship, 4.0, |at_m| at_m.z > 12.0);
     stroll(&mut outing, ship, -4.0, |at_m| at_m.z < 5.0);
@@ -138,6 +146,7 @@ fn door_is_passed_with_no_jump_landed_or_in_flight() {
 #[test]
 fn spacewalk_leaves_by_the_door_and_comes_back() {
     let (mut outing, ship) = in_flight(racing(Vec3::zeros()), [0.0, 0.27, 5.0], 180.0);
+    open_up(&mut outing, ship);
     // With no boots, the last stride carries on in a straight line.
     outing.run(&walk(4.0), 30);
     let mut last_stride = outing.feet_in(ship);

@@ -72,7 +72,7 @@ impl Plant {
             }),
             reactor_w: reactor.map_or(0.0, |it| it.power.0),
             reactor_kgps: reactor.map_or(0.0, |it| it.power.0 / it.energy.0),
-            tank_kg: spec.tank.as_ref().map_or(0.0, |it| it.capacity.0),
+            tank_kg: block.capacity_kg().unwrap_or(0.0),
             lights_w: draw_w(block.kind.light_range_m().is_some()),
             gravity_w: draw_w(spec.deck_gravity.is_some()),
             turning_w: draw_w(spec.wheel.is_some()),
