@@ -1,7 +1,7 @@
 //! The block menu: where its parts lie, and what the pointer does to them. Positions are in points
 //! from the middle of the window.
 
-use farhold_world::grid::{Group, Kind, Paint};
+use farhold_world::grid::{Block, Group, Kind, Orientation, Paint};
 use macroquad::input::MouseButton;
 use macroquad::math::{Rect, Vec2};
 
@@ -69,11 +69,16 @@ pub struct Catalogue {
     pub carried: Option<Kind>,
 }
 
-/// The kinds of a group, with like ones together and the lightest first.
+/// The kinds of a group, with like ones together and the smallest first.
 fn kinds_of(tab: Option<Group>) -> Vec<Kind> {
     let is_in = |kind: &Kind| tab.is_none_or(|group| kind.group() == group);
     let mut kinds: Vec<Kind> = Kind::all().filter(is_in).collect();
-    kinds.sort_by_key(|it| (it.group(), it.finish() as u8, it.shape() as u8));
+    let cells = |kind: Kind| {
+        Block::new(kind, [0; 3], Orientation::default(), 0.5)
+            .cells
+            .count()
+    };
+    kinds.sort_by_key(|it| (it.group(), it.finish() as u8, it.shape() as u8, cells(*it)));
     kinds
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use farhold_world::grid::{
-    Block, Blueprint, Cells, Edit, Hull, Misfit, Orientation, Prospect, Side,
+    Block, Blueprint, Cells, Edit, Hull, Lading, Misfit, Orientation, Prospect, Side,
 };
 use farhold_world::sim::{Build, EntityId, Keel, Mooring};
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
@@ -44,6 +44,14 @@ pub struct Outlook {
     hull: Arc<Hull>,
     dead: Vec<bool>,
     edit: Option<Arc<Edit>>,
+}
+
+/// What a new ship comes with: full tanks, and nothing else.
+pub fn fresh(hull: &Hull) -> Lading<'static> {
+    Lading {
+        fuel_kg: hull.fuel_capacity_kg(),
+        ..Lading::default()
+    }
 }
 
 fn same<T>(one: &Option<Arc<T>>, other: Option<&Arc<T>>) -> bool {
@@ -210,38 +218,43 @@ impl Builder {
             (Sketch::Stamp(stamp, ..), None) => {
                 let hull = stamp.hull()?;
                 let last = last.filter(|it| it.ship.is_none() && Arc::ptr_eq(&it.hull, hull));
-                return last
-                    .or_else(|| Some(Outlook::new(None, hull, hull.fuel_capacity_kg(), &[])));
+                return last.or_else(|| Some(Outlook::new(None, hull, fresh(hull))));
             }
             (_, Some(ship)) => sight.vessel(ship)?,
             (_, None) => (sight.vessel(last.as_ref()?.ship?))
                 .filter(|vessel| vessel.gap_m(&feet_m) < super::aim::REACH_M)?,
         };
         let (id, ship) = (Some(vessel.seen.id), vessel.ship);
+        let cargo = ship.systems.cargo.iter().map(|it| (it.block, it.kg));
+        let lading = Lading {
+            fuel_kg: ship.fuel_kg,
+            dead: &ship.dead,
+            cargo: &cargo.collect::<Vec<(Block, f64)>>(),
+        };
         let mut outlook = last
             .filter(|it| it.ship == id && Arc::ptr_eq(&it.hull, &ship.hull) && it.dead == ship.dead)
             .filter(|it| (it.now.mass.kg - ship.mass.kg).abs() < 1e-3 * ship.mass.kg)
-            .unwrap_or_else(|| Outlook::new(id, &ship.hull, ship.fuel_kg, &ship.dead));
+            .unwrap_or_else(|| Outlook::new(id, &ship.hull, lading));
         let changes = !matches!(ghost.sketch, Sketch::Paint(..) | Sketch::Mark(_));
         let edit = Some(&ghost.edit).filter(|_| changes && ghost.ship.is_some());
         if !same(&outlook.edit, edit) {
             outlook.edit = edit.cloned();
             outlook.after = edit
                 .filter(|edit| vessel.grid().is_some_and(|grid| grid.check(edit).is_ok()))
-                .and_then(|edit| Prospect::after(&ship.hull, ship.fuel_kg, &ship.dead, edit));
+                .and_then(|edit| Prospect::after(&ship.hull, lading, edit));
         }
         Some(outlook)
     }
 }
 
 impl Outlook {
-    fn new(ship: Option<EntityId>, hull: &Arc<Hull>, fuel_kg: f64, dead: &[bool]) -> Self {
+    fn new(ship: Option<EntityId>, hull: &Arc<Hull>, lading: Lading) -> Self {
         Self {
             ship,
-            now: Prospect::of(hull, fuel_kg, dead),
+            now: Prospect::of(hull, lading),
             after: None,
             hull: Arc::clone(hull),
-            dead: dead.to_vec(),
+            dead: lading.dead.to_vec(),
             edit: None,
         }
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use farhold_world::grid::{Blueprint, Hull, Imported, Prospect};
 
+use super::ghost::fresh;
 use super::picture::Picture;
 
 /// The most letters in a name, which then fits any file system's limit.
@@ -80,7 +81,7 @@ impl Entry {
         let hull = Hull::new(&imported.blueprint);
         let thrusters = hull.rig.thrusters.len();
         Ok(Loaded {
-            prospect: Prospect::of(&hull, hull.fuel_capacity_kg(), &[]),
+            prospect: Prospect::of(&hull, fresh(&hull)),
             picture: Picture::of(&hull, PICTURE_PX).into(),
             is_hold: thrusters == 0 && !hull.has_helm(),
             thrusters,

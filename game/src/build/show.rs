@@ -15,8 +15,8 @@ use crate::models::ShipModel;
 use crate::play::{Game, Subject, Vessel, surface_m};
 use crate::render::{Camera, Finish, Instance, Line, Mesh, MeshData, Renderer, Scene};
 
-const FITS: [f32; 4] = [0.3, 1.0, 0.45, 0.72];
-const REFUSED: [f32; 4] = [1.0, 0.22, 0.16, 0.72];
+const FITS: [f32; 4] = [0.3, 1.0, 0.68, 0.8];
+const REFUSED: [f32; 4] = [1.0, 0.22, 0.16, 0.8];
 const REMOVED: [f32; 4] = [1.0, 0.45, 0.1, 0.6];
 const MARKED: [f32; 4] = [0.3, 0.75, 1.0, 0.3];
 const STOCKS: [f32; 4] = [0.35, 0.8, 1.0, 0.4];
@@ -184,7 +184,7 @@ impl Show {
                     let extent = block.cells.metres(cell_m);
                     let pose = Isometry3::from_parts(extent.0.into(), block.rotation());
                     chalk.model(model, pose * Translation3::from(-middle_m), unscaled, tint);
-                    chalk.outline(extent, tint);
+                    chalk.outline(extent, tint.map(|part| 0.6 + 0.4 * part));
                 }
             }
             Sketch::Stamp(stamp, turn, shift) => {

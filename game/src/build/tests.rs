@@ -344,3 +344,30 @@ fn saved_ship_stays_in_its_folder_is_replaced_only_when_asked_and_loads_again() 
         (2, built)
     );
 }
+
+#[test]
+fn door_opens_by_hand_and_shuts_from_the_helm_and_a_lost_seat_is_told() {
+    let data = tempfile::tempdir().unwrap();
+    let hut = "version = 1\nname = 'Hut'\ncell = 0.5\nblocks = [
+        { kind = 'floor', at = [0, -1, -5], to = [3, -1, 0] },
+        { kind = 'door', at = [0, 0, 0] }, { kind = 'cockpit', at = [0, 0, -5] }]";
+    std::fs::write(data.path().join("hut.toml"), hut).unwrap();
+    let mut player = Player::builder(&format!(
+        "{DECK}[[ship]]\nname = 'Hut'\nblueprint = '{}'\nmoor = 'stocks'\nposition = [0, 1.3, -3.2]
+         [[at]]\ntime = 2\nwho = 'Hut'\ndestroy = [0, 0, -5]",
+        data.path().join("hut.toml").display()
+    ));
+    player.aim([0.5, 1.0, 0.0]);
+    assert_eq!(player.game.prompt().unwrap().action, "Open the door");
+    player.tap(F);
+    assert!(player.ship().has_open_door() && player.subject().seat.is_none());
+    player.aim([0.5, 9.0, 0.0]);
+    player.tap(F);
+    player.tap(B);
+    assert!(!player.ship().has_open_door() && player.game.hands.boots);
+
+    player.until(180, |subject| subject.view.time_s > 2.2);
+    let told = player.game.notice.clone().unwrap().0;
+    assert_eq!(told, "Hut: lost 1 block; your seat is gone");
+    assert!(player.subject().on_foot.is_some());
+}

@@ -1,6 +1,8 @@
-//! The ship's panel: its envelope as twelve bars with the demand inside, its thrusters, its fuel
-//! and its stopping distance.
+//! The ship's panel: its envelope with the demand inside and its thrusters, or a rover's wheels, and
+//! then its stores and locks.
 
+use farhold_world::sim::{LockSeen, LockState, SystemsSeen};
+use macroquad::color::Color;
 use macroquad::math::Rect;
 
 use super::{Bars, Overlay, Pen, Rows, Sheet, envelope, ink, units};
@@ -10,9 +12,112 @@ use crate::play::Vessel;
 const LAMPS_MAX: usize = 48;
 
 pub fn draw(sheet: &Sheet, vessel: Vessel) {
-    let (pen, ship) = (sheet.pen, vessel.ship);
-    let capacity_kg = ship.hull.fuel_capacity_kg();
-    let mut rows = Rows::in_corner(pen, 10.5 + f32::from(capacity_kg > 0.0));
+    let (pen, ship, systems) = (sheet.pen, vessel.ship, &vessel.ship.systems);
+    let stowed = systems.cargo.iter().map(|it| (it.kg, it.capacity_kg));
+    let (cargo_kg, room_kg) = stowed.fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+    let stores = [
+        ("FUEL", ship.fuel_kg, ship.hull.fuel_capacity_kg()),
+        ("CHARGE", systems.charge_j, systems.capacity_j),
+    ];
+    let stores: Vec<_> = stores.into_iter().filter(|it| it.2 > 0.0).collect();
+    let cargo =
+        (room_kg > 0.0).then(|| format!("{} of {}", units::mass(cargo_kg), units::mass(room_kg)));
+    let open = systems.doors.iter().filter(|door| door.open).count();
+    let lines = [
+        ("POWER", power(systems)),
+        ("CARGO", cargo.map(|text| (text, ink::TEXT))),
+        ("GEAR", locks(&systems.gear, "locked")),
+        ("CLAMPS", locks(&systems.clamps, "docked")),
+        (
+            "DOORS",
+            (open > 0).then(|| (format!("{open} open"), ink::AMBER)),
+        ),
+    ];
+    let lines: Vec<_> = lines
+        .into_iter()
+        .filter_map(|it| Some((it.0, it.1?)))
+        .collect();
+    let own = if vessel.is_rover() { 4.1 } else { 10.5 };
+    let mut rows = Rows::in_corner(pen, own + (stores.len() + lines.len()) as f32);
+    match vessel.is_rover() {
+        true => wheels(sheet, &mut rows, vessel),
+        false => engines(pen, &mut rows, vessel),
+    }
+    for (name, held, capacity) in stores {
+        rows.gauge(name, held / capacity);
+    }
+    for (name, (text, colour)) in lines {
+        rows.caption(name, &text, colour);
+    }
+}
+
+fn power(systems: &SystemsSeen) -> Option<(String, Color)> {
+    let (made_w, drawn_w) = (systems.made_w, systems.drawn_w);
+    let text = format!(
+        "makes {}, draws {}",
+        units::power(made_w),
+        units::power(drawn_w)
+    );
+    let runs_down = systems.charge_j < 300.0 * (drawn_w - made_w);
+    let colour = if runs_down { ink::AMBER } else { ink::TEXT };
+    (made_w + drawn_w + systems.capacity_j > 0.0).then_some((text, colour))
+}
+
+/// How some gear or clamps stand, unless they are all idle.
+fn locks(locks: &[LockSeen], holding: &str) -> Option<(String, Color)> {
+    let count = |is: fn(&LockState) -> bool| locks.iter().filter(|it| is(&it.state)).count();
+    match count(|it| matches!(it, LockState::Locked(_))) {
+        0 => (count(|it| *it == LockState::Ready) > 0).then(|| ("ready".to_owned(), ink::AMBER)),
+        held => Some((format!("{held} of {} {holding}", locks.len()), ink::GOOD)),
+    }
+}
+
+/// A lamp for each wheel that is lit while it grips, the brake, and how the rover leans.
+fn wheels(sheet: &Sheet, rows: &mut Rows, vessel: Vessel) {
+    let systems = &vessel.ship.systems;
+    let (down, count) = (
+        systems.wheels.iter().filter(|it| it.touching).count(),
+        systems.wheels.len(),
+    );
+    rows.caption(
+        "WHEELS",
+        &format!("{down} of {count} on the ground"),
+        ink::TEXT,
+    );
+    let row = rows.take(1.1);
+    let pitch = (row.w / count as f32).min(24.0);
+    for (index, wheel) in systems.wheels.iter().enumerate() {
+        let colour = match wheel.touching {
+            _ if !vessel.ship.harm.works(&wheel.block) => ink::ALARM,
+            true => ink::GOOD,
+            false => ink::TRACK,
+        };
+        let lamp = Rect::new(
+            row.x + pitch * index as f32,
+            row.y + 3.0,
+            pitch * 0.85,
+            10.0,
+        );
+        sheet.pen.rounded(lamp, 4.0, colour);
+    }
+    let up = (vessel.seen.motion.rotation * vessel.helm_axes()).inverse() * sheet.subject.up();
+    let [climb_deg, lean_deg] = [-up.z, up.x].map(|sine| sine.clamp(-1.0, 1.0).asin().to_degrees());
+    let colour = if up.y < 0.85 { ink::AMBER } else { ink::TEXT };
+    let way = if climb_deg < 0.0 { "down" } else { "up" };
+    let text = format!(
+        "{:.0}° {way}, {:.0}° across",
+        climb_deg.abs(),
+        lean_deg.abs()
+    );
+    rows.caption("SLOPE", &text, colour);
+    match systems.parked {
+        true => rows.caption("PARKING BRAKE", "on", ink::AMBER),
+        false => rows.caption("PARKING BRAKE", "off", ink::TEXT),
+    };
+}
+
+fn engines(pen: &Pen, rows: &mut Rows, vessel: Vessel) {
+    let ship = vessel.ship;
     rows.caption("THRUST ENVELOPE", "m/s², °/s²", ink::DIM);
     let helm = vessel.helm_axes();
     let demand = Bars::of_demand(&ship.report.demand, &ship.mass, &helm);
@@ -25,9 +130,6 @@ pub fn draw(sheet: &Sheet, vessel: Vessel) {
         dead => rows.caption("THRUSTERS", &format!("{dead} of {count} dead"), ink::ALARM),
     };
     lamps(pen, vessel, rows.take(1.1));
-    if capacity_kg > 0.0 {
-        rows.gauge("FUEL", ship.fuel_kg / capacity_kg);
-    }
     match ship.report.stopping_m {
         Some(metres) => rows.caption("STOPS IN", &units::distance(metres), ink::TEXT),
         None => rows.caption("STOPS IN", "not at this attitude", ink::AMBER),

@@ -2,6 +2,7 @@
 
 use farhold_physics::character::Mode as Footing;
 use farhold_physics::flight::{Mode, Phase};
+use farhold_world::sim::Mooring;
 use macroquad::math::{Rect, vec2};
 
 use super::{Align, Face, MARGIN, Sheet, ink, units};
@@ -108,6 +109,12 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
         add(&[Jetpack], &switch("Jetpack", game.hands.jetpack));
         add(&[Light], &switch("Light", game.hands.light));
         add(&[Slot1, Blocks], "Build, all blocks");
+    } else if let Some(helm) = subject.helm().filter(Vessel::is_rover) {
+        add(&[Forward, Back], "Drive, reverse");
+        add(&[Left, Right], "Steer");
+        if !helm.ship.dead.is_empty() {
+            add(&[Up], "Lift off");
+        }
     } else if let Some(helm) = subject.helm() {
         if !helm.on_autopilot() {
             add(MOVE, "Thrust");
@@ -123,6 +130,23 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
         hints.push(sheet.hint(&[Target], "Next target"));
     }
     let mut add = |actions: &[Action], meaning: &str| hints.push(sheet.hint(actions, meaning));
+    if let Some(helm) = subject.helm().filter(|_| !game.watching) {
+        let systems = &helm.ship.systems;
+        if systems.gear.len() + systems.wheels.len() + systems.clamps.len() > 0 {
+            let words = match systems.clamps.is_empty() {
+                true => ["Park", "Release the lock"],
+                false => ["Park or dock", "Release, undock"],
+            };
+            add(&[Park], words[usize::from(systems.parked)]);
+        }
+        if !systems.doors.is_empty() {
+            add(
+                &[Doors],
+                ["Open the doors", "Shut the doors"][usize::from(helm.has_open_door())],
+            );
+        }
+        add(&[Light, Lamps], "Headlight, ship's lights");
+    }
     if subject.seat.is_some() && !game.watching {
         add(&[Board], "Leave the seat");
     }
@@ -149,12 +173,34 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
         ..
     } = *sheet;
     let name = |vessel: Vessel| play::Target::Thing(vessel.seen.id).name(subject);
-    if let Some(vessel) = subject.boardable() {
+    if let Some(vessel) = subject.boardable().filter(|_| game.prompt().is_none()) {
         return Some(format!(
             "{} Take the seat of {}",
             keys.cap(Board),
             name(vessel)
         ));
+    }
+    if let Some(helm) = subject.helm().filter(|helm| !helm.on_autopilot()) {
+        if helm.ship.systems.parked {
+            return Some(format!(
+                "It is locked in place.  {} releases it",
+                keys.cap(Park)
+            ));
+        }
+        if helm.is_rover() {
+            let (drive, left, right) = (keys.cap(Forward), keys.cap(Left), keys.cap(Right));
+            let still = subject.velocity().0.norm() < 1.0;
+            return still.then(|| format!("Hold {drive} to drive, and steer with {left}{right}"));
+        }
+        if helm.ship.dead.is_empty() {
+            return Some(format!(
+                "It has no thrusters.  {} steps out, to build some",
+                keys.cap(Board)
+            ));
+        }
+        if helm.ship.mooring == Mooring::Stocks {
+            return Some(format!("Hold {} to lift off the stocks", keys.cap(Up)));
+        }
     }
     let target = game.hands.target(subject)?.name(subject);
     let (at_home, place) = (
@@ -245,15 +291,34 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
     }
 }
 
+/// What the player could do to the block that they look at.
+pub fn prompt(sheet: &Sheet) {
+    if let Some(prompt) = sheet.game.prompt() {
+        let (text, colour) = match prompt.refusal {
+            None => (
+                format!("{} {}", sheet.keys.cap(Board), prompt.action),
+                ink::TEXT,
+            ),
+            Some(why) => (format!("{}: {why}", prompt.action), ink::AMBER),
+        };
+        let at = sheet.lens.centre + vec2(0.0, 58.0);
+        sheet.pen.banner(&text, at, Face::Body, colour);
+    }
+}
+
 /// The lines at the top of the screen: `advice`, then the ship's warning, then the latest notice.
 pub fn banners(sheet: &Sheet, advice: Option<String>) {
     let Sheet {
         pen, subject, game, ..
     } = *sheet;
-    let warning = subject.vessel.and_then(|vessel| vessel.ship.report.warning);
+    let warning = subject.vessel.and_then(|vessel| {
+        let of_flight = vessel.ship.report.warning.filter(|_| !vessel.is_rover());
+        let of_systems = vessel.ship.systems.notice.map(|it| it.to_string());
+        of_systems.or(of_flight.map(|it| it.to_string()))
+    });
     let lines = [
         advice.map(|text| (text, Face::Large, ink::TEXT)),
-        warning.map(|warning| (units::title(&warning.to_string()), Face::Figure, ink::ALARM)),
+        warning.map(|warning| (units::title(&warning), Face::Figure, ink::ALARM)),
         game.notice
             .as_ref()
             .map(|(text, _)| (text.clone(), Face::Body, ink::AMBER)),

@@ -3,6 +3,7 @@
 use farhold_physics::character::{Mode as Footing, Stance};
 use farhold_physics::flight::Mode;
 use farhold_physics::space::Gravity;
+use farhold_world::sim::Mooring;
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 use nalgebra::Vector3;
@@ -30,7 +31,10 @@ pub fn instruments(sheet: &Sheet) {
         None => "SPEED".to_owned(),
     };
     let mut dials = vec![(measure, units::speed(velocity_mps.norm()))];
-    if subject.body().gravity != Gravity::None {
+    if subject.vessel.is_some_and(|vessel| vessel.is_rover()) {
+        let kmph = velocity_mps.norm() * 3.6;
+        dials.push(("ROAD SPEED".to_owned(), format!("{kmph:.0} km/h")));
+    } else if subject.body().gravity != Gravity::None {
         let over = match subject.is_in_space() {
             true => format!(
                 "OVER THE {}",
@@ -154,6 +158,10 @@ fn control(vessel: Vessel) -> (String, Color) {
         );
     }
     let (text, colour) = match vessel.ship.controls.mode {
+        _ if vessel.ship.mooring == Mooring::Stocks => ("On stocks", ink::AMBER),
+        _ if vessel.ship.mooring == Mooring::Ground => ("Anchored", ink::AMBER),
+        _ if vessel.ship.systems.parked => ("Parked", ink::AMBER),
+        _ if vessel.is_rover() => ("Driving", ink::ACCENT),
         Mode::Assist => ("Flight assist on", ink::ACCENT),
         Mode::Drift => ("Flight assist off", ink::AMBER),
         Mode::Direct => ("Direct control", ink::AMBER),
@@ -188,7 +196,9 @@ pub fn attitude(sheet: &Sheet) {
             },
         );
     }
-    let flying = subject.vessel.filter(|vessel| !vessel.seen.grounded);
+    let flying = subject
+        .vessel
+        .filter(|it| !it.seen.grounded && !it.is_rover() && it.ship.mooring == Mooring::Free);
     if let Some(vessel) = flying {
         let nose = vessel.seen.motion.rotation
             * subject

@@ -40,6 +40,8 @@ const COLUMNS: [Column; 6] = [
             (&[Match], "Match the target"),
             (&[Prograde, Retrograde], "Prograde, retrograde"),
             (&[Direct], "Direct control"),
+            (&[Park], "Park, lock, dock"),
+            (&[Doors, Lamps], "Doors, ship's lights"),
             (&[Board], "Leave the seat"),
         ],
     ),
@@ -103,7 +105,7 @@ const COLUMNS: [Column; 6] = [
     ),
 ];
 
-const COLUMN_WIDTH: f32 = 330.0;
+const COLUMN_WIDTH: f32 = 350.0;
 const ROW: f32 = 21.0;
 
 /// Draws the pause screen, which says that keys are changed in the `settings` file.
@@ -127,7 +129,7 @@ pub fn menu(sheet: &Sheet, settings: Option<&Path>) {
     );
     for (column, (title, rows)) in COLUMNS.into_iter().enumerate() {
         let across = COLUMN_WIDTH * ((column % 3) as f32 - 1.0) - 30.0;
-        let top = centre + vec2(across, [-282.0, 32.0][column / 3]);
+        let top = centre + vec2(across, [-288.0, 38.0][column / 3]);
         pen.text(
             title,
             top + vec2(10.0, 0.0),

@@ -58,6 +58,7 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         (guide::keys(sheet), guide::advice(sheet))
     };
     building::aimed(sheet);
+    guide::prompt(sheet);
     key_list(sheet, &hints);
     let advice = match sheet.game.watching {
         true => None,

@@ -31,6 +31,10 @@ pub fn mass(kg: f64) -> String {
     }
 }
 
+pub fn power(watts: f64) -> String {
+    format!("{} kW", brief(watts / 1e3))
+}
+
 /// As "1 block" or "12 blocks".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -3,7 +3,7 @@
 use farhold_physics::TICK_S;
 use farhold_physics::character::{Input, Mode as Footing, Settings, Stance};
 use farhold_physics::flight::{Controls, Mode, Order as Job, Phase};
-use farhold_world::sim::{CrewSeen, EntityId, Intent, Order};
+use farhold_world::sim::{CrewSeen, EntityId, Intent, Order, Switch};
 use nalgebra::{Vector2, Vector3};
 
 use super::{Subject, Target, Vessel};
@@ -105,6 +105,10 @@ impl Hands {
         None
     }
 
+    pub(super) fn operate(&mut self, ship: EntityId, cell: [i32; 3]) {
+        self.queued.push(Order::Operate(ship, cell));
+    }
+
     fn change_warp(&mut self, action: Action, now: u32) {
         let asked = self.queued.iter().rev().find_map(|order| match order {
             Order::Warp(rate) => Some(*rate),
@@ -133,7 +137,15 @@ impl Hands {
     }
 
     fn press_at_helm(&mut self, action: Action, subject: &Subject, helm: Vessel) -> Option<String> {
-        let controls = &helm.ship.controls;
+        let (controls, systems) = (&helm.ship.controls, &helm.ship.systems);
+        let thrown = match action {
+            Action::Park => Some((Switch::Park, !systems.parked)),
+            Action::Lamps => Some((Switch::Lights, !systems.lights)),
+            Action::Doors => Some((Switch::Doors, !helm.has_open_door())),
+            _ => None,
+        };
+        self.queued
+            .extend(thrown.map(|(switch, on)| Order::Switch(switch, on)));
         let (mode, job) = self.switch.unwrap_or((controls.mode, controls.order));
         let target = self.target(subject);
         let thing = match target {

@@ -15,10 +15,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use farhold_world::cosmos::Cosmos;
-use farhold_world::grid::Block;
+use farhold_world::grid::{Block, Shape};
 use farhold_world::input::InputError;
 use farhold_world::scenario::{Run, Scenario};
-use farhold_world::sim::{EntityId, Event, Intent, Look, Order, Session, View};
+use farhold_world::sim::{EntityId, Event, Intent, Look, Order, Prompt, Session, View};
 use nalgebra::Vector2;
 
 use crate::build::{Builder, Sight};
@@ -109,6 +109,17 @@ impl Game {
         self.notice = Some((text.into(), NOTICE_S));
     }
 
+    /// What the key that boards would do instead to the block that the player looks at.
+    pub fn prompt(&self) -> Option<Prompt> {
+        let hit = self.builder.aimed()?;
+        // Someone who walks up to a ship means to get in, whichever leg is in front of them.
+        let is_leg = matches!(hit.block.kind.shape(), Shape::Gear | Shape::Wheel);
+        match is_leg && self.subject()?.boardable().is_some() {
+            true => None,
+            false => self.run.prompt(self.who, hit.ship, hit.cell),
+        }
+    }
+
     /// Carries out a key press.
     pub fn press(&mut self, action: Action) -> Result<(), InputError> {
         let on_foot = self.subject().is_some_and(|it| it.on_foot.is_some());
@@ -124,6 +135,11 @@ impl Game {
         };
         match action {
             _ if had_panel || !applies => {}
+            Action::Board if self.prompt().is_some() => {
+                if let Some(hit) = self.builder.aimed() {
+                    self.hands.operate(hit.ship, hit.cell);
+                }
+            }
             Action::View => self.chase.third_person ^= true,
             Action::Pause => self.clock.paused ^= true,
             Action::Step if self.viewer => self.clock.step(),

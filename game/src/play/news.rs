@@ -27,7 +27,7 @@ impl Losses {
         let mut news = None;
         for event in events {
             let (Event::Destroyed { ship, .. } | Event::Split { ship, .. }) = *event else {
-                news = plain(event).or(news);
+                news = plain(event, before).or(news);
                 continue;
             };
             let (now_s, at_m) = (before.view.time_s, before.seen.motion.position_m);
@@ -74,8 +74,18 @@ impl Losses {
     }
 }
 
-fn plain(event: &Event) -> Option<String> {
+fn plain(event: &Event, subject: &Subject) -> Option<String> {
     match event {
+        Event::Docked { ship, other } => {
+            let own = subject.ride()?.seen.id;
+            let (_, mate) = [(ship, other), (other, ship)]
+                .into_iter()
+                .find(|it| *it.0 == own)?;
+            Some(format!(
+                "Docked with {}",
+                Target::Thing(*mate).name(subject)
+            ))
+        }
         Event::Refused { why, .. } => Some(format!("Cannot do that: {why}")),
         Event::WarpEnded { why } => Some(format!("Time warp ended: {why}")),
         Event::Fault { cause } => Some(format!("Fault: {cause}")),

@@ -62,6 +62,16 @@ impl<'a> Vessel<'a> {
         self.seen.name.is_some() && self.ship.hull.has_helm() && !self.ship.dead.is_empty()
     }
 
+    /// Whether it has wheels and no thrusters, or its wheels have the controls.
+    pub fn is_rover(&self) -> bool {
+        let systems = &self.ship.systems;
+        systems.driving || (!systems.wheels.is_empty() && self.ship.dead.is_empty())
+    }
+
+    pub fn has_open_door(&self) -> bool {
+        self.ship.systems.doors.iter().any(|door| door.open)
+    }
+
     /// Whether it has a deck with gravity, to walk about on.
     pub fn is_walkable(&self) -> bool {
         self.ship.hull.deck_gravity_mps2 > 0.0
@@ -164,7 +174,7 @@ impl<'a> Subject<'a> {
     pub fn steers_by_mouse(&self) -> bool {
         let by_hand = |helm: Vessel| {
             let pointed = matches!(helm.ship.controls.mode, Mode::Prograde | Mode::Retrograde);
-            !helm.on_autopilot() && !helm.seen.grounded && !pointed
+            !helm.on_autopilot() && !helm.seen.grounded && !pointed && !helm.is_rover()
         };
         self.on_foot.is_some() || self.helm().is_some_and(by_hand)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use farhold_world::grid::{Block, Edit, Hull, Kind, Orientation, Prospect, Side};
+use farhold_world::grid::{Block, Edit, Hull, Kind, Lading, Orientation, Prospect, Side};
 use farhold_world::input::Source;
 use farhold_world::scenario::{Run, Scenario};
 use farhold_world::sim::{Build, EntityId, Intent, Look, Order, Session, ShipSeen, View};
@@ -10,10 +10,17 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-const SCENARIO: &str = "name = 'yard'\nseconds = 1\n[site]\nkind = 'space'\nsurvival = true
+const SCENARIO: &str = "name = 'yard'\nseconds = 1\n[site]\nkind = 'space'
     [[ship]]\nname = 'ship'\nblueprint = 'lander'\nposition = [0, 0, 0]\nassist = false
     [[character]]\nname = 'ada'\nposition = [0, 30, 0]
     [[at]]\ntime = 0\nwho = 'ship'\nlose_thruster = 1";
+
+fn fuelled(fuel_kg: f64) -> Lading<'static> {
+    Lading {
+        fuel_kg,
+        ..Lading::default()
+    }
+}
 
 fn ship_in(run: &Run, id: EntityId) -> ShipSeen {
     let mut view = View::default();
@@ -53,7 +60,14 @@ fn prospect_equals_the_ship_after_the_edit() {
         for _ in 0..25 {
             let was = ship_in(&run, id);
             let edit = some_edit(&was.hull, &mut random);
-            let foreseen = Prospect::after(&was.hull, was.fuel_kg, &was.dead, &edit);
+            let foreseen = Prospect::after(
+                &was.hull,
+                Lading {
+                    dead: &was.dead,
+                    ..fuelled(was.fuel_kg)
+                },
+                &edit,
+            );
             let build = Build::Edit(id, Arc::new(edit));
             let Some(foreseen) = foreseen.filter(|_| run.check_build(who, &build).is_ok()) else {
                 continue;
@@ -96,7 +110,7 @@ fn prospect_equals_the_ship_after_the_edit() {
 fn advice_names_what_a_ship_lacks() {
     let advice = |strokes: &str, gravity_mps2: f64| {
         let hull = Hull::new(&super::draw("", strokes).unwrap());
-        Prospect::of(&hull, hull.fuel_capacity_kg(), &[]).advice(gravity_mps2)
+        Prospect::of(&hull, fuelled(hull.fuel_capacity_kg())).advice(gravity_mps2)
     };
     let plate = "{ kind = 'armour', at = [-2, 0, -2], to = [2, 0, 2] },";
     assert_eq!(advice(plate, 9.81), ["no pilot's seat", "no thrusters"]);
@@ -112,5 +126,31 @@ fn advice_names_what_a_ship_lacks() {
     assert!(advice(&lifter(2), 1.0).contains(&"lift is off balance: 0% is usable".to_owned()));
 
     let lander = Hull::new(&farhold_world::grid::Blueprint::builtin("lander").unwrap());
-    assert_eq!(Prospect::of(&lander, 1.0, &[]).advice(9.81), [""; 0]);
+    assert_eq!(Prospect::of(&lander, fuelled(1.0)).advice(9.81), [""; 0]);
+}
+
+#[test]
+fn cargo_weighs_in_until_its_container_goes() {
+    let strokes = "{ kind = 'armour', at = [-1, 0, 0] }, { kind = 'cargo', at = [0, 0, 0] }";
+    let grid = super::draw("", strokes).unwrap();
+    let (hull, cargo) = (Hull::new(&grid), &[(grid.blocks()[1], 500.0)]);
+    let without = |cell: [i32; 3]| {
+        let edit = Edit {
+            remove: vec![cell],
+            place: Vec::new(),
+        };
+        Prospect::after(
+            &hull,
+            Lading {
+                cargo,
+                ..fuelled(0.0)
+            },
+            &edit,
+        )
+        .unwrap()
+        .mass
+        .kg
+    };
+    assert!((without([0, 0, 0]) - 40.0).abs() < 1e-9);
+    assert!((without([-1, 0, 0]) - (hull.dry.kg - 40.0 + 500.0)).abs() < 1e-9);
 }

@@ -28,5 +28,5 @@ pub use edit::{Edit, Misfit};
 pub use hull::{Hull, Seat, Tank};
 pub use kind::{Finish, Kind};
 pub use orientation::{Orientation, Side};
-pub use prospect::Prospect;
+pub use prospect::{Lading, Prospect};
 pub use shape::{Polyhedron, Shape};

@@ -38,6 +38,18 @@ pub struct Prospect {
     /// The force of the working thrusters that point along each axis, and against it.
     raw_n: [Vector3<f64>; 2],
     burns_fuel: bool,
+    tyres: usize,
+}
+
+/// What a ship has besides its blocks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lading<'a> {
+    /// The fuel aboard.
+    pub fuel_kg: f64,
+    /// Which thrusters do not work. Those past its end do.
+    pub dead: &'a [bool],
+    /// Each container, with the kilograms in it.
+    pub cargo: &'a [(Block, f64)],
 }
 
 /// A device is known by its place.
@@ -168,9 +180,19 @@ fn loose_pieces(grid: &Blueprint, removed: &[Block], placed: &[Block]) -> Vec<Ve
 }
 
 impl Prospect {
-    /// A ship with `fuel_kg` aboard, whose `dead` thrusters do not work.
-    pub fn of(hull: &Hull, fuel_kg: f64, dead: &[bool]) -> Self {
-        let mass = hull.mass(hull.fuel_fraction(fuel_kg));
+    /// A ship as it is.
+    pub fn of(hull: &Hull, lading: Lading) -> Self {
+        let cell_m = hull.blueprint.as_ref().map_or(1.0, |grid| grid.cell_m());
+        Self::weighed(hull, lading, cell_m, hull.fittings.tyres.len())
+    }
+
+    fn weighed(hull: &Hull, lading: Lading, cell_m: f64, tyres: usize) -> Self {
+        let (fuel_kg, dead) = (lading.fuel_kg, lading.dead);
+        let cargo = lading.cargo.iter().map(|(container, kg)| {
+            let (centre_m, size_m) = container.cells.metres(cell_m);
+            Mass::of_box(*kg, centre_m, size_m)
+        });
+        let mass: Mass = cargo.chain([hull.mass(hull.fuel_fraction(fuel_kg))]).sum();
         let mut rig = hull.rig.clone();
         rig.centre_of_mass_m = mass.centre_m;
         let mut raw_n = [Vector3::zeros(); 2];
@@ -187,13 +209,15 @@ impl Prospect {
             helm: helm_of(hull),
             cut_off: 0,
             raw_n,
+            tyres,
             burns_fuel: hull.exhaust_mps.iter().any(|speed| speed.is_finite()),
         }
     }
 
     /// That ship after an edit which fits, unless no block is left. Of a ship that is cut, it is
     /// the piece that stays the ship.
-    pub fn after(hull: &Hull, fuel_kg: f64, dead: &[bool], edit: &Edit) -> Option<Self> {
+    pub fn after(hull: &Hull, lading: Lading, edit: &Edit) -> Option<Self> {
+        let (fuel_kg, dead) = (lading.fuel_kg, lading.dead);
         let grid = hull.blueprint.as_ref()?;
         let (cell_m, removed) = (grid.cell_m(), grid.removed_by(edit));
         let count = grid.blocks().len() + edit.place.len() - removed.len();
@@ -203,15 +227,27 @@ impl Prospect {
         let whole = refitted(hull, &tally(&removed, cell_m), &tally(&edit.place, cell_m));
         let pieces = loose_pieces(grid, &removed, &edit.place);
         let loose = tally(pieces.iter().flatten(), cell_m);
-        let rest = (
-            refitted(&whole, &loose, &Hull::default()),
-            count - pieces.iter().map(Vec::len).sum::<usize>(),
-        );
-        let pieces = pieces.iter().map(|it| (tally(it, cell_m), it.len()));
-        let (ship, kept) = pieces.chain([rest]).max_by(|(a, _), (b, _)| {
+        let rest = (refitted(&whole, &loose, &Hull::default()), None);
+        let each = pieces.iter().map(|it| (tally(it, cell_m), Some(it)));
+        let (ship, piece) = each.chain([rest]).max_by(|(a, _), (b, _)| {
             let by_helm = helm_of(a).is_some().cmp(&helm_of(b).is_some());
             by_helm.then(a.dry.kg.total_cmp(&b.dry.kg))
         })?;
+
+        let lowest = |block: &Block| block.cells.min;
+        let cut: BTreeSet<[i32; 3]> = piece.map_or_else(
+            || pieces.iter().flatten().map(lowest).collect(),
+            |piece| piece.iter().map(lowest).collect(),
+        );
+        let is_aboard = |block: &Block| cut.contains(&block.cells.min) == piece.is_some();
+        let gone: BTreeSet<[i32; 3]> = removed.iter().map(lowest).collect();
+        let stays = |block: &Block| is_aboard(block) && !gone.contains(&block.cells.min);
+        let tyres = hull.fittings.tyres.iter().filter(|it| stays(&it.block));
+        let new_tyres =
+            (edit.place.iter()).filter(|it| it.kind.spec().tyre.is_some() && is_aboard(it));
+        let is_repainted =
+            |block: &Block| is_aboard(block) && edit.place.iter().any(|it| it.is_repainted(block));
+        let cargo = (lading.cargo.iter()).filter(|(it, _)| stays(it) || is_repainted(it));
 
         // A thruster that stays is as dead as it was. A new tank comes full.
         let old = hull.rig.thrusters.iter().zip(dead).filter(|it| *it.1);
@@ -226,11 +262,20 @@ impl Prospect {
         let used = (ship.tanks.iter()).filter(|it| tanks.get(&key(&it.centre_m)) == Some(it));
         let used_kg: f64 = used.map(|tank| tank.capacity_kg).sum();
         let burnt_kg = used_kg * (1.0 - hull.fuel_fraction(fuel_kg));
-        let fuel_kg = (ship.fuel_capacity_kg() - burnt_kg).max(0.0);
+        let lading = Lading {
+            fuel_kg: (ship.fuel_capacity_kg() - burnt_kg).max(0.0),
+            dead: &is_dead.collect::<Vec<bool>>(),
+            cargo: &cargo.copied().collect::<Vec<(Block, f64)>>(),
+        };
         Some(Self {
-            cut_off: count - kept,
-            ..Self::of(&ship, fuel_kg, &is_dead.collect::<Vec<bool>>())
+            cut_off: piece.map_or(cut.len(), |piece| count - piece.len()),
+            ..Self::weighed(&ship, lading, cell_m, tyres.count() + new_tyres.count())
         })
+    }
+
+    /// Whether it has wheels and no thrusters, and so is meant to drive.
+    pub fn is_rover(&self) -> bool {
+        self.tyres > 0 && self.raw_n == [Vector3::zeros(); 2]
     }
 
     /// The pure push towards `way` in the pilot's axes, and the force of the thrusters that point there.
@@ -252,7 +297,8 @@ impl Prospect {
         let mut say = |applies: bool, text: &str| advice.extend(applies.then(|| text.to_owned()));
         say(self.helm.is_none(), "no pilot's seat");
         if self.raw_n == [Vector3::zeros(); 2] {
-            say(true, "no thrusters");
+            say(self.tyres == 0, "no thrusters");
+            say((1..3).contains(&self.tyres), "needs three wheels or more");
             return advice;
         }
         say(self.burns_fuel && self.fuel_kg <= 0.0, "no fuel");

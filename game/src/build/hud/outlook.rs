@@ -37,6 +37,8 @@ pub fn draw(sheet: &Sheet, outlook: &Outlook) {
         it.ship.mooring == Mooring::Ground
     });
 
+    let flies = !is_hold && !after.is_rover();
+
     // What the ghost would mend is shown as well, and what it would spoil stands out.
     let [was, will] = [now, after].map(|it| it.advice(gravity_mps2));
     let topic = |line: &String| {
@@ -59,15 +61,17 @@ pub fn draw(sheet: &Sheet, outlook: &Outlook) {
             }
         };
         lines.extend(will.iter().map(|line| (line.clone(), colour(line))));
-        lines.extend(
-            will.is_empty()
-                .then(|| ("ready to fly".to_owned(), ink::GOOD)),
-        );
+        lines.extend(will.is_empty().then(|| {
+            (
+                format!("ready to {}", if flies { "fly" } else { "drive" }),
+                ink::GOOD,
+            )
+        }));
     }
     lines.truncate(ADVICE_MAX);
 
-    let shows_lift = !is_hold && gravity_mps2 > 0.0;
-    let fixed = 2.3 + f32::from(shows_lift) + if is_hold { 0.0 } else { 8.8 };
+    let shows_lift = flies && gravity_mps2 > 0.0;
+    let fixed = 2.3 + f32::from(shows_lift) + if flies { 8.8 } else { 0.0 };
     let mut rows = Rows::in_corner(pen, fixed + lines.len() as f32);
     let name = outlook.ship.map_or("New".to_owned(), |id| {
         units::title(&Target::Thing(id).name(subject))
@@ -107,7 +111,7 @@ pub fn draw(sheet: &Sheet, outlook: &Outlook) {
             *colour,
         );
     }
-    if !is_hold {
+    if flies {
         rows.take(0.4);
         rows.caption("THRUST ENVELOPE", "m/s², °/s²", ink::DIM);
         let helm = after.helm.unwrap_or_default();
