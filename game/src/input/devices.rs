@@ -171,6 +171,7 @@ impl EventHandler for Devices {
         self.drag = Some((button, 0.0));
         // The click that takes the pointer, or that works a menu, builds nothing.
         if self.grabbed {
+            self.chorded = self.chorded.map(|_| true);
             self.press(Key::Mouse(button));
         }
     }

@@ -112,12 +112,14 @@ impl Game {
     /// What the key that boards would do instead to the block that the player looks at.
     pub fn prompt(&self) -> Option<Prompt> {
         let hit = self.builder.aimed()?;
-        // Someone who walks up to a ship means to get in, whichever leg is in front of them.
-        let is_leg = matches!(hit.block.kind.shape(), Shape::Gear | Shape::Wheel);
-        match is_leg && self.subject()?.boardable().is_some() {
-            true => None,
-            false => self.run.prompt(self.who, hit.ship, hit.cell),
-        }
+        let prompt = self.run.prompt(self.who, hit.ship, hit.cell)?;
+        // Someone who walks up to a ship means to get in, whatever part of it is in front of them.
+        let is_minor = matches!(
+            hit.block.kind.shape(),
+            Shape::Gear | Shape::Wheel | Shape::Lamp
+        );
+        let yields = is_minor || prompt.refusal.is_some();
+        (!yields || self.subject()?.boardable().is_none()).then_some(prompt)
     }
 
     /// Carries out a key press.

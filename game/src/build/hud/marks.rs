@@ -165,12 +165,12 @@ fn arrow(
     let (sight, way) = (sheet.lens.ray(from), (pose * (to_m - from_m)).normalize());
     let name = match sight.dot(&way) {
         _ if name.is_empty() => return,
-        0.85.. => format!("{name} away"),
-        ..-0.85 => format!("{name} this way"),
+        0.85.. => format!("{name} away from you"),
+        ..-0.85 => format!("{name} towards you"),
         _ => name.to_owned(),
     };
-    let out = along * vec2(20.0 + pen.width(&name, Face::Body) / 2.0, 26.0);
-    pen.label(&name, to + out, Face::Body, Align::Centre, colour);
+    let out = along * vec2(32.0 + pen.width(&name, Face::Small) / 2.0, 32.0);
+    pen.banner(&name, to + out, Face::Small, colour);
 }
 
 /// Arrows for the way that a ghost thruster pushes, a ghost seat faces, and a new ship's bow points.
@@ -187,7 +187,7 @@ fn bearings(sheet: &Sheet, ghost: &Ghost) {
         _ if ghost.ship.is_none() && !sheet.game.builder.anchored => {
             let top_m = Vector3::y() * (ghost.cell_m / 2.0);
             let ends_m = [top_m, top_m - Vector3::z() * 1.5 * ghost.cell_m];
-            return arrow(sheet, &ghost.pose, ends_m, "bow", ink::TEXT);
+            return arrow(sheet, &ghost.pose, ends_m, "bow points", ink::TEXT);
         }
         _ => return,
     };

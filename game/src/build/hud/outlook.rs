@@ -10,6 +10,11 @@ use crate::hud::{Align, Bars, Face, Overlay, Rows, Sheet, envelope, ink, units};
 use crate::play::{Target, Vessel};
 
 const ADVICE_MAX: usize = 7;
+/// The ink of advice that the ghost would answer, which is struck through.
+const MENDED: Color = Color {
+    a: 0.8,
+    ..ink::GOOD
+};
 
 /// The weight of a kilogram where the player is. In orbit it has none.
 pub fn gravity_mps2(sheet: &Sheet) -> f64 {
@@ -52,7 +57,7 @@ pub fn draw(sheet: &Sheet, outlook: &Outlook) {
     let mut lines: Vec<(String, Color)> = cut.map(|text| (text, ink::ALARM)).into_iter().collect();
     if !is_hold {
         let mended = was.iter().filter(|line| !is_in(&will, line));
-        lines.extend(mended.map(|line| (format!("mended: {line}"), ink::GOOD)));
+        lines.extend(mended.map(|line| (line.clone(), MENDED)));
         let colour = |line: &String| {
             if is_in(&was, line) {
                 ink::AMBER
@@ -73,9 +78,10 @@ pub fn draw(sheet: &Sheet, outlook: &Outlook) {
     let shows_lift = flies && gravity_mps2 > 0.0;
     let fixed = 2.3 + f32::from(shows_lift) + if flies { 8.8 } else { 0.0 };
     let mut rows = Rows::in_corner(pen, fixed + lines.len() as f32);
-    let name = outlook.ship.map_or("New".to_owned(), |id| {
-        units::title(&Target::Thing(id).name(subject))
-    });
+    let name = outlook.ship.map_or(
+        ["New ship", "New hold"][usize::from(is_hold)].to_owned(),
+        |id| units::title(&Target::Thing(id).name(subject)),
+    );
     let held = match vessel.map(|it| it.ship.mooring) {
         Some(Mooring::Stocks) => "on stocks",
         Some(Mooring::Ground) => "anchored",
@@ -97,14 +103,22 @@ pub fn draw(sheet: &Sheet, outlook: &Outlook) {
         ink::DIM,
     );
     for (text, colour) in &lines {
-        let row = rows.take(1.0);
+        let (row, text) = (rows.take(1.0), units::sentence(text));
+        if *colour == MENDED {
+            let width = pen.width(&text, Face::Small);
+            pen.rounded(
+                Rect::new(row.x + 13.0, row.center().y, width, 1.5),
+                0.5,
+                MENDED,
+            );
+        }
         pen.rounded(
             Rect::new(row.x, row.center().y - 3.0, 6.0, 6.0),
             3.0,
             *colour,
         );
         pen.text(
-            &units::sentence(text),
+            &text,
             vec2(row.x + 13.0, row.center().y),
             Face::Small,
             Align::Left,
@@ -119,6 +133,7 @@ pub fn draw(sheet: &Sheet, outlook: &Outlook) {
         envelope(pen, rows.take(6.4), bars, Overlay::Before(before));
         let shift_m = (after.mass.centre_m - now.mass.centre_m).norm();
         let shift = match shift_m < 0.005 {
+            _ if outlook.after.is_none() => "at the amber disc".to_owned(),
             true => "stays".to_owned(),
             false => format!("moves {:.0} cm", shift_m * 100.0),
         };

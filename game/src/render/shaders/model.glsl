@@ -28,7 +28,7 @@ void main() {
     vNormal = normal;
     vColour = vec4(colour.rgb * colour.rgb, colour.a) * aTint;
 #ifdef GHOST
-    vColour = vec4(mix(colour.rgb, aTint.rgb * (0.45 + 0.6 * colour.g), 0.72), aTint.a);
+    vColour = vec4(mix(colour.rgb, aTint.rgb * (0.78 + 0.3 * colour.g), 0.74), aTint.a);
 #endif
 #ifdef CLOUD
     vSurface = vec4(aPosition.y, 0.0, 0.0, aNormal.y);
