@@ -354,7 +354,7 @@ fn door_opens_by_hand_and_shuts_from_the_helm_and_a_lost_seat_is_told() {
     std::fs::write(data.path().join("hut.toml"), hut).unwrap();
     let mut player = Player::builder(&format!(
         "{DECK}[[ship]]\nname = 'Hut'\nblueprint = '{}'\nmoor = 'stocks'\nposition = [0, 1.3, -3.2]
-         [[at]]\ntime = 2\nwho = 'Hut'\ndestroy = [0, 0, -5]",
+         [[at]]\ntime = 0.9\nwho = 'Hut'\ndestroy = [0, 0, -5]",
         data.path().join("hut.toml").display()
     ));
     player.aim([0.5, 1.0, 0.0]);
@@ -366,7 +366,7 @@ fn door_opens_by_hand_and_shuts_from_the_helm_and_a_lost_seat_is_told() {
     player.tap(B);
     assert!(!player.ship().has_open_door() && player.game.hands.boots);
 
-    player.until(180, |subject| subject.view.time_s > 2.2);
+    player.until(180, |subject| subject.view.time_s > 1.2);
     let told = player.game.notice.clone().unwrap().0;
     assert_eq!(told, "Hut: lost 1 block; your seat is gone");
     assert!(player.subject().on_foot.is_some());

@@ -164,6 +164,53 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
     hints
 }
 
+/// What keeps `helm` where it is, or how to move it if that is not as usual.
+fn getting_going(sheet: &Sheet, helm: Vessel) -> Option<String> {
+    let Sheet { subject, keys, .. } = *sheet;
+    if helm.ship.systems.parked {
+        return Some(format!(
+            "It is locked in place.  {} releases it",
+            keys.cap(Park)
+        ));
+    }
+    if helm.is_rover() {
+        let (drive, left, right) = (keys.cap(Forward), keys.cap(Left), keys.cap(Right));
+        let still = subject.velocity().0.norm() < 1.0;
+        return still.then(|| format!("Hold {drive} to drive, and steer with {left}{right}"));
+    }
+    if helm.ship.dead.is_empty() {
+        return Some(format!(
+            "It has no thrusters.  {} steps out, to build some",
+            keys.cap(Board)
+        ));
+    }
+    if helm.seen.grounded && helm.ship.dead.contains(&true) {
+        let (leave, repair) = (keys.cap(Board), keys.cap(Repair));
+        return Some(format!(
+            "{leave} steps out. Then look at the dead engine, and {repair} repairs it"
+        ));
+    }
+    let (ship, up) = (
+        helm.ship,
+        helm.seen.motion.rotation.inverse() * subject.up(),
+    );
+    let limits = [ship.envelope.negative, ship.envelope.positive];
+    let along = |axis: usize| limits[usize::from(up[axis] > 0.0)].force_n[axis] * up[axis].abs();
+    let weight_n = ship.mass.kg * subject.body().gravity_at(&helm.centre().position_m).norm();
+    let lift = (0..3).map(along).sum::<f64>() / weight_n;
+    if helm.seen.grounded && lift < 1.0 {
+        return Some(format!(
+            "As it lies, it lifts {:.1} of its weight.  {} steps out, to rebuild it",
+            (lift * 10.0).floor() / 10.0,
+            keys.cap(Board)
+        ));
+    }
+    if helm.ship.mooring == Mooring::Stocks {
+        return Some(format!("Hold {} to lift off the stocks", keys.cap(Up)));
+    }
+    None
+}
+
 /// The next step of a trip to another world, for someone who has not made one.
 pub fn advice(sheet: &Sheet) -> Option<String> {
     let Sheet {
@@ -180,27 +227,9 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
             name(vessel)
         ));
     }
-    if let Some(helm) = subject.helm().filter(|helm| !helm.on_autopilot()) {
-        if helm.ship.systems.parked {
-            return Some(format!(
-                "It is locked in place.  {} releases it",
-                keys.cap(Park)
-            ));
-        }
-        if helm.is_rover() {
-            let (drive, left, right) = (keys.cap(Forward), keys.cap(Left), keys.cap(Right));
-            let still = subject.velocity().0.norm() < 1.0;
-            return still.then(|| format!("Hold {drive} to drive, and steer with {left}{right}"));
-        }
-        if helm.ship.dead.is_empty() {
-            return Some(format!(
-                "It has no thrusters.  {} steps out, to build some",
-                keys.cap(Board)
-            ));
-        }
-        if helm.ship.mooring == Mooring::Stocks {
-            return Some(format!("Hold {} to lift off the stocks", keys.cap(Up)));
-        }
+    let by_hand = subject.helm().filter(|helm| !helm.on_autopilot());
+    if let Some(text) = by_hand.and_then(|helm| getting_going(sheet, helm)) {
+        return Some(text);
     }
     let target = game.hands.target(subject)?.name(subject);
     let (at_home, place) = (

@@ -3,6 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use farhold_physics::character::Mode;
+use farhold_physics::thrust::Envelope;
 use farhold_world::sim::{Look, View};
 use nalgebra::{Isometry3, UnitQuaternion, Vector2, Vector3};
 
@@ -163,7 +164,12 @@ impl Chase {
         let was = self.trailing.unwrap_or(attitude);
         // Near the ground the autopilot stands a ship on its tail, and the horizon is the better guide.
         let levelling = UnitQuaternion::rotation_between(&(was * Vector3::y()), &subject.up());
-        let level = levelling.filter(|_| vessel.on_autopilot() && !subject.is_in_space());
+        // So it is for a wreck, which may lie any way up.
+        let is_down = vessel.seen.grounded
+            || (vessel.ship.envelope == Envelope::default() && !vessel.is_rover());
+        let is_tipped = is_down && (attitude * Vector3::y()).dot(&subject.up()) < 0.6;
+        let level =
+            levelling.filter(|_| (vessel.on_autopilot() || is_tipped) && !subject.is_in_space());
         let aim = level.map_or(attitude, |turn| turn * was);
         let mut trailing = was.try_slerp(&aim, share, 1e-9).unwrap_or(aim);
         trailing.renormalize_fast();

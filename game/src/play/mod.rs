@@ -268,8 +268,9 @@ impl Game {
         }
         let [before, after] = [&self.views.earlier, &self.views.later]
             .map(|view| Subject::new(self.run.cosmos(), view, self.who));
-        let seated = after.as_ref().is_some_and(|it| it.seat.is_some());
-        let news = before.and_then(|it| self.losses.hear(self.run.events(), &it, seated));
+        let both = before.as_ref().zip(after.as_ref());
+        let news =
+            both.and_then(|(before, after)| self.losses.hear(self.run.events(), before, after));
         let is_gone = |id: EntityId| self.views.later.get(id).is_none();
         (self.hands.chosen).take_if(|it| matches!(it, Target::Thing(id) if is_gone(*id)));
         if after.is_none() {

@@ -22,9 +22,12 @@ pub struct Losses {
 }
 
 impl Losses {
-    /// The news in `events`, for a subject as it was `before` them, who is now `seated` or not.
-    pub fn hear(&mut self, events: &[Event], before: &Subject, seated: bool) -> Option<String> {
-        let mut news = None;
+    /// The news in `events`, for a subject as it was `before` them and is `after`.
+    pub fn hear(&mut self, events: &[Event], before: &Subject, after: &Subject) -> Option<String> {
+        let dead = |it: &Subject| Some(it.vessel?.ship.dead.iter().filter(|dead| **dead).count());
+        let has_failed = dead(before).is_some_and(|was| dead(after) > Some(was));
+        let mut news = (has_failed && before.view.time_s >= self.until_s)
+            .then(|| "An engine is out of order".to_owned());
         for event in events {
             let (Event::Destroyed { ship, .. } | Event::Split { ship, .. }) = *event else {
                 news = plain(event, before).or(news);
@@ -49,7 +52,7 @@ impl Losses {
                 Event::Destroyed { block, .. } => {
                     self.blocks += 1;
                     self.engines += usize::from(block.kind.shape() == Shape::Thruster);
-                    self.thrown |= before.seat.is_some() && !seated;
+                    self.thrown |= before.seat.is_some() && after.seat.is_none();
                 }
                 _ => self.pieces += 1,
             }

@@ -154,3 +154,19 @@ fn cargo_weighs_in_until_its_container_goes() {
     assert!((without([0, 0, 0]) - 40.0).abs() < 1e-9);
     assert!((without([-1, 0, 0]) - (hull.dry.kg - 40.0 + 500.0)).abs() < 1e-9);
 }
+
+#[test]
+fn new_tank_comes_full_beside_a_half_empty_one() {
+    let grid = super::draw("", "{ kind = 'tank', at = [0, 0, 0] }").unwrap();
+    let (hull, tank) = (Hull::new(&grid), grid.blocks()[0]);
+    let place = vec![tank.moved(Orientation::default(), [1, 0, 0])];
+    let (edit, full_kg) = (
+        Edit {
+            remove: Vec::new(),
+            place,
+        },
+        hull.fuel_capacity_kg(),
+    );
+    let after = Prospect::after(&hull, fuelled(full_kg / 2.0), &edit).unwrap();
+    assert_eq!(after.fuel_kg, 1.5 * full_kg);
+}

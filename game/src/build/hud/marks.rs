@@ -10,7 +10,7 @@ use nalgebra::{Isometry3, Point3, Vector3};
 
 use crate::build::ghost::{Ghost, Outlook};
 use crate::build::sketch::Sketch;
-use crate::hud::{Align, Face, Pen, Sheet, ink, units};
+use crate::hud::{Face, Pen, Sheet, ink, units};
 use crate::input::Action;
 use crate::play::Vessel;
 
