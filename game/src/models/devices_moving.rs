@@ -32,7 +32,7 @@ pub enum Part {
 impl Part {
     /// A wheel's hub with its spring out, and the height of its pistons, as shares of its height.
     pub const HUB: f64 = -0.1;
-    pub const STRUT: f64 = 0.45;
+    pub const STRUT: f64 = 0.52;
     /// Where a door's leaves begin, as a share of its width.
     pub const POST: f64 = 0.42;
 
@@ -53,6 +53,8 @@ impl Part {
                 for side in [-0.42, 0.42] {
                     let foot_m = size_m * Vec3::X * side;
                     let top_m = foot_m + size_m * Vec3::Y * Self::STRUT as f32;
+                    sculpt.rod(foot_m.lerp(top_m, 0.5), top_m, size_m.x * 0.07, paint);
+                    sculpt.capsule(foot_m, foot_m, [size_m.x * 0.08; 2], Material::DARK);
                     sculpt.rod(
                         foot_m,
                         top_m,

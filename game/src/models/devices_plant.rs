@@ -69,13 +69,6 @@ pub fn wheel_mount(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
             (-0.36, 0.34, 0.49),
         ];
         sculpt.sheet(&lip.map(|(x, y, z)| size_m * vec3(x, y, z * side)), paint);
-        let top_m = size_m * vec3(side * 0.42, 0.38, 0.0);
-        sculpt.capsule(
-            top_m,
-            top_m - size_m * Vec3::Y * 0.24,
-            [size_m.x * 0.07; 2],
-            paint,
-        );
     }
 }
 

@@ -71,7 +71,7 @@ fn stowing_moves_mass_and_centre_and_unloading_moves_them_back() {
 #[test]
 fn container_refuses_what_is_too_far_too_big_or_too_heavy() {
     for (side_m, kg, z_m, why) in [
-        (0.5, 10.0, -9.0, "no loose crate is within 2.5 m"),
+        (0.5, 10.0, -9.0, "no loose crate is within 4 m"),
         (1.6, 10.0, -2.0, "there is no room for it"),
         (0.5, 3_001.0, -2.0, "it can take only 3000 kg more"),
     ] {

@@ -10,7 +10,7 @@ use farhold_physics::character::Settings;
 use farhold_physics::rigid::{Motion, Shape, ShapeError};
 use nalgebra::Vector3;
 
-use super::power::Load;
+use super::power::{Load, SETTLE_TICKS};
 use super::{Systems, carry};
 use crate::grid::fittings::Door;
 use crate::grid::{Cells, Hull};
@@ -42,6 +42,8 @@ pub struct State {
 pub struct Doors {
     pub each: Vec<State>,
     moving: bool,
+    /// Whether one has stopped part of the way, for want of power or repair.
+    stalled: bool,
     collider: Option<Arc<Collider>>,
     /// No collider lands before this tick, since a refit is on its way with the doors as they are.
     held_to_tick: u64,
@@ -130,9 +132,10 @@ impl World {
 }
 
 pub fn tend(region: &mut Region, index: usize, stage: &Stage) {
+    let retry = stage.ticks.is_multiple_of(SETTLE_TICKS);
     let busy = region.things[index]
         .ship()
-        .filter(|ship| ship.systems.doors.is_busy());
+        .filter(|ship| ship.systems.doors.is_busy() || (retry && ship.systems.doors.stalled));
     let Some(hull) = busy.map(|ship| Arc::clone(&ship.hull)) else {
         return;
     };
@@ -144,7 +147,7 @@ pub fn tend(region: &mut Region, index: usize, stage: &Stage) {
         let Some(mut state) = state.filter(|state| !state.is_done()) else {
             continue;
         };
-        state.open |= !state.solid && is_blocked(region, index, &door.job);
+        state.open = state.open || (!state.solid && is_blocked(region, index, &door.job));
         let Some(ship) = region.things[index].ship_mut() else {
             return;
         };
@@ -199,6 +202,7 @@ pub fn tend(region: &mut Region, index: usize, stage: &Stage) {
         }));
     }
     doors.moving = moving;
+    doors.stalled = !moving && doors.each.iter().any(|door| !door.is_done());
 }
 
 /// Whether a character or a body is where the leaves of a door of the ship at `index` would be.

@@ -13,7 +13,7 @@ use crate::sim::region::{Region, Role};
 use crate::sim::{EntityId, Event, Form, Kind, Place, Spawn, World};
 
 /// A crate is stowed from this near a container, and this slow beside it.
-const REACH_M: f64 = 2.5;
+const REACH_M: f64 = 4.0;
 const SLOW_MPS: f64 = 2.0;
 /// The share of a container's volume that crates can fill.
 const PACKING: f64 = 0.8;
