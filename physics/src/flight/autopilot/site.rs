@@ -81,7 +81,7 @@ impl Search {
         self.body
     }
 
-    /// Searches on, and gives the place to fly to for now.
+    /// Searches on, and gives the place to fly to meanwhile.
     pub fn goal(&mut self, ship: &Ship<'_>) -> Result<Goal, Warning> {
         let celestial = &ship.situation.system[self.body];
         if celestial.gravity == Gravity::None {
