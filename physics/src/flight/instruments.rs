@@ -74,9 +74,9 @@ pub(super) fn caution(
     let lift_n = mixer.handling.lift(0.0).force_n.min(mixer.cap_n);
     let low = ship.altitude_m < ship.safe_altitude_m();
     if (holds || low) && load_n > 0.0 {
-        let carried_n = ship
-            .own(&ship.up)
-            .dot(&mixer.level(&ship.own(&weight_n), load_n));
+        let carried_n =
+            ship.own(&ship.up)
+                .dot(&mixer.level(&ship.own(&weight_n), &ship.own(&ship.up), load_n));
         let marginal = mixer.handling.main(f64::INFINITY).force_n < 1.01 * load_n;
         if marginal || (carried_n < 0.999 * load_n && lift_n < load_n) {
             return Some(Warning::CannotHover);

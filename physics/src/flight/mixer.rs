@@ -30,6 +30,8 @@ pub(super) struct Demand {
     pub drive_mps2: Vector3<f64>,
     /// How much of the drive's vertical part is served ahead of the rest of it.
     pub trim_mps2: f64,
+    /// What counts as vertical for that, where it is not the local up.
+    pub vertical: Option<Vector3<f64>>,
     /// Whether thrust waits until the ship has turned far enough to give it the right direction.
     pub waits: bool,
     /// The thrust keys.
@@ -51,6 +53,7 @@ impl Demand {
             weight_mps2: Vector3::zeros(),
             drive_mps2: Vector3::zeros(),
             trim_mps2: 0.0,
+            vertical: None,
             waits: false,
             keys,
             steer,
@@ -127,14 +130,14 @@ impl Mixer<'_> {
         self.handling.fit_within(&self.sides_n(), force_n)
     }
 
-    /// The force nearest to `force_n` that the ship has and that lifts it by `lift_n`. What a weak
+    /// The force nearest to `force_n` that the ship has and that lifts it by `lift_n` along `up`. What a weak
     /// axis cannot carry goes to the others, so a banked ship slides sideways and does not sink.
-    pub fn level(&self, force_n: &Vector3<f64>, lift_n: f64) -> Vector3<f64> {
+    pub fn level(&self, force_n: &Vector3<f64>, up: &Vector3<f64>, lift_n: f64) -> Vector3<f64> {
         let mut fitted_n = self.fit(force_n);
         if self.ship.gravity_mps2 == Vector3::zeros() {
             return fitted_n;
         }
-        let (up, start_n) = (self.ship.own(&self.ship.up), fitted_n);
+        let start_n = fitted_n;
         // An axis that is almost level would give all it has for no lift, so the search is bounded.
         let most_n = 3.0 * lift_n.abs().max(start_n.norm());
         let mut added_n = 0.0;
@@ -155,7 +158,7 @@ impl Mixer<'_> {
     /// The force that holds the ship up, and the whole force, in the ship's axes.
     fn forces_n(&self, demand: &Demand) -> (Vector3<f64>, Vector3<f64>) {
         let ship = self.ship;
-        let up = ship.own(&ship.up);
+        let up = ship.own(&demand.vertical.unwrap_or(ship.up));
         let strongest_n = self.handling.main(f64::INFINITY).force_n;
         let weight_n = ship.own(&demand.weight_mps2) * ship.kg;
         let mut drive_n = ship.own(&demand.drive_mps2) * ship.kg;
@@ -167,7 +170,7 @@ impl Mixer<'_> {
         drive_n -= trim_n;
         let hold_n = weight_n + trim_n;
         let hold_n = self
-            .level(&hold_n, up.dot(&hold_n))
+            .level(&hold_n, &up, up.dot(&hold_n))
             .cap_magnitude(self.cap_n);
 
         // A key moves its axis from what the hold needs to the end of the envelope.
@@ -184,7 +187,11 @@ impl Mixer<'_> {
                 let cos = fitted_n.dot(&wanted_n) / (fitted_n.norm() * wanted_n.norm()).max(1e-300);
                 hold_n.lerp(&fitted_n, ramp(cos, 0.9, 0.98))
             }
-            false => self.level(&wanted_n, up.dot(&self.fit(&(hold_n + keys_n + rise_n)))),
+            false => self.level(
+                &wanted_n,
+                &up,
+                up.dot(&self.fit(&(hold_n + keys_n + rise_n))),
+            ),
         };
         let room = exit_from_ball(&hold_n, &(total_n - hold_n), self.cap_n);
         if room < 1.0 {

@@ -33,6 +33,8 @@ const WEIGHTLESS_SHARE: f64 = 0.01;
 const LEVEL_SLOPE: f64 = 0.002;
 /// Slower than this, the path has no direction worth pointing along.
 const PATH_MIN_MPS: f64 = 0.5;
+/// The site's up stands for the vertical within 60° of the site.
+const SITE_COS: f64 = 0.5;
 
 /// What the modes remember, in inertial axes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -115,15 +117,18 @@ impl Held {
             demand.weight_mps2 = reference.weight_mps2;
             demand.drive_mps2 = error_mps * DAMPING_PER_S - damped(ship.drag_mps2);
             demand.trim_mps2 = TRIM_MPS2;
+            if let Mode::Hold { .. } = controls.mode {
+                // Along a straight line of the site the local up tilts, and would take a share of a
+                // huge wish to go forward for a wish to climb.
+                let site_up = ship.ground_axes() * ship.situation.site_axes * Vector3::y();
+                demand.vertical = Some(site_up).filter(|it| it.dot(&ship.up) > SITE_COS);
+            }
             let unattended = matches!(controls.mode, Mode::Hold { .. } | Mode::Match);
             if heavy {
                 if unattended {
-                    aim.attitude = righted(
-                        mixer,
-                        &aim.attitude,
-                        &(demand.weight_mps2 * ship.kg),
-                        scratch,
-                    );
+                    // Only a want of lift is worth the held attitude, and no sideways drift is.
+                    let lift_n = ship.up * (ship.up.dot(&demand.weight_mps2) * ship.kg);
+                    aim.attitude = righted(mixer, &aim.attitude, &lift_n, scratch);
                 }
                 if lacking {
                     let keys = axes * controls.thrust;
