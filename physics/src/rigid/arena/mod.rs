@@ -9,6 +9,7 @@ mod query;
 mod seams;
 mod solver;
 mod step;
+mod surface;
 mod sweep;
 
 use nalgebra::{Isometry3, Vector3};

@@ -47,6 +47,7 @@ impl Arena {
         }
         if solve {
             self.glide_over_seams(field);
+            self.stop_at_surfaces();
             self.stop_crossing_pairs();
         }
     }

@@ -10,7 +10,7 @@ use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::{Ball, Shape as ParryShape};
 
 use super::Arena;
-use crate::rigid::convert::{narrow, narrow_pose};
+use crate::rigid::convert::{narrow, narrow_pose, widen};
 use crate::rigid::{Body, Motion, Shape};
 
 /// Stopping one pair can set up another, as when cargo meets the wall of a hull that has just been
@@ -130,12 +130,27 @@ pub(super) fn cast(
     target: &Shape,
     place: &Motion,
 ) -> Option<f64> {
+    cast_for_normal(shape, start, stride_m, target, place).map(|hit| hit.0)
+}
+
+/// The same, with the way that `target` faces there.
+pub(super) fn cast_for_normal(
+    shape: &dyn ParryShape,
+    start: &Motion,
+    stride_m: &Vector3<f64>,
+    target: &Shape,
+    place: &Motion,
+) -> Option<(f64, Vector3<f64>)> {
     let still = narrow_pose(&Vector3::zeros(), &place.rotation);
     let pose = narrow_pose(&(start.position_m - place.position_m), &start.rotation);
     let (stride, target) = (narrow(stride_m), &*target.parry.0);
     let options = ShapeCastOptions::with_max_time_of_impact(1.0);
     let hit = cast_shapes(&still, Vector::ZERO, target, &pose, stride, shape, options);
-    Some(f64::from(hit.ok()??.time_of_impact))
+    let hit = hit.ok()??;
+    Some((
+        hit.time_of_impact.into(),
+        place.rotation * widen(hit.normal1),
+    ))
 }
 
 /// Leaves the pair as it stood at `fraction` of the tick, moved on with its centre of mass.
