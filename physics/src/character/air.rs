@@ -77,7 +77,11 @@ impl Tick<'_> {
         self.push(contact, self.settings.mass_kg * change_mps);
         let least_mps = normal.dot(&self.relative_mps) + change_mps;
         stops.add(normal, least_mps.min(normal.dot(&surface_mps)));
-        self.relative_mps = stops.nearest(&self.relative_mps).unwrap_or(surface_mps);
+        // Between two faces that close like scissors, the way out may be at any speed. No hit gives
+        // a walker more speed over what it hits than it came with.
+        let slip_mps = stops.nearest(&self.relative_mps).unwrap_or(surface_mps) - surface_mps;
+        let most_mps = (self.relative_mps - surface_mps).norm();
+        self.relative_mps = surface_mps + slip_mps.cap_magnitude(most_mps);
         // A wall lets steering press on it afresh, to reach its top. A slope must not, or steering
         // would climb it in low gravity.
         if normal.dot(&self.up) < 0.1 {
