@@ -10,8 +10,11 @@ use nalgebra::{UnitQuaternion, Vector3};
 use super::Fall;
 use crate::sim::region::{Member, Region};
 
-/// A rider that moves faster than this on its host has not settled.
-const SETTLED_MPS: f64 = 0.05;
+/// What moves faster than this beside its host has not settled: if it stands on it or is joined to
+/// it, if it only touches, and if it floats free.
+const HELD_MPS: f64 = 0.05;
+const TOUCHING_MPS: f64 = 5e-3;
+const FLOATING_MPS: f64 = 1e-4;
 
 /// Whether [`coast`] would do what stepping does.
 pub fn can_coast(region: &Region) -> bool {
@@ -32,7 +35,14 @@ pub fn can_coast(region: &Region) -> bool {
     let settled = |member: Member| {
         host_of(region, &member).is_none_or(|host| {
             let host_mps = host.motion().velocity_at(&member.position_m);
-            (member.velocity_mps - host_mps).norm() < SETTLED_MPS
+            let held = region.is_grounded(member.id)
+                || region.arena.joints().any(|ids| ids.contains(&member.id.0));
+            let most_mps = match region.arena.body(member.id.0) {
+                _ if held => HELD_MPS,
+                Some(body) if body.is_touching() => TOUCHING_MPS,
+                _ => FLOATING_MPS,
+            };
+            (member.velocity_mps - host_mps).norm() < most_mps
         })
     };
     ships.all(|ship| ship.is_coasting()) && region.members().all(settled)
