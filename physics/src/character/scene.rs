@@ -176,7 +176,7 @@ impl Scene {
     }
 
     /// The box, in the axes of `mover`, outside which its pieces do not matter.
-    pub fn bounds_in(&self, mover: &Mover) -> Bounds {
+    fn bounds_in(&self, mover: &Mover) -> Bounds {
         let own = |motion: &Motion, by_m: Vec3| {
             let back = motion.rotation.inverse();
             (self.reach.ends_m).map(|end_m| back * (end_m + by_m - motion.position_m))
@@ -189,7 +189,8 @@ impl Scene {
         Bounds::around(&[a, b, c, d], &Vec3::repeat(self.reach.margin_m))
     }
 
-    /// Makes `mover` the owner of the pieces added next, and returns its [bounds](Self::bounds_in).
+    /// Makes `mover` the owner of the pieces added next, and returns the box in its axes outside
+    /// which they do not matter.
     /// Pieces that are added before any mover are dropped.
     pub fn add_mover(&mut self, mover: Mover) -> Bounds {
         self.bounds = self.bounds_in(&mover);

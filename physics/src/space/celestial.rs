@@ -38,7 +38,7 @@ pub struct Atmosphere {
 
 impl Atmosphere {
     /// The density at `altitude_m`, continuous through the top.
-    pub fn density_at(&self, altitude_m: f64) -> f64 {
+    fn density_at(&self, altitude_m: f64) -> f64 {
         if altitude_m >= self.top_m {
             return 0.0;
         }

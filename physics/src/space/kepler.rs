@@ -32,7 +32,7 @@ impl Orbit {
     }
 
     /// The vector towards periapsis whose length is the eccentricity.
-    pub fn eccentricity(&self) -> Vector3<f64> {
+    fn eccentricity(&self) -> Vector3<f64> {
         let momentum = self.position_m.cross(&self.velocity_mps);
         self.velocity_mps.cross(&momentum) / self.mu_m3ps2 - self.position_m.normalize()
     }

@@ -161,6 +161,10 @@ fn key_of(path: &serde_path_to_error::Path) -> String {
 
 /// Rewrites serde's messages in the words of the file formats, and suggests the nearest name.
 fn plain(message: &str) -> String {
+    if message.trim() == "invalid type: map, expected a sequence" {
+        let cause = "must be a list, even of one: `[[name]]` in TOML, or `[{…}]` in JSON";
+        return cause.to_owned();
+    }
     let what = match message.split('`').next() {
         Some("unknown field ") => "key",
         Some("unknown variant ") => "value",

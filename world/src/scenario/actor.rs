@@ -32,6 +32,8 @@ pub struct Actor {
     fly_mps: Vector3<f64>,
     lift: Option<Motion>,
     walk_changed: bool,
+    /// Whether it has just been told to leave its seat. Until then a heading waits.
+    leaving: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -66,12 +68,18 @@ impl Actor {
         Order::Helm(self.controls)
     }
 
+    /// Gives someone who starts in a seat the heading to take on leaving it.
+    pub fn face_later(&mut self, heading_deg: f64) {
+        self.input.heading_rad = Some(heading_deg.to_radians());
+    }
+
     /// Takes one order of the file. A character's movement is sent by [`Self::walk`].
     pub fn take(&mut self, cue: &Cue, setting: Setting, send: &mut impl FnMut(Order)) {
         let given = |audience| cue.at.keys().any(|(_, meant)| meant == audience);
         if given(Audience::Character) {
             self.take_walk(&cue.at, setting);
             if cue.at.leave == Some(true) {
+                self.leaving = true;
                 send(Order::Leave);
             }
             builds(cue, setting).map(Order::Build).for_each(&mut *send);
@@ -203,6 +211,9 @@ impl Actor {
             ..self.input
         };
         self.input = input.held();
+        if setting.world.seat_of(setting.who).is_some() && !std::mem::take(&mut self.leaving) {
+            self.input.heading_rad = input.heading_rad;
+        }
         Some(Order::Walk(input))
     }
 

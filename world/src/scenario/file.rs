@@ -92,7 +92,6 @@ pub struct Turn {
 #[serde(deny_unknown_fields)]
 pub struct Prop {
     pub name: Option<String>,
-    #[serde(alias = "center")]
     pub centre: Position,
     pub size: Option<Triple>,
     pub radius: Option<Finite>,

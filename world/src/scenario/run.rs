@@ -90,7 +90,7 @@ impl Run {
             notices: Vec::new(),
         };
         for (index, who) in run.traced.clone() {
-            run.set_first_mode(index, who);
+            run.give_first_orders(index, who);
         }
         run.judge();
         Ok(run)
@@ -232,8 +232,15 @@ impl Run {
         self.notices.last().filter(|notice| notice.fault)
     }
 
-    fn set_first_mode(&mut self, index: usize, who: EntityId) {
-        if let Some(mode) = self.scenario.script.stage.things[index].mode {
+    fn give_first_orders(&mut self, index: usize, who: EntityId) {
+        let thing = &self.scenario.script.stage.things[index];
+        if let Kind::Character { heading_deg } = thing.kind
+            && heading_deg != 0.0
+            && self.world.seat_of(who).is_some()
+        {
+            self.actors.entry(who).or_default().face_later(heading_deg);
+        }
+        if let Some(mode) = thing.mode {
             let order = self.actors.entry(who).or_default().set_mode(mode);
             self.intents.push(Intent { who, order });
         }
@@ -249,7 +256,7 @@ impl Run {
             self.ids.insert(name, ship);
             self.traced.retain(|traced| traced.0 != index);
             self.traced.push((index, ship));
-            self.set_first_mode(index, ship);
+            self.give_first_orders(index, ship);
         }
     }
 
