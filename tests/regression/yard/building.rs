@@ -246,6 +246,24 @@ fn a_grid_founded_in_orbit_keeps_pace_with_its_builder() {
 }
 
 #[test]
+fn a_ship_founded_in_orbit_fires_nothing() {
+    let mut world = planet(0.0, 0.0);
+    let ada = launch(
+        &mut world,
+        person(),
+        v(0.0, 20_000.0, 0.0),
+        v(660.0, 0.0, 0.0),
+    );
+    run(&mut world, 10);
+    let at = motion(&world, ada).position_m + v(0.0, 0.0, -12.0);
+    let lander = Blueprint::builtin("lander").unwrap();
+    let ship = found(&mut world, ada, lander, at, Mooring::Stocks).unwrap();
+    run(&mut world, 120);
+    let apart = motion(&world, ship).velocity_mps - motion(&world, ada).velocity_mps;
+    assert!(apart.norm() < 0.01, "{apart:?}");
+}
+
+#[test]
 fn a_new_engine_is_flown_by_and_a_dead_one_stays_dead() {
     let mut world = space();
     let ada = set(&mut world, person(), v(0.0, 0.0, 9.0));

@@ -66,6 +66,7 @@ impl World {
             } => {
                 let old = Old {
                     origin: *origin,
+                    controls: helm::first_controls(false),
                     ..Old::default()
                 };
                 let region = self.regions.create(*frame);
