@@ -282,6 +282,9 @@ impl Hands {
             (self.jetpack, self.prone) = (false, false);
             if helm.seen.grounded || matches!(controls.mode, Mode::Hold { .. }) {
                 self.switch.get_or_insert((Mode::Assist, controls.order));
+            } else if controls.mode == Mode::Direct {
+                // A hulk or a new ship may be in orbit, which assist would take it out of.
+                self.switch.get_or_insert((Mode::Drift, controls.order));
             }
         }
         let phase = helm

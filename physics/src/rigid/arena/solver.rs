@@ -22,6 +22,8 @@ const STRAY_M: f64 = 128.0;
 const STRAY_MPS: f64 = 8.0;
 /// Changes smaller than these are not passed on, since telling Rapier anything has a cost.
 const LOAD_STEP_MPS2: f64 = 1e-5;
+/// The same for a body on the ground, where friction swamps far more.
+const GROUNDED_LOAD_STEP_MPS2: f64 = 1e-3;
 const MASS_STEP: f64 = 1e-3;
 /// One pass over the contacts makes two flat faces rebound at up to 18% of their closing speed, and
 /// spin. That is lost in a pile, but not when docking, so a few bodies get more passes.
@@ -259,7 +261,11 @@ impl Solver {
             torque_nm: motion.rotation * body.push.torque_nm,
         };
         let change = load - twin.load;
-        if change.force_n.amax() > LOAD_STEP_MPS2 * mass.kg || change.torque_nm.amax() > 0.0 {
+        let step_mps2 = match body.supported {
+            true => GROUNDED_LOAD_STEP_MPS2,
+            false => LOAD_STEP_MPS2,
+        };
+        if change.force_n.amax() > step_mps2 * mass.kg || change.torque_nm.amax() > 0.0 {
             let copy = &mut self.world.bodies[twin.body];
             copy.reset_forces(false);
             copy.reset_torques(false);

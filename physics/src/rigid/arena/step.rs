@@ -9,6 +9,8 @@ use crate::space::Field;
 /// Rapier's free flight differs from ours by far less, so a body that ends this far short was
 /// stopped by its continuous collision.
 const CUT_SHORT_M: f64 = 0.01;
+/// How far Rapier's copy of a lift may get from the truth.
+const STRAY_M: f64 = 1e-4;
 /// The cosine of the steepest slope that counts as holding a body up.
 const SUPPORT_COS: f64 = 0.3;
 
@@ -81,7 +83,15 @@ impl Arena {
 fn advance(body: &mut Body, solved: Option<Motion>, field: &Field<'_>) {
     let Some(mass) = &body.mass else {
         body.motion = body.motion.coasted(TICK_S);
-        body.stale = body.motion != body.previous;
+        // Moving Rapier's copy by hand makes it look at every contact afresh.
+        let strayed = |copy: Motion| {
+            let turn_rad = 2.0
+                * (copy.rotation.inverse() * body.motion.rotation)
+                    .imag()
+                    .norm();
+            (copy.position_m - body.motion.position_m).norm() + turn_rad * body.radius_m > STRAY_M
+        };
+        body.stale = body.motion != body.previous && solved.is_none_or(strayed);
         return;
     };
     if let Some(solved) = solved.filter(|_| body.touching) {
