@@ -99,7 +99,7 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
                 add(&[Forward, Back], "Climb");
                 add(&[Up], "Let go");
             }
-            Footing::Standing | Footing::Falling | Footing::Embedded => {
+            _ => {
                 add(MOVE, "Walk");
                 add(&[Sprint], "Sprint");
                 add(&[Up], "Jump");

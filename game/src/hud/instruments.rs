@@ -170,6 +170,7 @@ fn control(vessel: Vessel) -> (String, Color) {
         Mode::Match => ("Matching the target", ink::ACCENT),
         Mode::Prograde => ("Holding prograde", ink::ACCENT),
         Mode::Retrograde => ("Holding retrograde", ink::ACCENT),
+        other => (other.name(), ink::ACCENT),
     };
     (text.to_owned(), colour)
 }

@@ -71,7 +71,7 @@ pub fn device(sculpt: &mut Sculpt, shape: Shape, size_m: Vec3, colour: [u8; 3]) 
             0.0,
             Material::STEEL,
         ),
-        Shape::Cube | Shape::Slope | Shape::Corner | Shape::Hip | Shape::InnerCorner => {}
+        _ => {}
     }
 }
 

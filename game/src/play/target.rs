@@ -45,7 +45,7 @@ impl Target {
                     Order::Visit { body } => Some(Self::Body(body)),
                     Order::Marker { body, position_m } => Some(Self::Place(body, position_m)),
                     Order::Rendezvous => ship.target.map(Self::Thing),
-                    Order::Circularise | Order::Land => None,
+                    _ => None,
                 });
         let mut others = subject.cosmos.system().iter().map(|(id, _)| id);
         bound.or_else(|| {

@@ -207,7 +207,7 @@ fn props(terrain: &Terrain, palette: &Palette, tile: ChunkId) -> Vec<Item> {
                     Model::Broadleaf,
                     [0.8 + 2.6 * hue.powi(4), 1.0 - 0.35 * hue.powi(12), 0.9, 1.0],
                 ),
-                PropKind::Boulder => (Model::Stone, shaded(linear(palette.rock), 1.3)),
+                _ => (Model::Stone, shaded(linear(palette.rock), 1.3)),
             };
             Item {
                 model,

@@ -104,7 +104,7 @@ pub(super) fn prop(kind: PropKind, near: bool) -> MeshData {
             let rings = [[0.0, -0.26], [0.33, -0.12], [0.25, 0.17], [0.0, 0.28]];
             lathe(&mut mesh, [0.0, 0.6, 0.0], &rings, 5, [110, 160, 64]);
         }
-        (PropKind::Boulder, _) => {}
+        _ => {}
     }
     mesh
 }

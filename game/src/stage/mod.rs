@@ -98,6 +98,7 @@ impl Stage {
                 Look::Character(crew) => {
                     self.add_character(game, seen, crew, pose, own == Some(seen.id), seconds)
                 }
+                _ => {}
             }
         }
         self.devices.add(&mut self.scene, view, camera, renderer);

@@ -9,6 +9,7 @@ use crate::rigid::Motion;
 
 /// What holds a walker up, or moves it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Mode {
     /// On the ground, by weight or by magnetic boots.
     Standing,

@@ -63,6 +63,7 @@ impl Controls {
 
 /// What the computer holds. In every mode the thrust keys push at the full envelope.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Mode {
     /// Dampers stop the ship along every axis that no key pushes, and it hovers.
     #[default]
@@ -104,6 +105,7 @@ impl Mode {
 
 /// A job for the autopilot.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Order {
     /// Fly to a point that turns with a body, and stay there.
     Marker {

@@ -47,6 +47,7 @@ pub struct Progress {
 
 /// A stage of an autopilot flight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Phase {
     /// Rising straight up, level.
     LiftOff,
@@ -96,6 +97,7 @@ impl fmt::Display for Phase {
 
 /// Something that the ship cannot do, or is about to regret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Warning {
     /// The tanks are empty.
     OutOfFuel,

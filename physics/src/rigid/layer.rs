@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// The sort of thing that a collider belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Layer {
     /// A celestial body's ground.
     Terrain,

@@ -11,6 +11,7 @@ use super::convert::{narrow, widen};
 
 /// A shape that cannot be made into a collider.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ShapeError {
     /// There is nothing in it.
     #[error("the shape has no parts")]

@@ -24,6 +24,7 @@ pub struct Tank {
 
 /// A place to sit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Seat {
     /// Where the sitter's feet count as being.
     pub position_m: Vector3<f64>,
@@ -38,6 +39,7 @@ pub struct Seat {
 /// A ship's physical make-up, in grid axes from the grid's origin. A pair of vectors is the centre
 /// and the size of a box, in metres.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Hull {
     /// The blocks that it comes from, unless it is a bare thruster layout.
     pub blueprint: Option<Arc<Blueprint>>,

@@ -29,6 +29,7 @@ static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 /// The surface of a block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Finish {
     /// Painted plates.
     #[default]

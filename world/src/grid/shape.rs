@@ -7,6 +7,7 @@ use serde::Deserialize;
 /// The form of a kind of block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Shape {
     /// Fills its cells.
     Cube,

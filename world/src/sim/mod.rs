@@ -3,6 +3,7 @@
 //! Everything that moves lives in a region: one frame with one arena of bodies. [`World::tick`] is
 //! the list of steps, and the rest of this module is a file for each of them.
 
+mod assembly;
 mod cargo;
 mod crew;
 mod event;

@@ -1,17 +1,16 @@
-//! Brings things into the world. Building one is pure, so it can be done on a worker.
+//! Brings things into the world, and takes them out of it.
 
 use std::sync::{Arc, Mutex};
 
-use farhold_physics::rigid::{Body, Fixture, JointKind, Layer, Mass, Motion, Shape, ShapeError};
+use farhold_physics::rigid::{Fixture, JointKind, Layer, Motion, ShapeError};
 use farhold_physics::space::{CelestialId, Frame, FrameKind, Gravity, UniversePoint};
 use nalgebra::Vector3;
 
+use super::assembly::{Built, build, loose};
 use super::crew::{self, Crew};
 use super::ground::Piece;
 use super::jobs::{Job, LANDING_TICKS};
-use super::region::Role;
-use super::ship::Ship;
-use super::{EntityId, Event, Form, Mooring, World, helm};
+use super::{EntityId, Event, Form, Mooring, World};
 use crate::cosmos::DrifterKind;
 use crate::grid::{Blueprint, Hull};
 
@@ -99,25 +98,6 @@ pub enum SpawnError {
     /// It cannot be as or where it was asked for.
     #[error("{0}")]
     Unfit(&'static str),
-}
-
-/// A thing with its collider and envelope, ready to be put somewhere.
-enum Built {
-    Scenery {
-        form: Form,
-        shape: Shape,
-        origin_m: Vector3<f64>,
-        ladder: bool,
-    },
-    /// The body is at the origin, with its centre of mass `centre_m` from the motion asked for.
-    Body {
-        body: Box<Body>,
-        centre_m: Vector3<f64>,
-        role: Role,
-    },
-    Character {
-        heading_deg: f64,
-    },
 }
 
 /// Something that a worker is building.
@@ -389,79 +369,4 @@ impl World {
         let home = region.id;
         self.regions.set_home(id, home);
     }
-}
-
-fn build(id: EntityId, kind: Kind) -> Result<Built, SpawnError> {
-    let scenery = |form: Form, ladder: bool| {
-        let (shape, origin_m) = form.shape()?;
-        Ok(Built::Scenery {
-            form,
-            shape,
-            origin_m,
-            ladder,
-        })
-    };
-    let at_origin = |body: Body, role: Role| Built::Body {
-        body: Box::new(body),
-        centre_m: Vector3::zeros(),
-        role,
-    };
-    match kind {
-        Kind::Fixed(form) => scenery(form, false),
-        Kind::Ladder { size_m } => scenery(Form::Box { size_m }, true),
-        Kind::Lift(Form::Mesh(_))
-        | Kind::Loose {
-            form: Form::Mesh(_),
-            ..
-        } => Err(SpawnError::Unfit("a mesh cannot move")),
-        Kind::Lift(form) => {
-            let body = Body::kinematic(id.0, Layer::Structure, form.shape()?.0, Motion::default());
-            Ok(at_origin(body, Role::Plain(form)))
-        }
-        Kind::Loose {
-            form,
-            mass_kg,
-            bounce,
-        } => {
-            let shape = form.shape()?.0;
-            let mass = form.mass(mass_kg, &shape);
-            loose(id, form, shape, mass, bounce)
-        }
-        Kind::Ship { hull, assist } => {
-            let (shape, mass) = (Shape::solids(&hull.solids)?, sound(hull.mass(1.0))?);
-            let body = Body::dynamic(id.0, Layer::Vehicle, shape, mass, Motion::default());
-            let ship = Ship::new(hull, helm::first_controls(assist));
-            Ok(at_origin(body, Role::Ship(Box::new(ship))))
-        }
-        Kind::Character { heading_deg } if heading_deg.is_finite() => {
-            Ok(Built::Character { heading_deg })
-        }
-        Kind::Character { .. } => Err(SpawnError::Unfit("its heading is not finite")),
-    }
-}
-
-fn loose(
-    id: EntityId,
-    form: Form,
-    shape: Shape,
-    mass: Mass,
-    bounce: f64,
-) -> Result<Built, SpawnError> {
-    if !(0.0..=1.0).contains(&bounce) {
-        return Err(SpawnError::Unfit("its bounce is not from 0 to 1"));
-    }
-    let body = Body::dynamic(id.0, Layer::Scatter, shape, sound(mass)?, Motion::default());
-    Ok(Built::Body {
-        body: Box::new(body.with_bounce(bounce)),
-        centre_m: mass.centre_m,
-        role: Role::Plain(form),
-    })
-}
-
-/// Refuses a mass that `f32` could not invert.
-fn sound(mass: Mass) -> Result<Mass, SpawnError> {
-    let fits = |amount: f64| (1e-15..1e30).contains(&amount);
-    let sound = fits(mass.kg) && mass.inertia_kgm2.diagonal().iter().copied().all(fits);
-    let unfit = SpawnError::Unfit("its mass and inertia must each be from 1e-15 to 1e30");
-    sound.then_some(mass).ok_or(unfit)
 }

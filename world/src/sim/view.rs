@@ -62,6 +62,7 @@ pub struct Seen {
 
 /// What an entity looks like.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Look {
     /// A plain shape.
     Form(Form),

@@ -11,6 +11,7 @@ const SLOPE_MAX: f64 = 0.55;
 
 /// What a [`Prop`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PropKind {
     /// A tall, pointed tree of cool country.
     Conifer,

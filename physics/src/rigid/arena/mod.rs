@@ -44,6 +44,7 @@ struct Held {
 
 /// How a joint holds two bodies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum JointKind {
     /// At one point, free to turn.
     Ball,
@@ -62,6 +63,7 @@ struct Joint {
 
 /// Two things that began to touch.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Impact {
     /// Their ids, the lower first.
     pub ids: [u32; 2],
