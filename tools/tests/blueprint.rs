@@ -41,7 +41,7 @@ fn import_is_described_and_its_copy_has_the_same_mass_and_envelope() {
     let report = json(folder, "blueprint bp.sbc --json --out dart.toml");
     assert_eq!(
         json!(["blocks", "thrusters", "cell", "mass", "unknown"].map(|key| &report[key])),
-        json!([2, 1, 0.5, 121.0 + 20.0 + 100.0, { "Fin": 1 }])
+        json!([2, 1, 0.5, 121.0 + 20.0 + 5.0, { "Fin": 1 }])
     );
     let copy = json(folder, "blueprint dart.toml --json");
     assert_eq!(

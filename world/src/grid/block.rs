@@ -128,7 +128,9 @@ impl Block {
 
     /// The energy that destroys it.
     pub(crate) fn strength_j(&self, cell_m: f64) -> f64 {
-        self.mass(cell_m).kg * self.kind.toughness_jpkg()
+        // A pilot's seat is as strong as any other, however little it is said to weigh.
+        let least_kg = f64::from(self.kind.is_helm()) * self.kind.mass_kg(cell_m, 1);
+        self.mass(cell_m).kg.max(least_kg) * self.kind.toughness_jpkg()
     }
 
     /// Where it is once its grid has been turned to `turn` about cell `[0, 0, 0]`, and then shifted.

@@ -288,6 +288,11 @@ impl Kind {
             })
     }
 
+    /// Whether a ship can be flown from it.
+    pub(super) fn is_helm(self) -> bool {
+        self.spec().seat.as_ref().is_some_and(|seat| seat.pilot)
+    }
+
     pub(super) fn toughness_jpkg(self) -> f64 {
         self.spec()
             .toughness

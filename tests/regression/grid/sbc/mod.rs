@@ -107,7 +107,7 @@ fn thruster_pushes_away_from_its_exhaust_at_its_real_size_and_strength() {
         );
         assert_eq!(forces_n(&ship), [forward * -4_320_000.0]);
         // With the seat that was added.
-        assert_eq!(Hull::new(&ship.blueprint).mass(1.0).kg, 43_200.0 + 100.0);
+        assert_eq!(Hull::new(&ship.blueprint).mass(1.0).kg, 43_200.0 + 5.0);
     }
 }
 

@@ -26,8 +26,8 @@ const LARGE_M: f64 = 2.5;
 /// A large ship that carries a small grid is redrawn in small cells, if it takes no more of them
 /// than this. Beyond it, every change to the ship would be slow.
 const FINE_CELLS_MAX: f64 = 1e6;
-/// An added seat is light, so that the ship handles as it did.
-const SEAT_KG: f32 = 100.0;
+/// An added seat weighs next to nothing, so that even a tiny ship keeps its balance.
+const SEAT_KG: f32 = 5.0;
 
 pub fn too_large() -> String {
     format!("is over the limit of {} MiB", BYTES_MAX >> 20)
@@ -88,15 +88,7 @@ fn assemble(file: &File, main: usize, cell_m: f64) -> Result<(Blueprint, Vec<Str
     let mut notes: Vec<String> = (counts.iter().filter(|(count, _)| *count > 0))
         .map(|(count, what)| format!("{what}: {count}."))
         .collect();
-    let is_helm = |block: &Block| {
-        block
-            .kind
-            .spec()
-            .seat
-            .as_ref()
-            .is_some_and(|seat| seat.pilot)
-    };
-    if !ship.blocks.iter().any(is_helm) {
+    if !ship.blocks.iter().any(|block| block.kind.is_helm()) {
         ship.blocks.extend(nose_seat(&ship.blocks, cell_m));
         notes.push("It had no cockpit, so one was added on its nose.".to_owned());
     }

@@ -56,10 +56,19 @@ struct Table {
     subtypes: HashMap<String, Vec<(String, usize)>>,
 }
 
+/// The endings of a subtype that change only a block's look.
+const STYLES: [&str; 3] = ["SciFi", "Industrial", "DShape"];
+
 impl Entry {
     /// With no `family`, a subtype that is not empty is enough.
     pub fn find(family: Option<&str>, subtype: &str) -> Option<&'static Self> {
-        let mut families = TABLE.subtypes.get(subtype)?.iter();
+        let bases = STYLES
+            .iter()
+            .filter_map(|style| subtype.strip_suffix(style));
+        let mut names = [subtype]
+            .into_iter()
+            .chain(bases.filter(|base| !base.is_empty()));
+        let mut families = names.find_map(|name| TABLE.subtypes.get(name))?.iter();
         let (_, index) =
             families.find(|(known, _)| family.map_or(!subtype.is_empty(), |it| it == known))?;
         Some(&TABLE.entries[*index])

@@ -79,8 +79,7 @@ impl File {
 }
 
 fn is_pilots(part: &Part) -> bool {
-    let seat = &part.entry.kind.spec().seat;
-    seat.as_ref().is_some_and(|seat| seat.pilot)
+    part.entry.kind.is_helm()
 }
 
 /// How one grid of the file lies in the ship.

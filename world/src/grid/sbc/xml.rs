@@ -135,6 +135,9 @@ impl<R: Read> Xml<R> {
                     line,
                     format!("{}, in the element from line {opened}", brief(error)),
                 ),
+                (Error::Syntax(error), _) => {
+                    fault(line, format!("{}; is the file cut off?", brief(error)))
+                }
                 (error, _) => fault(line, brief(error)),
             })?;
             match (event, &mut text) {
