@@ -1,5 +1,5 @@
-//! The blueprint menu: a name to save under, and a list to load from. Files are read one at a time
-//! on a worker, and only while they are in sight.
+//! The blueprint menu: a name to save under, and a list to load from. Files are read a few at a time
+//! on workers, and only while they are in sight.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -16,6 +16,8 @@ use crate::input::{Devices, Typed};
 use crate::play::Vessel;
 
 const ROWS: usize = 13;
+/// More than one, so that a huge file does not hold up the rest.
+const READERS_MAX: usize = 3;
 
 const fn at(x: f32, y: f32, w: f32, h: f32) -> Rect {
     let (x, y) = (AREA.x + x, AREA.y + y);
@@ -54,7 +56,7 @@ pub struct Shelf {
     pub chosen: usize,
     first_row: usize,
     pub read: BTreeMap<usize, Reading>,
-    reader: Option<(usize, JoinHandle<Reading>)>,
+    readers: BTreeMap<usize, JoinHandle<Reading>>,
     /// Whether the chosen one is to be taken as soon as it has been read.
     wanted: bool,
     /// The frame that opens it has keys that were not meant for it.
@@ -84,7 +86,7 @@ impl Shelf {
             chosen: 0,
             first_row: 0,
             read: BTreeMap::new(),
-            reader: None,
+            readers: BTreeMap::new(),
             wanted: false,
             is_new: true,
             folder,
@@ -190,7 +192,7 @@ impl Shelf {
             Saving::Writing(path, worker) if worker.is_finished() => match finish(worker) {
                 Ok(()) => {
                     self.entries = library::list(self.folder.as_deref());
-                    (self.read, self.reader) = (BTreeMap::new(), None);
+                    (self.read, self.readers) = Default::default();
                     let saved =
                         (self.entries.iter()).position(|it| it.path.as_ref() == Some(&path));
                     self.choose(saved.unwrap_or(0));
@@ -200,7 +202,7 @@ impl Shelf {
             },
             other => other,
         };
-        if let Some((number, worker)) = self.reader.take_if(|it| it.1.is_finished()) {
+        for (number, worker) in self.readers.extract_if(.., |_, it| it.is_finished()) {
             self.read.insert(number, finish(worker));
         }
         let near = self.first_row.saturating_sub(ROWS)..self.first_row + 2 * ROWS;
@@ -209,11 +211,13 @@ impl Shelf {
         let mut numbers = [self.chosen]
             .into_iter()
             .chain(self.rows().map(|row| row.0));
-        if self.reader.is_none()
-            && let Some(number) = numbers.find(|number| !self.read.contains_key(number))
+        let is_unread = |it: &usize| !self.read.contains_key(it) && !self.readers.contains_key(it);
+        if self.readers.len() < READERS_MAX
+            && let Some(number) = numbers.find(is_unread)
             && let Some(entry) = self.entries.get(number).cloned()
         {
-            self.reader = Some((number, spawn(move || entry.load().map(Arc::new))));
+            self.readers
+                .insert(number, spawn(move || entry.load().map(Arc::new)));
         }
     }
 }

@@ -331,7 +331,7 @@ fn saved_ship_stays_in_its_folder_is_replaced_only_when_asked_and_loads_again() 
     let built = player.blocks();
     player.look(|_| Vector3::new(8.0, 0.0, -6.0));
     player.chord(B);
-    player.await_worker(|it| it.shelf().read.contains_key(&1));
+    player.await_worker(|it| [0, 1].iter().all(|row| it.shelf().read.contains_key(row)));
     assert!(
         player.shelf().read[&1]
             .as_ref()

@@ -227,6 +227,13 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
             name(vessel)
         ));
     }
+    let waits = subject.vessel.is_some_and(|vessel| !vessel.on_autopilot());
+    if waits && subject.seat.is_some_and(|seat| !seat.pilot) {
+        return Some(format!(
+            "A passenger cannot fly the ship.  {} leaves this seat",
+            keys.cap(Board)
+        ));
+    }
     let by_hand = subject.helm().filter(|helm| !helm.on_autopilot());
     if let Some(text) = by_hand.and_then(|helm| getting_going(sheet, helm)) {
         return Some(text);
