@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use farhold_world::grid::Edit;
+use farhold_world::grid::{Blueprint, Edit};
 use farhold_world::sim::{Build, Mooring};
 
 use super::catalogue::{self, Catalogue};
@@ -12,8 +12,6 @@ use super::{Builder, Hand, Hit, Panel, Sight, turning};
 use crate::hud::units;
 use crate::input::{Action, Devices};
 use crate::play::Vessel;
-
-const CELL_SIZES_M: [f64; 3] = [0.5, 1.0, 2.5];
 
 impl Builder {
     /// Carries out a key press, and returns what to tell the player of it.
@@ -48,10 +46,10 @@ impl Builder {
     }
 
     fn next_cell_size(&mut self) {
-        let larger = CELL_SIZES_M
+        let larger = Blueprint::CELL_SIZES_M
             .into_iter()
             .find(|size_m| *size_m > self.cell_m);
-        self.cell_m = larger.unwrap_or(CELL_SIZES_M[0]);
+        self.cell_m = larger.unwrap_or(Blueprint::CELL_SIZES_M[0]);
     }
 
     fn command(&mut self, action: Action, sight: &Sight) -> Option<String> {
@@ -127,11 +125,7 @@ impl Builder {
                 order(Build::Moor(hit.ship, mooring), news.to_owned())
             }
             Action::Cut => {
-                let remove = grid.blocks().iter().map(|block| block.cells.min).collect();
-                let edit = Arc::new(Edit {
-                    remove,
-                    place: Vec::new(),
-                });
+                let edit = Arc::new(Edit::clearing(grid));
                 let news = order(Build::Edit(hit.ship, edit), format!("Cut {count}"));
                 self.hold_ship(vessel);
                 news

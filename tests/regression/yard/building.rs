@@ -264,6 +264,35 @@ fn a_ship_founded_in_orbit_fires_nothing() {
 }
 
 #[test]
+fn undo_puts_nothing_in_mid_air_or_through_a_person() {
+    let bar = drawn(r#"{ kind = "armour", at = [0, 0, 0], to = [19, 0, 0] }"#);
+    let start = || {
+        let mut world = space();
+        let ada = set(&mut world, person(), v(0.0, 0.0, 9.0));
+        let ship = set(&mut world, ship_of(&bar), v(9.5, 0.0, 0.0));
+        (world, ada, ship)
+    };
+    let (mut world, ada, ship) = start();
+    edit(&mut world, ada, ship, removing([0, 0, 0])).unwrap();
+    give(&mut world, ship, Order::Destroy([5, 0, 0])).unwrap();
+    assert!(
+        build(&mut world, ada, Build::Undo)
+            .unwrap_err()
+            .contains("touches no other")
+    );
+
+    let (mut world, ada, ship) = start();
+    edit(&mut world, ada, ship, removing([5, 0, 0])).unwrap();
+    set(&mut world, person(), v(5.0, -1.0, 0.0));
+    assert!(
+        build(&mut world, ada, Build::Undo)
+            .unwrap_err()
+            .contains("someone is standing")
+    );
+    assert_eq!(ships(&world).len(), 2);
+}
+
+#[test]
 fn a_new_engine_is_flown_by_and_a_dead_one_stays_dead() {
     let mut world = space();
     let ada = set(&mut world, person(), v(0.0, 0.0, 9.0));

@@ -17,6 +17,16 @@ pub struct Edit {
     pub place: Vec<Block>,
 }
 
+impl Edit {
+    /// Takes away the whole of `grid`.
+    pub fn clearing(grid: &Blueprint) -> Self {
+        Self {
+            remove: grid.blocks().iter().map(|block| block.cells.min).collect(),
+            place: Vec::new(),
+        }
+    }
+}
+
 /// Why blocks do not make a grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

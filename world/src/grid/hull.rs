@@ -245,3 +245,8 @@ fn ladders(blocks: &[Block], cell_m: f64) -> Vec<(Vector3<f64>, Vector3<f64>)> {
     })
     .collect()
 }
+
+/// A device is known by its place, which no edit changes.
+pub(crate) fn key(at_m: &Vector3<f64>) -> [u64; 3] {
+    at_m.map(f64::to_bits).into()
+}

@@ -25,6 +25,7 @@ pub use blueprint::{Blueprint, Imported};
 pub use catalogue::Group;
 pub use cells::Cells;
 pub use edit::{Edit, Misfit};
+pub(crate) use hull::key;
 pub use hull::{Hull, Seat, Tank};
 pub use kind::{Finish, Kind};
 pub use orientation::{Orientation, Side};

@@ -3,6 +3,7 @@
 //! The cost follows the edit and the ship's devices, never the rest of its blocks, so a builder can
 //! ask again whenever the ghost moves.
 
+use super::hull::key;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use farhold_physics::rigid::Mass;
@@ -50,11 +51,6 @@ pub struct Lading<'a> {
     pub dead: &'a [bool],
     /// Each container, with the kilograms in it.
     pub cargo: &'a [(Block, f64)],
-}
-
-/// A device is known by its place.
-fn key(at_m: &Vector3<f64>) -> [u64; 3] {
-    at_m.map(f64::to_bits).into()
 }
 
 /// The dry mass and the devices of some blocks.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use nalgebra::Vector3;
 use serde::Deserialize;
 
-use super::{Blueprint, CELL_SIZES_M, CELLS_MAX, REACH_MAX};
+use super::{Blueprint, CELLS_MAX, REACH_MAX};
 use crate::grid::block::{SIZE_MAX, STRETCH_MAX};
 use crate::grid::cells::CellMap;
 use crate::grid::figures::{FIGURE_RANGE, Figures};
@@ -144,7 +144,7 @@ struct Drawing<'a> {
 impl<'a> Drawing<'a> {
     fn new(source: &Source, file: &'a File) -> Result<Self, InputError> {
         let cell_m = file.cell.map_or(1.0, |cell| cell.0);
-        if !CELL_SIZES_M.contains(&cell_m) {
+        if !Blueprint::CELL_SIZES_M.contains(&cell_m) {
             return Err(source.refuse("cell", format!("is {cell_m}, must be 0.5, 1 or 2.5")));
         }
         let twice_planes = whole_cells(Triple(file.mirror_at.0 * 2.0)).map_err(|_| {

@@ -15,7 +15,6 @@ use super::cells::CellMap;
 use super::{Block, Cells, Misfit};
 use crate::input::Source;
 
-const CELL_SIZES_M: [f64; 3] = [0.5, 1.0, 2.5];
 /// How far a cell may be from the origin.
 pub(super) const REACH_MAX: i32 = 100_000;
 /// The cells that a grid's blocks, or a file's strokes, may cover in all.
@@ -109,9 +108,12 @@ impl PartialEq for Blueprint {
 }
 
 impl Blueprint {
+    /// The sides that a cell may have.
+    pub const CELL_SIZES_M: [f64; 3] = [0.5, 1.0, 2.5];
+
     /// A grid of these blocks, with cells of 0.5, 1 or 2.5 m.
     pub fn new(name: &str, cell_m: f64, blocks: Vec<Block>) -> Result<Self, Misfit> {
-        if !CELL_SIZES_M.contains(&cell_m) {
+        if !Self::CELL_SIZES_M.contains(&cell_m) {
             return Err(Misfit::CellSize);
         }
         blocks

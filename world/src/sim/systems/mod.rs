@@ -112,6 +112,7 @@ impl Ship {
         own.wheels.inherit(&old.wheels, was, &hull);
         own.stowage.inherit(&old.stowage, was, &hull);
         self.recount();
+        self.systems.tanks.inherit(&old.tanks, self.fuel_kg);
         let sound = |it: &&Fitted<f64>| self.fabric.harm.works(&it.block);
         let is_new = |it: &&Fitted<f64>| place_of(&was.fittings.batteries, &it.block).is_none();
         let batteries = hull.fittings.batteries.iter().filter(sound);
@@ -129,6 +130,10 @@ impl Ship {
         [self.hull.dry, fuel, self.systems.stowage.mass]
             .into_iter()
             .sum()
+    }
+
+    pub fn holds_cargo(&self) -> bool {
+        self.systems.stowage.mass.kg > 0.0
     }
 
     /// Tells its body what it weighs.

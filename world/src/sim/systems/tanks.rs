@@ -47,6 +47,13 @@ impl Tanks {
         }
     }
 
+    /// Keeps its broken tanks as full as those of `old` were.
+    pub(super) fn inherit(&mut self, old: &Self, fuel_kg: f64) {
+        if old.broken_kg > 0.0 {
+            self.sealed_kg = (old.sealed_kg * self.broken_kg / old.broken_kg).min(fuel_kg);
+        }
+    }
+
     /// Shuts in, or frees, the fuel of tanks that have broken or been mended.
     pub(super) fn seal(&mut self, broken_kg: f64, fuel_kg: f64) {
         let more_kg = broken_kg - self.broken_kg;

@@ -149,6 +149,7 @@ impl World {
                         edit,
                         gather,
                         cut,
+                        ..
                     } => builder.edit(*ship, Arc::clone(edit), gather, cut.clone()),
                 }
             }
@@ -157,11 +158,19 @@ impl World {
 
     /// Whether a step of a history still fits its ship.
     fn check_step(&self, step: &Step) -> Result<(), String> {
-        let Step::Edit { ship, edit, .. } = step else {
+        let Step::Edit {
+            ship, edit, floats, ..
+        } = step
+        else {
             return Ok(());
         };
         let grid = self.hull(*ship).and_then(|hull| hull.blueprint.as_ref());
-        let fits = grid.ok_or("that ship is gone")?.check_restoring(edit);
+        let grid = grid.ok_or("that ship is gone")?;
+        let fits = if *floats {
+            grid.check_restoring(edit)
+        } else {
+            grid.check(edit)
+        };
         fits.map_err(|misfit| format!("the ship has changed since, and {misfit}"))
     }
 }
@@ -186,7 +195,7 @@ impl<'a> Builder<'a> {
             region: self.region,
             origin,
             cell_m: grid.cell_m(),
-            ship,
+            own: Vec::from_iter(ship),
         }
     }
 
@@ -254,19 +263,24 @@ impl<'a> Builder<'a> {
         gather: &[EntityId],
         former: Vec<EntityId>,
     ) -> Result<Plan, String> {
-        let ((ship, _), (grid, site)) = (self.ship(id)?, self.site_of(id)?);
+        let ((ship, _), (grid, mut site)) = (self.ship(id)?, self.site_of(id)?);
         let is_new = |block: &&Block| {
             let was = grid.block_at(block.cells.min);
             !was.is_some_and(|was| was.is_repainted(block))
         };
-        let added: Vec<Block> = edit.place.iter().filter(is_new).copied().collect();
+        let mut added: Vec<Block> = edit.place.iter().filter(is_new).copied().collect();
         let gather: Vec<EntityId> = (gather.iter().copied())
             .filter(|piece| self.world.hull(*piece).is_some())
             .collect();
-        // The pieces that rejoin may lie in the gap that they left.
-        if gather.is_empty() {
-            site.check_room(&added, ship.fabric.mooring)?;
+        let pieces = || gather.iter().filter_map(|piece| self.world.ship(*piece));
+        if pieces().any(Ship::holds_cargo) {
+            return Err("a piece that would rejoin it holds cargo".to_owned());
         }
+        let grids = pieces().filter_map(|piece| piece.hull.blueprint.as_ref());
+        added.extend(grids.flat_map(|grid| grid.blocks()));
+        // The pieces that rejoin may lie in the gap that they left.
+        site.own.extend(&gather);
+        site.check_room(&added, ship.fabric.mooring)?;
         let is_repainted = |block: &Block| edit.place.iter().any(|it| it.is_repainted(block));
         let sat_in = |block: &Block| self.region.sitter_in(id, block).is_some();
         let is_manned = |piece: &EntityId| {

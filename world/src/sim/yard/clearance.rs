@@ -25,8 +25,8 @@ pub struct Site<'a> {
     pub region: &'a Region,
     pub origin: Motion,
     pub cell_m: f64,
-    /// The grid itself, unless it is still to be founded.
-    pub ship: Option<EntityId>,
+    /// The bodies that are not in its way: the grid itself, and any pieces that rejoin it.
+    pub own: Vec<EntityId>,
 }
 
 impl Site<'_> {
@@ -118,7 +118,7 @@ impl Site<'_> {
         accept: fn(&Obstacle<'_>) -> bool,
     ) -> bool {
         let near = (self.region.arena).obstacles_near(*at_m, Vector3::zeros(), 2.0 * within_m);
-        let is_other = |it: &Obstacle<'_>| self.ship.is_none_or(|ship| ship.0 != it.id);
+        let is_other = |it: &Obstacle<'_>| !self.own.contains(&EntityId(it.id));
         near.filter(accept).filter(is_other).any(|it| {
             let own_m = it.end.relate(&Motion::at(*at_m)).position_m;
             it.shape.distance_m(&own_m) < within_m
@@ -134,7 +134,7 @@ pub fn is_footed(world: &World, region: &Region, hull: &Hull, origin: &Motion) -
             region,
             origin: *origin,
             cell_m: grid.cell_m(),
-            ship: None,
+            own: Vec::new(),
         };
         site.is_footed(grid.blocks())
     })

@@ -22,6 +22,8 @@ pub enum Step {
         gather: Vec<EntityId>,
         /// The ids that the pieces which it cuts off had last time.
         cut: Vec<EntityId>,
+        /// Whether it puts back blocks that touched nothing of the ship.
+        floats: bool,
     },
     Found {
         /// The id that the grid had last time.

@@ -76,11 +76,7 @@ impl World {
                 }
                 self.events
                     .extend(builder.map(|who| Event::Founded { who, ship }));
-                let remove = keel.blueprint.blocks().iter().map(|block| block.cells.min);
-                let edit = Arc::new(Edit {
-                    remove: remove.collect(),
-                    place: Vec::new(),
-                });
+                let edit = Arc::new(Edit::clearing(&keel.blueprint));
                 let (gather, cut) = (Vec::new(), Vec::new());
                 Some((
                     Some(Step::Edit {
@@ -88,6 +84,7 @@ impl World {
                         edit,
                         gather,
                         cut,
+                        floats: false,
                     }),
                     vec![ship],
                 ))
@@ -152,9 +149,11 @@ impl World {
         }
         self.events.push(Event::Refitted { ship: id });
         let grid = builder.and(old.hull.blueprint.as_ref());
-        let reverse = grid.map(|grid| Step::Edit {
+        let left = homes[0].1.blueprint.as_ref();
+        let reverse = grid.map(|grid| grid.reverse(edit)).map(|edit| Step::Edit {
             ship: id,
-            edit: Arc::new(grid.reverse(edit)),
+            floats: left.is_some_and(|left| left.check(&edit).is_err()),
+            edit: Arc::new(edit),
             gather: pieces.clone(),
             cut: gather.to_vec(),
         });

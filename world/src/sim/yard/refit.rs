@@ -6,11 +6,10 @@ use std::sync::{Arc, Mutex};
 use farhold_physics::rigid::{Motion, Shape};
 use farhold_physics::space::Frame;
 use farhold_physics::thrust::{Allocator, Thruster};
-use nalgebra::Vector3;
 
 use super::history::Purpose;
 use super::{Keel, Mooring};
-use crate::grid::{Blueprint, Edit, Hull, Tank};
+use crate::grid::{Blueprint, Edit, Hull, Tank, key};
 use crate::sim::jobs::Job;
 use crate::sim::ship::Ship;
 use crate::sim::{EntityId, World};
@@ -151,11 +150,6 @@ fn grids_after(
     edit.place.extend(blocks);
     let grids = grid.after(&edit).map_err(|misfit| misfit.to_string())?;
     Ok(grids.into_iter().map(Arc::new).collect())
-}
-
-/// A device is known by its place, which no refit changes.
-fn key(at_m: &Vector3<f64>) -> [u64; 3] {
-    at_m.map(f64::to_bits).into()
 }
 
 impl Before {
