@@ -11,6 +11,9 @@ use crate::space::Field;
 const CUT_SHORT_M: f64 = 0.01;
 /// How far Rapier's copy of a lift may get from the truth.
 const STRAY_M: f64 = 1e-4;
+/// The fastest spin of a body that touches something. Rapier's contact points turn with the body
+/// during a tick, so a ball that rolled faster would sink into the ground. It skids instead.
+const CONTACT_RADPS: f64 = 70.0;
 /// The cosine of the steepest slope that counts as holding a body up.
 const SUPPORT_COS: f64 = 0.3;
 
@@ -96,6 +99,10 @@ fn advance(body: &mut Body, solved: Option<Motion>, field: &Field<'_>) {
     };
     if let Some(solved) = solved.filter(|_| body.touching) {
         body.motion = solved;
+        if solved.spin_radps.norm() > CONTACT_RADPS {
+            body.motion.spin_radps = solved.spin_radps.cap_magnitude(CONTACT_RADPS);
+            body.stale = true;
+        }
         return;
     }
     let free = step_free(&body.motion, mass, &body.push, field);

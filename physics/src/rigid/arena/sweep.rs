@@ -7,7 +7,7 @@
 use nalgebra::Vector3;
 use rapier3d::math::Vector;
 use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
-use rapier3d::parry::shape::{Ball, Shape as ParryShape};
+use rapier3d::parry::shape::{Ball, Cuboid, Shape as ParryShape};
 
 use super::Arena;
 use crate::rigid::convert::{narrow, narrow_pose, widen};
@@ -141,9 +141,14 @@ pub(super) fn cast_for_normal(
     target: &Shape,
     place: &Motion,
 ) -> Option<(f64, Vector3<f64>)> {
+    let near = near_part(shape, start, stride_m, target, place);
+    let (origin_m, target): (_, &dyn ParryShape) = match &near {
+        Some((centre_m, part)) => (*centre_m, part),
+        None => (place.position_m, &*target.parry.0),
+    };
     let still = narrow_pose(&Vector3::zeros(), &place.rotation);
-    let pose = narrow_pose(&(start.position_m - place.position_m), &start.rotation);
-    let (stride, target) = (narrow(stride_m), &*target.parry.0);
+    let pose = narrow_pose(&(start.position_m - origin_m), &start.rotation);
+    let stride = narrow(stride_m);
     let options = ShapeCastOptions::with_max_time_of_impact(1.0);
     let hit = cast_shapes(&still, Vector::ZERO, target, &pose, stride, shape, options);
     let hit = hit.ok()??;
@@ -151,6 +156,26 @@ pub(super) fn cast_for_normal(
         hit.time_of_impact.into(),
         place.rotation * widen(hit.normal1),
     ))
+}
+
+/// The part of a box that a sweep could reach, and its centre. In `f32`, a sweep against a floor of
+/// kilometres stops metres above it.
+fn near_part(
+    shape: &dyn ParryShape,
+    start: &Motion,
+    stride_m: &Vector3<f64>,
+    target: &Shape,
+    place: &Motion,
+) -> Option<(Vector3<f64>, Cuboid)> {
+    let half_m = widen(target.parry.as_cuboid()?.half_extents);
+    let bounds = shape.compute_local_aabb();
+    let reach_m = widen(bounds.mins.abs().max(bounds.maxs.abs())).norm() + stride_m.norm() + 1.0;
+    let own_m = place.rotation.inverse() * (start.position_m - place.position_m);
+    let nearest_m = own_m.sup(&-half_m).inf(&half_m);
+    let low_m = nearest_m.add_scalar(-reach_m).sup(&-half_m);
+    let high_m = nearest_m.add_scalar(reach_m).inf(&half_m);
+    let centre_m = place.position_m + place.rotation * (low_m + high_m).scale(0.5);
+    Some((centre_m, Cuboid::new(narrow(&(high_m - low_m).scale(0.5)))))
 }
 
 /// Leaves the pair as it stood at `fraction` of the tick, moved on with its centre of mass.
