@@ -1,5 +1,7 @@
 //! One tick of an arena: Rapier's answer for each body that touches, and the `f64` step for the rest.
 
+use nalgebra::Vector3;
+
 use super::solver::normals;
 use super::{Arena, index_of};
 use crate::TICK_S;
@@ -14,6 +16,8 @@ const STRAY_M: f64 = 1e-4;
 /// The fastest spin of a body that touches something. Rapier's contact points turn with the body
 /// during a tick, so a ball that rolled faster would sink into the ground. It skids instead.
 const CONTACT_RADPS: f64 = 70.0;
+/// A body whose velocity changes by more than this in a tick has hit something.
+const STRUCK_MPS: f64 = 2.0;
 /// The cosine of the steepest slope that counts as holding a body up.
 const SUPPORT_COS: f64 = 0.3;
 
@@ -54,6 +58,11 @@ impl Arena {
             self.glide_over_seams(field);
             self.stop_at_surfaces();
             self.stop_crossing_pairs();
+            let moving = self
+                .bodies
+                .iter_mut()
+                .filter(|it| it.yields() && !it.asleep);
+            moving.for_each(|body| repay_fall(body, field));
         }
     }
 
@@ -109,16 +118,23 @@ fn advance(body: &mut Body, solved: Option<Motion>, field: &Field<'_>) {
     let slack_m = CUT_SHORT_M + 1e-5 * (free.position_m - body.motion.position_m).norm();
     let stopped = solved.filter(|solved| (solved.position_m - free.position_m).norm() > slack_m);
     body.stale = true;
-    body.motion = match stopped {
-        // It gains speed only for the part of the way that it went.
-        Some(stopped) => {
-            let (start, way_m) = (body.motion, free.position_m - body.motion.position_m);
-            let part = (stopped.position_m - start.position_m).norm() / way_m.norm();
-            Motion {
-                velocity_mps: start.velocity_mps.lerp(&free.velocity_mps, part.min(1.0)),
-                ..stopped
-            }
-        }
-        None => free,
-    };
+    body.motion = stopped.map_or(free, |stopped| Motion {
+        velocity_mps: free.velocity_mps,
+        ..stopped
+    });
+}
+
+/// Takes back the speed that a body gained by falling a part of the way which a sweep then cut off.
+fn repay_fall(body: &mut Body, field: &Field<'_>) {
+    let (before_mps, after_mps) = (body.previous.velocity_mps, body.motion.velocity_mps);
+    let missed_m = (before_mps + after_mps) * (0.5 * TICK_S) - body.stride_m();
+    let speed2 = after_mps.norm_squared();
+    let was_struck = (after_mps - before_mps).norm() > STRUCK_MPS;
+    if missed_m.norm() < CUT_SHORT_M || was_struck || speed2 < STRUCK_MPS * STRUCK_MPS {
+        return;
+    }
+    let fall_mps2 = field.free_fall(&body.motion.position_m, &Vector3::zeros(), 0.0);
+    let owed_jpkg = fall_mps2.dot(&missed_m).clamp(0.0, 0.5 * speed2);
+    body.motion.velocity_mps *= (1.0 - 2.0 * owed_jpkg / speed2).sqrt();
+    body.stale = true;
 }
