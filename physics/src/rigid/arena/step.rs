@@ -56,8 +56,11 @@ impl Arena {
         }
         if solve {
             self.glide_over_seams(field);
-            self.stop_at_surfaces();
-            self.stop_crossing_pairs();
+            self.stop_at_surfaces(1.0);
+            if self.stop_crossing_pairs() {
+                // A body that was put back has been carried off its own path, however slow it is.
+                self.stop_at_surfaces(0.0);
+            }
             let moving = self
                 .bodies
                 .iter_mut()

@@ -15,7 +15,8 @@ use crate::rigid::Motion;
 const DEPTH_MIN_M: f64 = 0.02;
 
 impl Arena {
-    pub(super) fn stop_at_surfaces(&mut self) {
+    /// A body that touches something is passed over if it went under `least` of its core's radius.
+    pub(super) fn stop_at_surfaces(&mut self, least: f64) {
         let bodies = self.bodies.iter_mut();
         for body in bodies.filter(|body| body.yields() && !body.asleep) {
             // A sweep of what already touches would hit at once, so only its core is swept. That is
@@ -25,7 +26,7 @@ impl Arena {
             } else {
                 0.0
             };
-            if body.stride_m().norm() < DEPTH_MIN_M.max(core_m) {
+            if body.stride_m().norm() < DEPTH_MIN_M.max(least * core_m) {
                 continue;
             }
             let (core, mut start) = (Ball::new(core_m as f32), body.origin_of(&body.previous));
@@ -48,7 +49,7 @@ impl Arena {
                 let hit = cast_for_normal(shape, &start, &stride_m, &fixture.shape, place);
                 if let Some((fraction, normal)) = hit.filter(|hit| hit.0 > 0.0) {
                     let depth_m = -normal.dot(&stride_m) * (1.0 - fraction);
-                    if depth_m > DEPTH_MIN_M {
+                    if depth_m > DEPTH_MIN_M || body.touching {
                         body.motion.position_m += normal * (depth_m + 0.5 * core_m);
                         body.wake();
                     }

@@ -25,12 +25,10 @@ pub struct Span {
 }
 
 impl Arena {
-    pub(super) fn stop_crossing_pairs(&mut self) {
-        for _ in 0..ROUNDS_MAX {
-            if !(self.any_is_fast() && self.stop_each_pair()) {
-                break;
-            }
-        }
+    /// Says whether it stopped any.
+    pub(super) fn stop_crossing_pairs(&mut self) -> bool {
+        let rounds = (0..ROUNDS_MAX).take_while(|_| self.any_is_fast() && self.stop_each_pair());
+        rounds.count() > 0
     }
 
     /// A cheap bound, so that a quiet pile is never sorted.
