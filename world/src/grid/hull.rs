@@ -1,5 +1,6 @@
 //! What the simulation needs of a ship, derived from its blocks.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use farhold_physics::rigid::{self, Mass, ShapeError, Solid};
@@ -181,7 +182,13 @@ impl Hull {
 
     /// Whether it has a seat that it can be flown from.
     pub fn has_helm(&self) -> bool {
-        self.seats.first().is_some_and(|seat| seat.pilot)
+        self.seats.iter().any(|seat| seat.pilot)
+    }
+
+    /// Of the pieces of a cut, the greatest stays the ship: the heaviest that can be flown, if any can.
+    pub(crate) fn cmp_as_heir(&self, other: &Self) -> Ordering {
+        let by_helm = self.has_helm().cmp(&other.has_helm());
+        by_helm.then(self.dry.kg.total_cmp(&other.dry.kg))
     }
 
     /// Adds whatever `block` does besides being there.

@@ -225,10 +225,9 @@ impl Prospect {
         let loose = tally(pieces.iter().flatten(), cell_m);
         let rest = (refitted(&whole, &loose, &Hull::default()), None);
         let each = pieces.iter().map(|it| (tally(it, cell_m), Some(it)));
-        let (ship, piece) = each.chain([rest]).max_by(|(a, _), (b, _)| {
-            let by_helm = helm_of(a).is_some().cmp(&helm_of(b).is_some());
-            by_helm.then(a.dry.kg.total_cmp(&b.dry.kg))
-        })?;
+        let (ship, piece) = each
+            .chain([rest])
+            .max_by(|(a, _), (b, _)| a.cmp_as_heir(b))?;
 
         let lowest = |block: &Block| block.cells.min;
         let cut: BTreeSet<[i32; 3]> = piece.map_or_else(

@@ -168,6 +168,12 @@ impl Blueprint {
         self.number_at(cell).map(|number| &self.blocks[number])
     }
 
+    /// Whether it has `block`, in any colour.
+    pub(crate) fn has(&self, block: &Block) -> bool {
+        let own = self.block_at(block.cells.min);
+        own.is_some_and(|own| own.is_repainted(block))
+    }
+
     /// The cell that holds a point.
     pub fn cell_of(&self, point_m: &Vector3<f64>) -> [i32; 3] {
         let reach = f64::from(2 * REACH_MAX);

@@ -100,10 +100,9 @@ impl Ship {
     /// its fuel.
     pub fn inherit(&mut self, old: &Systems, was: &Hull, body: &mut Body) {
         let (hull, own) = (Arc::clone(&self.hull), &mut self.systems);
+        let grids = was.blueprint.as_ref().zip(hull.blueprint.as_ref());
         let stays = |cell: &&[i32; 3]| {
-            let block_at = |hull: &Hull| hull.blueprint.as_ref()?.block_at(**cell).copied();
-            let blocks = block_at(was).zip(block_at(&hull));
-            blocks.is_some_and(|(was, now)| was.is_repainted(&now))
+            grids.is_some_and(|(old, new)| old.block_at(**cell).is_some_and(|it| new.has(it)))
         };
         own.off = old.off.iter().filter(stays).copied().collect();
         (own.lights_off, own.parked, own.shaken) = (old.lights_off, old.parked, true);

@@ -264,10 +264,7 @@ impl<'a> Builder<'a> {
         former: Vec<EntityId>,
     ) -> Result<Plan, String> {
         let ((ship, _), (grid, mut site)) = (self.ship(id)?, self.site_of(id)?);
-        let is_new = |block: &&Block| {
-            let was = grid.block_at(block.cells.min);
-            !was.is_some_and(|was| was.is_repainted(block))
-        };
+        let is_new = |block: &&Block| !grid.has(block);
         let mut added: Vec<Block> = edit.place.iter().filter(is_new).copied().collect();
         let gather: Vec<EntityId> = (gather.iter().copied())
             .filter(|piece| self.world.hull(*piece).is_some())

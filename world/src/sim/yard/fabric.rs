@@ -54,10 +54,7 @@ impl Harm {
 
     /// The harm of those blocks of `old` that are still in `new`.
     pub(super) fn kept(&self, old: &Blueprint, new: &Blueprint) -> Self {
-        let stays = |(cell, _): &([i32; 3], f32)| {
-            let blocks = old.block_at(*cell).zip(new.block_at(*cell));
-            blocks.is_some_and(|(was, now)| was.is_repainted(now))
-        };
+        let stays = |(cell, _): &([i32; 3], f32)| old.block_at(*cell).is_some_and(|it| new.has(it));
         Self(Arc::new(self.iter().filter(stays).collect()))
     }
 

@@ -162,7 +162,7 @@ impl Before {
         }
     }
 
-    /// The one that is to stay the ship comes first: the heaviest that can be flown, if any can.
+    /// The one that is to stay the ship comes first.
     fn parts(&self, grids: &[Arc<Blueprint>]) -> Result<Vec<Part>, String> {
         let (old, tanks) = (&self.hull.rig.thrusters, &self.hull.tanks);
         let numbers = old.iter().enumerate();
@@ -195,10 +195,7 @@ impl Before {
             })
         };
         let mut parts: Vec<Part> = grids.iter().map(part).collect::<Result<_, String>>()?;
-        parts.sort_by(|a, b| {
-            let by_helm = b.hull.has_helm().cmp(&a.hull.has_helm());
-            by_helm.then(b.hull.dry.kg.total_cmp(&a.hull.dry.kg))
-        });
+        parts.sort_by(|a, b| b.hull.cmp_as_heir(&a.hull));
         Ok(parts)
     }
 }
