@@ -5,6 +5,7 @@ pub mod grid;
 mod groups;
 pub mod input;
 pub mod layout;
+pub mod save;
 pub mod scenario;
 pub mod sim;
 pub mod terrain;

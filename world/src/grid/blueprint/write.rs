@@ -6,8 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Write as _};
-use std::fs::{self, File};
-use std::io::{self, Write as _};
+use std::io;
 use std::path::Path;
 
 use nalgebra::Vector3;
@@ -15,6 +14,7 @@ use nalgebra::Vector3;
 use super::Blueprint;
 use super::file::VERSION;
 use crate::grid::{Block, Cells, Orientation, Paint};
+use crate::save::{RealDisk, write_whole};
 
 /// The commonest colours get names. Any others are written where they are used.
 const NAMED_PAINTS_MAX: usize = 40;
@@ -27,26 +27,7 @@ impl Blueprint {
 
     /// Writes a blueprint file. If that fails, any file that was there is left as it was.
     pub fn write(&self, path: &Path) -> io::Result<()> {
-        let text = self.to_toml();
-        let old = fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A pipe or a device must not be renamed over, and a folder gives the right error.
-            return fs::write(path, text);
-        }
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let draft = path.with_file_name(format!(
-            ".blueprint-{}-{:?}.tmp",
-            std::process::id(),
-            std::thread::current().id()
-        ));
-        let written = File::create(&draft).and_then(|mut file| {
-            file.write_all(text.as_bytes())?;
-            old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-            file.sync_all()
-        });
-        written
-            .and_then(|()| fs::rename(&draft, &path))
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
+        write_whole(&RealDisk, path, self.to_toml().as_bytes())
     }
 }
 
