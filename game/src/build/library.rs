@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use farhold_world::grid::{Blueprint, Hull, Imported, Prospect};
+use farhold_world::save::file_stem;
 
 use super::ghost::fresh;
 use super::picture::Picture;
 
-/// The most letters in a name, which then fits any file system's limit.
-pub const NAME_MAX: usize = 60;
 const PICTURE_PX: usize = 256;
 
 /// One blueprint, which has not been read.
@@ -92,27 +91,9 @@ impl Entry {
     }
 }
 
-/// The file in `folder` for a blueprint called `name`. Whatever a system could take for a path or a
-/// device is replaced.
+/// The file in `folder` for a blueprint called `name`.
 pub fn path_for(folder: &Path, name: &str) -> PathBuf {
-    let keep = |letter: char| letter.is_alphanumeric() || " -_()'+,".contains(letter);
-    let letters = name
-        .trim()
-        .chars()
-        .map(|it| if keep(it) { it } else { '_' });
-    let mut stem: String = letters.take(NAME_MAX).collect();
-    let upper = stem.to_uppercase();
-    let is_port = ["COM", "LPT"]
-        .iter()
-        .filter_map(|port| upper.strip_prefix(port));
-    if ["CON", "PRN", "AUX", "NUL"].contains(&upper.as_str())
-        || is_port
-            .into_iter()
-            .any(|rest| rest.chars().count() == 1 && rest.chars().all(char::is_numeric))
-    {
-        stem.push('_');
-    }
-    folder.join(stem + ".toml")
+    folder.join(file_stem(name) + ".toml")
 }
 
 /// Writes `grid` under a new name.

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::thread::{JoinHandle, spawn};
 
 use farhold_world::grid::Blueprint;
+use farhold_world::save::{NAME_BYTES_MAX, cut_name};
 use macroquad::input::KeyCode;
 use macroquad::math::{Rect, Vec2};
 
 use super::catalogue::AREA;
-use super::library::{self, Entry, Loaded, NAME_MAX};
+use super::library::{self, Entry, Loaded};
 use crate::input::{Devices, Typed};
 use crate::play::Vessel;
 
@@ -75,11 +76,7 @@ impl Shelf {
         let name = ship.as_ref().map_or("", |ship| ship.name());
         Self {
             entries: library::list(folder.as_deref()),
-            name: name
-                .chars()
-                .filter(|it| !it.is_control())
-                .take(NAME_MAX)
-                .collect(),
+            name: cut_name(name, NAME_BYTES_MAX),
             offered: true,
             naming: ship.is_some(),
             saving: Saving::Idle,
@@ -141,7 +138,7 @@ impl Shelf {
                     self.name.clear();
                 }
                 match typed {
-                    Typed::Letter(_) if self.name.chars().count() >= NAME_MAX => {}
+                    Typed::Letter(it) if self.name.len() + it.len_utf8() > NAME_BYTES_MAX => {}
                     Typed::Letter(letter) => self.name.push(letter),
                     Typed::Key(_) => drop(self.name.pop()),
                 }

@@ -5,11 +5,14 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 const DRAFT_START: &str = ".farhold-";
 const DRAFT_END: &str = ".tmp";
 /// A name is taken only by a process that had our id and died, so few tries are ever needed.
 const NAME_TRIES_MAX: usize = 1_000;
+/// A writer locks its draft at once, so an empty one that is this old has no writer.
+const EMPTY_DRAFT_LIFE: Duration = Duration::from_secs(60);
 
 /// The steps of a write that a full or failing disk refuses. Each is the system's own unless it is
 /// replaced, as a test does to make it fail.
@@ -90,4 +93,21 @@ fn begin_draft(folder: &Path) -> io::Result<(PathBuf, File)> {
         }
     }
     Err(ErrorKind::AlreadyExists.into())
+}
+
+/// Removes the drafts in `folder` whose writers have died.
+pub(super) fn sweep_drafts(folder: &Path) {
+    let is_abandoned = |path: &Path| {
+        let facts = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        let age = facts.modified().ok()?.elapsed().unwrap_or_default();
+        let was_begun = facts.len() > 0 || age > EMPTY_DRAFT_LIFE;
+        Some(was_begun && File::open(path).ok()?.try_lock().is_ok())
+    };
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_draft = (entry.file_name().to_str())
+            .is_some_and(|name| name.starts_with(DRAFT_START) && name.ends_with(DRAFT_END));
+        if is_draft && is_abandoned(&entry.path()) == Some(true) {
+            drop(fs::remove_file(entry.path()));
+        }
+    }
 }

@@ -11,6 +11,7 @@ use super::history::{Purpose, Step};
 use super::refit::Work;
 use super::{Build, Keel, Mooring};
 use crate::grid::{Block, Blueprint, Cells, Edit, Misfit};
+use crate::save::cut_name;
 use crate::sim::crew::Crew;
 use crate::sim::region::Region;
 use crate::sim::ship::Ship;
@@ -20,8 +21,8 @@ use crate::sim::{EntityId, World};
 const MOORING_MPS: f64 = 1.0;
 /// A new grid starts at rest on the ground, unless its builder is passing faster than this.
 const PASSING_MPS: f64 = 30.0;
-/// The longest name of a grid, in characters.
-const NAME_MAX: usize = 100;
+/// The longest name of a grid, in bytes.
+const NAME_BYTES_MAX: usize = 100;
 
 const NO_BLOCKS: &str = "it is not made of blocks";
 
@@ -101,9 +102,11 @@ impl World {
     }
 
     fn free_name(&self, wanted: &str) -> String {
-        let letters = wanted.chars().filter(|letter| !letter.is_control());
-        let wanted: String = letters.take(NAME_MAX).collect();
-        let numbered = (2..self.named.len() + 2).map(|number| format!("{wanted} {number}"));
+        let wanted = cut_name(wanted, NAME_BYTES_MAX);
+        let numbered = (2..self.named.len() + 2).map(|number| {
+            let tail = format!(" {number}");
+            cut_name(&wanted, NAME_BYTES_MAX - tail.len()) + &tail
+        });
         let mut names = [wanted.clone()].into_iter().chain(numbered);
         names.find(|it| self.find(it).is_none()).unwrap_or_default()
     }
