@@ -1,7 +1,7 @@
 //! Numbered things that are linked into groups.
 
 /// A disjoint-set forest. The root of a group is its lowest member.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Groups(Vec<usize>);
 
 impl Groups {

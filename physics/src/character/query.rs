@@ -1,6 +1,7 @@
 //! Questions put to a scene: what a capsule touches, and what stops it or a ray.
 
 use nalgebra::UnitVector3;
+use serde::{Deserialize, Serialize};
 
 use super::piece::{Capsule, GRAZE_M, Nearest};
 use super::scene::{Group, Obstacle};
@@ -12,7 +13,7 @@ const RAY_RADIUS_M: f64 = 1e-5;
 const PROBE_START_M: f64 = 0.5;
 
 /// A point on an obstacle, as its mover ends the tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
     /// Whose obstacle it is.
     pub mover: u32,

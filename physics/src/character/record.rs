@@ -1,9 +1,11 @@
 //! What one step did: its pushes, for the caller to apply, and its sweeps, for a debug view.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Contact, Vec3};
 
 /// An impulse that the walker gave to a mover.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Push {
     /// The mover.
     pub mover: u32,
@@ -14,7 +16,7 @@ pub struct Push {
 }
 
 /// One straight leg that the feet were swept along.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sweep {
     /// Where it began.
     pub from_m: Vec3,
@@ -23,7 +25,7 @@ pub struct Sweep {
 }
 
 /// What the last step did. Reusing one record keeps a step from allocating.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// At most one push for each mover of finite mass.
     pub pushes: Vec<Push>,

@@ -73,6 +73,12 @@ impl Walker {
         }
     }
 
+    /// This walker, aboard the mover `carrier`. Its next step finds whether it stands there.
+    #[must_use]
+    pub fn aboard(self, carrier: Option<u32>) -> Self {
+        Self { carrier, ..self }
+    }
+
     /// The position, rotation and velocity of the feet.
     pub fn motion(&self) -> Motion {
         Motion {

@@ -1,6 +1,7 @@
 //! What the world tells the flight computer each tick.
 
 use nalgebra::{UnitQuaternion, Vector3};
+use serde::{Deserialize, Serialize};
 
 use crate::rigid::{Mass, Motion};
 use crate::space::{CelestialId, Frame, System};
@@ -84,7 +85,7 @@ pub struct Ground {
 }
 
 /// Another ship, or anything else that moves, in the frame of the ship that follows it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     /// Its motion.
     pub motion: Motion,

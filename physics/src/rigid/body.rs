@@ -94,6 +94,11 @@ impl Body {
         self.id
     }
 
+    /// The part of its speed that a collision gives back.
+    pub fn bounce(&self) -> f64 {
+        self.bounce
+    }
+
     /// Its shape.
     pub fn shape(&self) -> &Shape {
         &self.shape

@@ -21,6 +21,17 @@ impl UniversePoint {
         Self::default() + position_m
     }
 
+    /// Its cell, and its offset from the middle of that.
+    pub fn parts(self) -> ([i64; 3], Vector3<f64>) {
+        (self.cell, self.offset_m)
+    }
+
+    /// The point with these [`parts`](Self::parts), unless the offset is outside the cell.
+    pub fn from_parts(cell: [i64; 3], offset_m: Vector3<f64>) -> Option<Self> {
+        let inside = offset_m.iter().all(|part| part.abs() <= Self::CELL_M);
+        inside.then_some(Self { cell, offset_m })
+    }
+
     /// The position from the origin, rounded to what one `f64` can hold.
     pub fn to_vector(self) -> Vector3<f64> {
         self - Self::default()

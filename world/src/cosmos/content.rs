@@ -92,6 +92,7 @@ pub(super) fn load(source: &Source, seed: u64) -> Result<Cosmos, InputError> {
         site: (CelestialId::ROOT, Motion::default()),
         sun: root.land.is_none().then_some(CelestialId::ROOT),
         seed,
+        lone_site_deg: None,
     };
     let (latitude_deg, longitude_deg) = (raw.start.latitude_deg.0, raw.start.longitude_deg.0);
     for (index, body) in raw.body.iter().enumerate() {

@@ -1,7 +1,8 @@
 //! Everything about a world that never changes: its bodies, their names and ground, what drifts
-//! between them, and where play starts. It is rebuilt from a seed and never saved.
+//! between them, and where play starts. A save holds only what it is made from.
 
 mod content;
+mod owned;
 mod rock;
 
 use std::sync::Arc;
@@ -71,6 +72,8 @@ pub struct Cosmos {
     site: (CelestialId, Motion),
     sun: Option<CelestialId>,
     seed: u64,
+    /// The latitude and longitude that a lone body was made with.
+    lone_site_deg: Option<[f64; 2]>,
 }
 
 impl Cosmos {
@@ -109,12 +112,17 @@ impl Cosmos {
             site: (CelestialId::ROOT, site.unwrap_or_default()),
             sun: None,
             seed: 0,
+            lone_site_deg: Some([latitude_deg, longitude_deg]),
         }
     }
 
     /// The same, somewhere else in the universe.
     pub fn moved(self, by_m: Vector3<f64>) -> Self {
         let origin = self.system.centre_at(CelestialId::ROOT, 0.0) + by_m;
+        self.placed(origin)
+    }
+
+    fn placed(self, origin: UniversePoint) -> Self {
         let mut system = System::new(origin, self.system[CelestialId::ROOT].clone());
         for (_, body) in self.system.iter() {
             if let Some(Satellite { parent, orbit, .. }) = body.satellite {

@@ -75,6 +75,7 @@ impl Block {
     pub(super) fn suits(&self, cell_m: f64) -> bool {
         let is_within = |most: i32| self.cells.sides().iter().all(|it| (1..=most).contains(it));
         self.figures.are_sound()
+            && self.orientation.facing().axis() != self.orientation.up().axis()
             && match self.kind.is_device() {
                 _ if self.figures.mass_kg != 0.0 => is_within(SIZE_MAX),
                 true => self.has_natural_size(cell_m),

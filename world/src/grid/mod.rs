@@ -13,6 +13,7 @@ pub(crate) mod fittings;
 mod hull;
 mod kind;
 mod orientation;
+mod owned;
 mod parts;
 mod prospect;
 mod sbc;

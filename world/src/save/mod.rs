@@ -1,13 +1,22 @@
 //! Saves and replays: what is in them, how they are packed, and how they reach the disk whole.
 
+pub(crate) mod codec;
 mod container;
 mod disk;
 mod error;
+mod exact;
+mod finite;
 mod name;
+pub(crate) mod owned;
+pub(crate) mod shared;
+mod snapshot;
 mod store;
+mod summary;
 
 pub use container::{Container, Kind};
 pub use disk::{Disk, RealDisk, write_whole};
 pub use error::{Fault, SaveError};
 pub use name::{NAME_BYTES_MAX, cut_name, file_stem};
+pub use snapshot::Snapshot;
 pub use store::{Entry, Label, Ledger, Saved, Saver, Slot, Store};
+pub use summary::Summary;

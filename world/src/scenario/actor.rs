@@ -6,6 +6,7 @@ use farhold_physics::character::{Input, Settings};
 use farhold_physics::flight::{Controls, Mode};
 use farhold_physics::rigid::Motion;
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::cue::{self, Cue};
 use super::file::{At, Audience, ModeName};
@@ -20,7 +21,7 @@ const UPON_M: f64 = 0.05;
 const BRAKING_MPS2: f64 = 8.0;
 
 /// What the orders for one thing have set so far.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Actor {
     input: Input,
     walk_mps: f64,
@@ -36,7 +37,7 @@ pub struct Actor {
     leaving: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum Goal {
     Thing(EntityId),
     Point(Vector3<f64>),
@@ -215,6 +216,11 @@ impl Actor {
             self.input.heading_rad = input.heading_rad;
         }
         Some(Order::Walk(input))
+    }
+
+    /// Lets go of what acts once, since the world has had it already.
+    pub fn forget_taps(&mut self) {
+        (self.input, self.leaving) = (self.input.held(), false);
     }
 
     /// Whether it is a ship that has been told to do nothing.

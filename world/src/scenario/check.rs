@@ -35,8 +35,8 @@ pub struct Check {
     pub min: Option<f64>,
     /// The greatest value that passes.
     pub max: Option<f64>,
-    verdict: Verdict,
-    seen: Option<[f64; 2]>,
+    pub(super) verdict: Verdict,
+    pub(super) seen: Option<[f64; 2]>,
 }
 
 impl Check {

@@ -26,6 +26,7 @@ mod hulls;
 mod library;
 mod names;
 mod probe;
+mod resume;
 mod run;
 mod site;
 mod stage;
@@ -40,6 +41,8 @@ use std::sync::Arc;
 
 pub use check::{Check, Verdict};
 pub use probe::{Probe, Value};
+pub(crate) use resume::Bookmark;
+pub(crate) use run::Progress;
 pub use run::{Notice, Run};
 
 use crate::cosmos::Cosmos;

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::actor::{Actor, Setting};
 use super::probe::{self, Origin};
 use super::watch::{Subject, WATCHED_MAX, Watch};
@@ -20,7 +22,7 @@ const NOTICES_MAX: usize = 100;
 const FAILURES_MAX: usize = 20;
 
 /// Something that the world said about the run: a refused order, or a fault.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Notice {
     /// The first tick that shows it.
     pub tick: u64,
@@ -38,22 +40,31 @@ impl fmt::Display for Notice {
 }
 
 /// One playing of a [`Scenario`].
+#[derive(Clone)]
 pub struct Run {
-    scenario: Scenario,
-    world: World,
-    ids: BTreeMap<String, EntityId>,
+    pub(super) scenario: Scenario,
+    pub(super) world: World,
+    pub(super) progress: Progress,
+    pub(super) checks: Vec<Check>,
+}
+
+/// What a run remembers beside its world.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    pub(super) ids: BTreeMap<String, EntityId>,
     /// The named things of the file, as their places on its stage.
-    traced: Vec<(usize, EntityId)>,
+    pub(super) traced: Vec<(usize, EntityId)>,
     /// What has broken off those, each with the place of the ship that it came from.
     pieces: Vec<(usize, EntityId)>,
     /// What the world has said that it took away.
     gone: BTreeSet<EntityId>,
-    actors: BTreeMap<EntityId, Actor>,
-    cues_given: usize,
+    pub(super) actors: BTreeMap<EntityId, Actor>,
+    pub(super) cues_given: usize,
     /// Who last asked for a time warp, and for how much.
-    warp: Option<(EntityId, u32)>,
-    intents: Vec<Intent>,
-    checks: Vec<Check>,
+    pub(super) warp: Option<(EntityId, u32)>,
+    pub(super) intents: Vec<Intent>,
+    /// Who is played, in a game that has left its file behind.
+    pub(super) player: Option<EntityId>,
     watch: Watch,
     notices: Vec<Notice>,
 }
@@ -66,34 +77,32 @@ impl Run {
         world
             .populate()
             .map_err(|cause| script.source.refuse("site", cause))?;
-        let drifters = scenario.cosmos.drifters().iter();
-        let mut ids: BTreeMap<String, EntityId> = drifters
-            .filter_map(|one| Some((one.name.clone(), world.find(&one.name)?)))
-            .collect();
+        let mut ids = BTreeMap::from_iter(named(&world));
         script.stage.set(&mut world, &script.source, &mut ids)?;
-        let things = script.stage.things.iter().enumerate();
-        let traced =
-            things.filter_map(|(index, thing)| Some((index, *ids.get(thing.name.as_ref()?)?)));
-        let mut run = Self {
-            scenario: scenario.clone(),
-            world,
-            traced: traced.collect(),
-            ids,
-            pieces: Vec::new(),
-            gone: BTreeSet::new(),
-            actors: BTreeMap::new(),
-            cues_given: 0,
-            warp: None,
-            intents: Vec::new(),
-            checks: script.checks.clone(),
-            watch: Watch::default(),
-            notices: Vec::new(),
-        };
-        for (index, who) in run.traced.clone() {
+        let mut run = Self::around(scenario, world);
+        for (index, who) in run.progress.traced.clone() {
             run.give_first_orders(index, who);
         }
         run.judge();
         Ok(run)
+    }
+
+    /// A run that knows the things of `world` by their names, and has given no order.
+    pub(super) fn around(scenario: &Scenario, world: World) -> Self {
+        let ids = BTreeMap::from_iter(named(&world));
+        let things = scenario.script.stage.things.iter().enumerate();
+        let traced =
+            things.filter_map(|(index, thing)| Some((index, *ids.get(thing.name.as_ref()?)?)));
+        Self {
+            scenario: scenario.clone(),
+            world,
+            progress: Progress {
+                traced: traced.collect(),
+                ids,
+                ..Progress::default()
+            },
+            checks: scenario.script.checks.clone(),
+        }
     }
 
     /// Advances one tick or, under a time warp, as far as the next order or expectation allows.
@@ -113,7 +122,7 @@ impl Run {
     #[track_caller]
     pub fn assert_passes(&mut self) {
         self.finish();
-        let refusals = self.notices.iter().filter(|notice| !notice.fault);
+        let refusals = self.progress.notices.iter().filter(|notice| !notice.fault);
         let mut lines = self.failures();
         lines.extend(refusals.map(Notice::to_string));
         assert!(self.passed(), "{}", lines.join("\n"));
@@ -160,7 +169,7 @@ impl Run {
 
     /// The refusals and faults so far.
     pub fn notices(&self) -> &[Notice] {
-        &self.notices
+        &self.progress.notices
     }
 
     /// What is being played.
@@ -175,13 +184,13 @@ impl Run {
 
     /// The thing called `name`.
     pub fn find(&self, name: &str) -> Option<EntityId> {
-        self.ids.get(name).copied()
+        self.progress.ids.get(name).copied()
     }
 
     /// The present state of each thing that the file names: a row of the trace apiece.
     pub fn rows(&self) -> impl Iterator<Item = (&str, Sample)> {
         let things = &self.scenario.script.stage.things;
-        self.traced.iter().filter_map(|&(index, id)| {
+        self.progress.traced.iter().filter_map(|&(index, id)| {
             Some((things[index].name.as_deref()?, self.world.sample(id)?))
         })
     }
@@ -208,8 +217,12 @@ impl Run {
             Kind::Ship { .. } => 2,
             _ => 3,
         };
-        let named = self.traced.iter().min_by_key(|(index, _)| rank(*index));
-        (named.map(|&(_, id)| id)).or_else(|| self.world.entities().next())
+        let named = self
+            .progress
+            .traced
+            .iter()
+            .min_by_key(|(index, _)| rank(*index));
+        (self.progress.player.or(named.map(|&(_, id)| id))).or_else(|| self.world.entities().next())
     }
 
     /// Whether the file gives any order to `id`, or to the ship that it sits in.
@@ -224,12 +237,12 @@ impl Run {
 
     /// Drops the orders that the file has yet to give, so that a player can go on from here.
     pub fn take_over(&mut self) {
-        self.cues_given = self.scenario.script.cues.len();
-        self.actors.clear();
+        self.progress.cues_given = self.scenario.script.cues.len();
+        self.progress.actors.clear();
     }
 
     fn fault(&self) -> Option<&Notice> {
-        self.notices.last().filter(|notice| notice.fault)
+        self.progress.notices.last().filter(|notice| notice.fault)
     }
 
     fn give_first_orders(&mut self, index: usize, who: EntityId) {
@@ -238,11 +251,15 @@ impl Run {
             && heading_deg != 0.0
             && self.world.seat_of(who).is_some()
         {
-            self.actors.entry(who).or_default().face_later(heading_deg);
+            self.progress
+                .actors
+                .entry(who)
+                .or_default()
+                .face_later(heading_deg);
         }
         if let Some(mode) = thing.mode {
-            let order = self.actors.entry(who).or_default().set_mode(mode);
-            self.intents.push(Intent { who, order });
+            let order = self.progress.actors.entry(who).or_default().set_mode(mode);
+            self.progress.intents.push(Intent { who, order });
         }
     }
 
@@ -253,19 +270,19 @@ impl Run {
         if let (Some(index), Some(name)) =
             (things.position(|it| it.unfounded && it.name == name), name)
         {
-            self.ids.insert(name, ship);
-            self.traced.retain(|traced| traced.0 != index);
-            self.traced.push((index, ship));
+            self.progress.ids.insert(name, ship);
+            self.progress.traced.retain(|traced| traced.0 != index);
+            self.progress.traced.push((index, ship));
             self.give_first_orders(index, ship);
         }
     }
 
     fn give_orders(&mut self) {
         let mut unborn: Vec<String> = Vec::new();
-        let (world, ids, intents) = (&self.world, &self.ids, &mut self.intents);
-        let waiting = &self.scenario.script.cues[self.cues_given..];
+        let (world, ids, intents) = (&self.world, &self.progress.ids, &mut self.progress.intents);
+        let waiting = &self.scenario.script.cues[self.progress.cues_given..];
         for cue in waiting.iter().take_while(|cue| cue.tick <= world.ticks()) {
-            self.cues_given += 1;
+            self.progress.cues_given += 1;
             if let Some(name) = cue.names().find(|name| !ids.contains_key(*name)) {
                 unborn.push(format!("an order was dropped: {name} has not been founded"));
                 continue;
@@ -277,13 +294,13 @@ impl Run {
             if let Some(keel) = founded.and_then(|thing| thing.keel(world, who)) {
                 send(Order::Build(Build::Found(Arc::new(keel))));
             }
-            let actor = self.actors.entry(who).or_default();
+            let actor = self.progress.actors.entry(who).or_default();
             actor.take(cue, Setting { world, ids, who }, &mut send);
             if let Some(rate) = cue.at.warp {
-                self.warp = Some((who, rate.0 as u32));
+                self.progress.warp = Some((who, rate.0 as u32));
             }
         }
-        for (&who, actor) in &mut self.actors {
+        for (&who, actor) in &mut self.progress.actors {
             let order = actor.walk(Setting { world, ids, who });
             intents.extend(order.map(|order| Intent { who, order }));
         }
@@ -292,11 +309,14 @@ impl Run {
 
     /// The most ticks that one step may take without passing anything in the file.
     fn stride_max(&self) -> u64 {
-        if self.actors.values().any(Actor::is_steering) {
+        if self.progress.actors.values().any(Actor::is_steering) {
             return 1;
         }
         let (script, now) = (&self.scenario.script, self.world.ticks());
-        let next_cue = script.cues.get(self.cues_given).map(|cue| cue.tick);
+        let next_cue = script
+            .cues
+            .get(self.progress.cues_given)
+            .map(|cue| cue.tick);
         let edges = self.checks.iter().map(|check| &check.ticks);
         let stops = edges.flat_map(|ticks| [*ticks.start(), *ticks.end()]);
         let stops = stops.chain(next_cue).chain([script.last_tick]);
@@ -308,7 +328,7 @@ impl Run {
         for index in 0..self.world.events().len() {
             let (fault, text) = match &self.world.events()[index] {
                 Event::Refused { who, why } => {
-                    let named = self.ids.iter().find(|(_, id)| *id == who);
+                    let named = self.progress.ids.iter().find(|(_, id)| *id == who);
                     let name = named.map_or("something", |(name, _)| name);
                     (false, format!("an order to {name} was refused: {why}"))
                 }
@@ -319,13 +339,15 @@ impl Run {
                     continue;
                 }
                 &Event::Split { ship, piece } if self.scenario.script.watch => {
-                    let mut known = self.traced.iter().chain(&self.pieces);
+                    let mut known = self.progress.traced.iter().chain(&self.progress.pieces);
                     let parent = known.find(|each| each.1 == ship).map(|each| each.0);
-                    self.pieces.extend(parent.map(|index| (index, piece)));
+                    self.progress
+                        .pieces
+                        .extend(parent.map(|index| (index, piece)));
                     continue;
                 }
                 &Event::Gone { id } => {
-                    self.gone.insert(id);
+                    self.progress.gone.insert(id);
                     continue;
                 }
                 _ => continue,
@@ -335,9 +357,9 @@ impl Run {
     }
 
     fn note(&mut self, fault: bool, text: String) {
-        if self.fault().is_none() && (fault || self.notices.len() < NOTICES_MAX) {
+        if self.fault().is_none() && (fault || self.progress.notices.len() < NOTICES_MAX) {
             let tick = self.world.ticks();
-            self.notices.push(Notice { tick, fault, text });
+            self.progress.notices.push(Notice { tick, fault, text });
         }
     }
 
@@ -355,16 +377,17 @@ impl Run {
             id,
             kind: &things[index].kind,
             coasting: self
+                .progress
                 .actors
                 .get(&id)
                 .map_or_else(|| is_unflown(id), Actor::is_coasting),
         };
-        let subjects = self.traced.iter().chain(&self.pieces);
-        let subjects = subjects.filter(|each| !self.gone.contains(&each.1));
+        let subjects = self.progress.traced.iter().chain(&self.progress.pieces);
+        let subjects = subjects.filter(|each| !self.progress.gone.contains(&each.1));
         let subjects = subjects.take(WATCHED_MAX).map(subject);
         let subjects: Vec<_> = subjects.filter(|subject| !fixed(subject.kind)).collect();
         let scenery = things.iter().any(|thing| fixed(&thing.kind));
-        self.watch.judge(&self.world, &subjects, scenery)
+        self.progress.watch.judge(&self.world, &subjects, scenery)
     }
 
     fn judge(&mut self) {
@@ -381,6 +404,12 @@ impl Run {
     }
 }
 
+fn named(world: &World) -> impl Iterator<Item = (String, EntityId)> {
+    world
+        .entities()
+        .filter_map(|id| Some((world.name(id)?.to_string(), id)))
+}
+
 impl Session for Run {
     /// Gives the file's orders and then `intents`. Past the file's end the world simply goes on.
     fn advance(&mut self, intents: &[Intent]) {
@@ -388,22 +417,23 @@ impl Session for Run {
         self.give_orders();
         for intent in intents {
             match intent.order {
-                Order::Warp(rate) => self.warp = Some((intent.who, rate)),
-                _ => self.intents.push(intent.clone()),
+                Order::Warp(rate) => self.progress.warp = Some((intent.who, rate)),
+                _ => self.progress.intents.push(intent.clone()),
             }
         }
         let warp = self
+            .progress
             .warp
             .map(|(who, rate)| (who, self.stride_max().min(rate.into()) as u32));
         if let Some((who, rate)) = warp.filter(|&(_, rate)| rate != self.world.warp()) {
             let order = Order::Warp(rate);
-            self.intents.push(Intent { who, order });
+            self.progress.intents.push(Intent { who, order });
         }
-        self.world.tick(&self.intents);
-        self.intents.clear();
+        self.world.tick(&self.progress.intents);
+        self.progress.intents.clear();
         // A warp that the world has refused or cut short is not asked for again.
         if warp.is_some_and(|(_, rate)| rate != self.world.warp()) {
-            self.warp = None;
+            self.progress.warp = None;
         }
         self.listen();
         if self.world.ticks() == before {

@@ -9,6 +9,7 @@ use farhold_physics::TICK_S;
 use farhold_physics::rigid::{Mass, Motion};
 use farhold_physics::space::{Celestial, CelestialId, Gravity};
 use nalgebra::{Matrix3, Vector3};
+use serde::{Deserialize, Serialize};
 
 use super::probe::mass_of_ship;
 use crate::sim::{EntityId, Form, Kind, World};
@@ -41,7 +42,7 @@ pub struct Subject<'a> {
     pub coasting: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct State {
     /// Which thing it is, and its number of blocks.
     make: (EntityId, usize),
@@ -59,7 +60,7 @@ struct State {
 }
 
 /// What the last tick showed.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Watch {
     tick: u64,
     states: Vec<State>,

@@ -8,6 +8,7 @@ use super::ship::Ship;
 use super::{EntityId, Form, Kind, SpawnError, helm};
 
 /// A thing with its collider and envelope, ready to be put somewhere.
+#[derive(Clone)]
 pub enum Built {
     Scenery {
         form: Form,
@@ -94,7 +95,7 @@ pub fn loose(
 }
 
 /// Refuses a mass that `f32` could not invert.
-fn sound(mass: Mass) -> Result<Mass, SpawnError> {
+pub fn sound(mass: Mass) -> Result<Mass, SpawnError> {
     let fits = |amount: f64| (1e-15..1e30).contains(&amount);
     let sound = fits(mass.kg) && mass.inertia_kgm2.diagonal().iter().copied().all(fits);
     let unfit = SpawnError::Unfit("its mass and inertia must each be from 1e-15 to 1e30");

@@ -1,10 +1,12 @@
 //! What happened in a tick.
 
+use serde::{Deserialize, Serialize};
+
 use super::EntityId;
 use crate::grid::Block;
 
 /// Something that a player or a tool may want to hear of.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Event {
     /// An order was not carried out.

@@ -14,6 +14,10 @@ pub struct EntityId(pub(super) u32);
 pub(super) const TERRAIN: u32 = u32::MAX;
 
 impl EntityId {
+    pub(crate) fn number(self) -> u32 {
+        self.0
+    }
+
     /// The entity behind an arena's id, unless that is terrain.
     pub(super) fn of(id: u32) -> Option<Self> {
         (id != TERRAIN).then_some(Self(id))

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A job's result is used this many ticks after it is sent.
 pub const LANDING_TICKS: u64 = 6;
@@ -30,8 +31,56 @@ impl<T> Job<T> {
     }
 }
 
+impl<T> Clone for Job<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+/// All that a job is given, as data.
+pub trait Task: Send + Sync + 'static {
+    type Output: Send + Sync + 'static;
+
+    fn run(&self) -> Self::Output;
+}
+
+/// A job that is part of the world's state. It is saved as its task, which is done again after a
+/// load. Copies of a world share the result, so nobody may take it away.
+pub struct Errand<T: Task> {
+    task: Arc<T>,
+    job: Job<T::Output>,
+}
+
+impl<T: Task> Errand<T> {
+    pub fn wait(&self) -> &T::Output {
+        self.job.wait()
+    }
+}
+
+impl<T: Task> Clone for Errand<T> {
+    fn clone(&self) -> Self {
+        let (task, job) = (Arc::clone(&self.task), self.job.clone());
+        Self { task, job }
+    }
+}
+
+impl<T: Task + Serialize> Serialize for Errand<T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.task.serialize(out)
+    }
+}
+
+impl<'de, T: Task + Deserialize<'de>> Deserialize<'de> for Errand<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let task = Arc::new(T::deserialize(from)?);
+        let own = Arc::clone(&task);
+        let job = Job(Arc::new(Work::new(Box::new(move || own.run()))));
+        Ok(Self { task, job })
+    }
+}
+
 /// Sends one world's jobs, and counts them for the debug overlay. Nothing simulated reads a count.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Workers(Arc<Tally>);
 
 #[derive(Default)]
@@ -73,6 +122,13 @@ impl Workers {
             });
         }
         Job(job)
+    }
+
+    pub fn assign<T: Task>(&self, task: T) -> Errand<T> {
+        let task = Arc::new(task);
+        let own = Arc::clone(&task);
+        let job = self.send(move || own.run());
+        Errand { task, job }
     }
 
     /// Frees something large beside the tick.

@@ -12,6 +12,7 @@ mod ground;
 mod helm;
 mod intent;
 mod jobs;
+mod keep;
 mod orders;
 mod probe;
 mod region;

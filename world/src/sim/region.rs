@@ -3,6 +3,7 @@
 use farhold_physics::rigid::{Arena, Body, Motion};
 use farhold_physics::space::Frame;
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::crew::{self, Crew};
 use super::ground::{Cover, Held};
@@ -15,6 +16,7 @@ use super::{EntityId, Event, Form, cargo, helm, systems};
 const CREW_RADIUS_M: f64 = 2.0;
 
 /// A bubble round things that could soon touch.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Region {
     /// Changes whenever the frame is replaced.
     pub id: u32,
@@ -29,11 +31,14 @@ pub struct Region {
     /// Written by regrouping.
     pub standing: Standing,
     pub events: Vec<Event>,
+    #[serde(skip)]
     pub scratch: crew::Scratch,
+    #[serde(skip)]
     pub devices: systems::Scratch,
 }
 
 /// What the game knows of a body.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Thing {
     pub id: EntityId,
     pub role: Role,
@@ -41,6 +46,7 @@ pub struct Thing {
     pub cover: Cover,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Role {
     Plain(Form),
     Ship(Box<Ship>),
@@ -63,7 +69,7 @@ impl Thing {
 }
 
 /// A body or a character on foot, as a moving ball.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Member {
     pub id: EntityId,
     pub position_m: Vector3<f64>,

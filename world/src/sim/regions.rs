@@ -1,6 +1,7 @@
 //! Every region, and which one holds each entity.
 
 use farhold_physics::space::Frame;
+use serde::{Deserialize, Serialize};
 
 use super::EntityId;
 use super::region::Region;
@@ -9,6 +10,7 @@ use super::region::Region;
 const REGIONS_MAX: usize = 50_000;
 
 /// A region that no tick visits: parked on the ground, or one body on its Kepler orbit.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Resting {
     /// As it stood at `since_tick`.
     pub region: Region,
@@ -16,6 +18,7 @@ pub struct Resting {
 }
 
 /// The regions. Both lists are in order of id.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Regions {
     pub live: Vec<Region>,
     pub resting: Vec<Resting>,

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use farhold_physics::flight::{Controls, FlightComputer, Report};
 use farhold_physics::rigid::Body;
 use farhold_physics::thrust::{Allocator, Firing};
+use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::helm::Lookout;
-use super::jobs::{Job, LANDING_TICKS};
+use super::jobs::{Errand, LANDING_TICKS, Task};
 use super::systems::Systems;
 use super::world::Stage;
 use super::yard::Fabric;
@@ -17,8 +19,10 @@ use crate::grid::Hull;
 /// The envelope is rebuilt when the centre of mass has moved this far from where it was built for.
 const DRIFT_M: f64 = 0.01;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Ship {
     /// This and the next are written by the yard.
+    #[serde(with = "crate::save::shared")]
     pub hull: Arc<Hull>,
     pub fabric: Fabric,
     pub systems: Systems,
@@ -34,19 +38,42 @@ pub struct Ship {
     pub report: Report,
     pub fuel_kg: f64,
     pub allocator: Allocator,
-    dead: Vec<bool>,
+    pub(super) dead: Vec<bool>,
     /// Whether the thrusters that burn fuel have none.
-    starved: bool,
+    pub(super) starved: bool,
     /// The share of the reaction wheels' torque that the last rebuild counted on.
-    torque_share: f64,
+    pub(super) torque_share: f64,
     /// Whether a thruster has been lost or restored since the last rebuild began.
-    changed: bool,
-    rebuild: Option<Rebuild>,
+    pub(super) changed: bool,
+    pub(super) rebuild: Option<Rebuild>,
 }
 
-struct Rebuild {
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Rebuild {
     due_tick: u64,
-    job: Job<Allocator>,
+    job: Errand<EnvelopeTask>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct EnvelopeTask {
+    #[serde(with = "crate::save::shared")]
+    hull: Arc<Hull>,
+    dead: Vec<bool>,
+    centre_m: Vector3<f64>,
+    torque_share: f64,
+}
+
+impl Task for EnvelopeTask {
+    type Output = Allocator;
+
+    fn run(&self) -> Allocator {
+        let mut rig = self.hull.rig.clone();
+        rig.centre_of_mass_m = self.centre_m;
+        for wheel in &mut rig.wheels {
+            wheel.max_torque_nm *= self.torque_share;
+        }
+        Allocator::new(&rig, &self.dead)
+    }
 }
 
 impl Ship {
@@ -153,13 +180,11 @@ impl Ship {
         if self.rebuild.is_none() && (self.changed || drifted) {
             let hull = Arc::clone(&self.hull);
             let dead: Vec<bool> = (0..self.dead.len()).map(|at| self.is_out(at)).collect();
-            let job = stage.workers.send(move || {
-                let mut rig = hull.rig.clone();
-                rig.centre_of_mass_m = centre_m;
-                for wheel in &mut rig.wheels {
-                    wheel.max_torque_nm *= torque_share;
-                }
-                Allocator::new(&rig, &dead)
+            let job = stage.workers.assign(EnvelopeTask {
+                hull,
+                dead,
+                centre_m,
+                torque_share,
             });
             let due_tick = stage.ticks + LANDING_TICKS;
             (self.rebuild, self.changed) = (Some(Rebuild { due_tick, job }), false);

@@ -1,15 +1,16 @@
 //! Brings things into the world, and takes them out of it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use farhold_physics::rigid::{Fixture, JointKind, Layer, Motion, ShapeError};
 use farhold_physics::space::{CelestialId, Frame, FrameKind, Gravity, UniversePoint};
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::assembly::{Built, build, loose};
 use super::crew::{self, Crew};
 use super::ground::Piece;
-use super::jobs::{Job, LANDING_TICKS};
+use super::jobs::{Errand, LANDING_TICKS, Task};
 use super::{EntityId, Event, Form, Mooring, World};
 use crate::cosmos::DrifterKind;
 use crate::grid::{Blueprint, Hull};
@@ -38,7 +39,7 @@ impl Spawn {
 
 /// Where something starts. A motion is that of a ship's centre of mass, a form's origin or a
 /// character's feet.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Place {
     /// In the site's coordinates.
@@ -53,7 +54,7 @@ pub enum Place {
 }
 
 /// What something is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Kind {
     /// Scenery, fixed in the site.
@@ -77,6 +78,7 @@ pub enum Kind {
     /// A ship with full tanks.
     Ship {
         /// Its make-up.
+        #[serde(with = "crate::save::shared")]
         hull: Arc<Hull>,
         /// Whether its flight computer holds it still in the site. Otherwise it coasts.
         assist: bool,
@@ -101,11 +103,23 @@ pub enum SpawnError {
 }
 
 /// Something that a worker is building.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Arrival {
     id: EntityId,
     place: Place,
     due_tick: u64,
-    job: Job<Mutex<Option<Result<Built, SpawnError>>>>,
+    job: Errand<AssemblyTask>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct AssemblyTask(EntityId, Kind);
+
+impl Task for AssemblyTask {
+    type Output = Result<Built, SpawnError>;
+
+    fn run(&self) -> Self::Output {
+        build(self.0, self.1.clone())
+    }
 }
 
 impl World {
@@ -125,10 +139,7 @@ impl World {
             id,
             place: spawn.place,
             due_tick: self.stage.ticks + LANDING_TICKS,
-            job: self
-                .stage
-                .workers
-                .send(move || Mutex::new(Some(build(id, kind)))),
+            job: self.stage.workers.assign(AssemblyTask(id, kind)),
         });
         Ok(self.enrol(spawn.name))
     }
@@ -189,18 +200,13 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn land_arrivals(&mut self) {
-        let now = self.stage.ticks;
+    /// Lands what is due by the tick `now`.
+    pub(super) fn land_arrivals(&mut self, now: u64) {
         let due = self.arrivals.partition_point(|each| each.due_tick <= now);
         for arrival in self.arrivals.drain(..due).collect::<Vec<_>>() {
-            let built = arrival
-                .job
-                .wait()
-                .lock()
-                .ok()
-                .and_then(|mut built| built.take());
-            let placed = built.map(|built| self.place(arrival.id, arrival.place, built?));
-            if let Some(Err(error)) = placed {
+            let built = arrival.job.wait().clone();
+            if let Err(error) = built.and_then(|built| self.place(arrival.id, arrival.place, built))
+            {
                 let name = self.name(arrival.id).map_or("something", |name| name);
                 let cause = format!("{name} did not arrive: {error}");
                 self.events.push(Event::Fault { cause });
@@ -238,7 +244,12 @@ impl World {
         self.events.push(Event::Gone { id });
     }
 
-    fn place(&mut self, id: EntityId, place: Place, built: Built) -> Result<(), SpawnError> {
+    pub(super) fn place(
+        &mut self,
+        id: EntityId,
+        place: Place,
+        built: Built,
+    ) -> Result<(), SpawnError> {
         let (frame, motion) = self.resolve(place)?;
         match built {
             Built::Character { heading_deg } => {

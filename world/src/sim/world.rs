@@ -8,6 +8,7 @@ use farhold_physics::rigid::Motion;
 use farhold_physics::space::{Frame, System, UniversePoint};
 use nalgebra::Vector3;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::ground::Ground;
 use super::jobs::Workers;
@@ -24,6 +25,7 @@ const PARALLEL_WORK_MIN: usize = 24;
 
 /// One game's whole state. The same cosmos, spawns and intents give the same bits on any number of
 /// threads.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct World {
     pub(super) stage: Stage,
     pub(super) regions: Regions,
@@ -38,10 +40,13 @@ pub struct World {
 }
 
 /// What every step may read and none may change.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Stage {
+    #[serde(with = "crate::save::shared")]
     pub cosmos: Arc<Cosmos>,
     pub survival: bool,
     pub ticks: u64,
+    #[serde(skip)]
     pub workers: Workers,
     /// The size of each box of scenery that can be climbed.
     pub ladders: BTreeMap<EntityId, Vector3<f64>>,
@@ -120,7 +125,7 @@ impl World {
 
     /// One sixtieth of a second.
     pub(super) fn step(&mut self) {
-        self.land_arrivals();
+        self.land_arrivals(self.stage.ticks);
         self.tend_yard();
         self.regroup(); // Before anything moves, so that no border hides a contact.
         self.stream_ground(); // After regrouping, since a new frame holds no ground yet.
@@ -162,6 +167,11 @@ impl World {
     /// The time warp that was asked for and has not ended.
     pub fn warp(&self) -> u32 {
         self.warp
+    }
+
+    /// Whether it is a game of survival.
+    pub fn is_survival(&self) -> bool {
+        self.stage.survival
     }
 
     /// The bodies and their ground.

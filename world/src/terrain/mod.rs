@@ -23,6 +23,10 @@ pub use props::{Prop, PropKind};
 pub(crate) use relief::Landscape;
 use relief::Relief;
 
+/// The version of all that a seed makes: the system, its heights, its props and its deposits. A save
+/// names it, since other ground could bury what was built. A test fails if they change without it.
+pub const VERSION: u32 = 1;
+
 /// No chunk of the finest level is wider than this.
 const CHUNK_WIDTH_MAX_M: f64 = 64.0;
 /// The cells along a side of a chunk, on rough ground and at the least on a smooth sphere.

@@ -5,6 +5,7 @@
 //! are slow and near the origin there. Shifting the frame leaves that world untouched.
 
 mod blow;
+mod packing;
 mod query;
 mod seams;
 mod solver;
@@ -35,7 +36,7 @@ pub struct Fixture {
     pub place: Motion,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Held {
     key: u64,
     fixture: Fixture,
@@ -52,7 +53,7 @@ pub enum JointKind {
     Fixed,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Joint {
     kind: JointKind,
     ids: [u32; 2],
@@ -72,7 +73,7 @@ pub struct Impact {
 }
 
 /// Bodies, fixtures and joints in one frame.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Arena {
     /// In order of id.
     bodies: Vec<Body>,
@@ -80,7 +81,6 @@ pub struct Arena {
     joints: Vec<Joint>,
     solver: Solver,
     impacts: Vec<Impact>,
-    #[serde(skip)]
     spans: Vec<sweep::Span>,
 }
 
@@ -169,6 +169,15 @@ impl Arena {
     /// The pairs of bodies that are joined.
     pub fn joints(&self) -> impl Iterator<Item = [u32; 2]> {
         self.joints.iter().map(|joint| joint.ids)
+    }
+
+    /// Each joint as [`join`](Self::join) would take it now.
+    pub fn joint_points(&self) -> impl Iterator<Item = ([u32; 2], Vector3<f64>, JointKind)> {
+        self.joints.iter().filter_map(|joint| {
+            let pivot = Motion::at(joint.poses[0].translation.vector);
+            let point_m = self.body(joint.ids[0])?.origin().carry(&pivot).position_m;
+            Some((joint.ids, point_m, joint.kind))
+        })
     }
 
     /// What began to touch in the last step.

@@ -39,10 +39,17 @@ const IMPACT_MPS: f64 = 0.02;
 /// A Rapier world, and where in the frame it floats.
 #[derive(Serialize, Deserialize)]
 pub struct Solver {
-    world: PhysicsWorld,
+    pub world: PhysicsWorld,
     anchor_m: Vector3<f64>,
     drift_mps: Vector3<f64>,
     may_sleep: bool,
+}
+
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        let world = super::packing::copy(&self.world);
+        Self { world, ..*self }
+    }
 }
 
 impl Default for Solver {

@@ -18,6 +18,7 @@ use crate::rigid::{Body, Motion, Shape};
 const ROUNDS_MAX: usize = 4;
 
 /// The stretch of the X axis that a body covered, seen from the first body.
+#[derive(Clone)]
 pub struct Span {
     low_m: f64,
     high_m: f64,

@@ -4,8 +4,6 @@ mod file;
 mod imported;
 mod write;
 
-use std::sync::OnceLock;
-
 pub use file::Stroke;
 pub use imported::Imported;
 use nalgebra::Vector3;
@@ -40,12 +38,28 @@ const BUILTIN: [(&str, &str); 6] = embed!(
 
 /// The design of a grid: at least one block, and no two in one cell.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Blueprint {
     name: String,
     cell_m: f64,
     blocks: Vec<Block>,
     #[serde(skip)]
-    index: OnceLock<Index>,
+    index: Index,
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    name: String,
+    cell_m: f64,
+    blocks: Vec<Block>,
+}
+
+impl TryFrom<Unchecked> for Blueprint {
+    type Error = Misfit;
+
+    fn try_from(raw: Unchecked) -> Result<Self, Misfit> {
+        Self::new(&raw.name, raw.cell_m, raw.blocks)
+    }
 }
 
 /// What makes a question about a cell cost the same in a grid of any size.
@@ -122,7 +136,7 @@ impl Blueprint {
         Ok(Self {
             name: name.to_owned(),
             cell_m,
-            index: Index::new(&blocks)?.into(),
+            index: Index::new(&blocks)?,
             blocks,
         })
     }
@@ -191,7 +205,6 @@ impl Blueprint {
     }
 
     pub(super) fn index(&self) -> &Index {
-        let build = || Index::new(&self.blocks).expect("a blueprint was checked when it was made");
-        self.index.get_or_init(build)
+        &self.index
     }
 }

@@ -10,6 +10,7 @@ use farhold_physics::character::{
 use farhold_physics::rigid::{Arena, Motion};
 use farhold_physics::space::{Frame, System};
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
+use serde::{Deserialize, Serialize};
 
 use super::ground::Cover;
 use super::region::{Region, Thing};
@@ -17,6 +18,7 @@ use super::world::Stage;
 use super::{EntityId, Event};
 
 /// One character.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Crew {
     pub id: EntityId,
     /// Out of date while it sits.
@@ -30,11 +32,11 @@ pub struct Crew {
     /// What its last step swept and touched.
     pub record: Record,
     /// The velocity that its dampers last matched, which they keep to once nothing is near.
-    rest_mps: Vector3<f64>,
+    pub rest_mps: Vector3<f64>,
 }
 
 /// A region's working space for its characters.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scratch {
     scene: Scene,
 }

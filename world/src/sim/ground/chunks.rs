@@ -17,12 +17,13 @@ const KEEP_TICKS: u64 = 300;
 /// A chunk's collider with its origin in the body's ground axes, or why there is none.
 type Built = Result<(Shape, Vector3<f64>), String>;
 
+#[derive(Clone)]
 struct Entry {
     job: Job<Built>,
     wanted_tick: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Chunks {
     entries: BTreeMap<(CelestialId, ChunkId), Entry>,
     swept_tick: u64,

@@ -3,6 +3,7 @@
 use farhold_physics::TICK_S;
 use farhold_physics::space::Frame;
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::{Chunks, Piece};
 use crate::sim::EntityId;
@@ -25,14 +26,14 @@ const BALLS_MAX: f64 = 256.0;
 const STEEPEST_COS: f64 = 0.25;
 
 /// One collider of the ground.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Key {
     Scenery(EntityId),
     Chunk(ChunkId),
 }
 
 /// A ball in the region's frame, and all the ground that reaches into it.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Cover {
     centre_m: Vector3<f64>,
     radius_m: f64,

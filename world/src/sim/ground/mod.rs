@@ -13,6 +13,7 @@ pub use cover::Cover;
 use cover::{Key, Surveyor};
 use farhold_physics::rigid::{Fixture, Motion};
 use farhold_physics::space::{Frame, FrameKind, UniversePoint};
+use serde::{Deserialize, Serialize};
 
 use super::intent::TERRAIN;
 use super::region::{Member, Region};
@@ -39,6 +40,7 @@ pub struct Streaming {
 }
 
 /// A box or mesh that is fixed in the site. Every region near it holds a copy.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Piece {
     pub form: Form,
     /// Where the form is, in the site's coordinates.
@@ -48,17 +50,19 @@ pub struct Piece {
 }
 
 /// The world's scenery and terrain colliders.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Ground {
     /// In order of id.
     scenery: Vec<Piece>,
     scenery_ball: Option<Member>,
+    #[serde(skip)]
     chunks: Chunks,
+    #[serde(skip)]
     scheduling_s: f64,
 }
 
 /// The ground that one region holds.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Held {
     /// Each with the key of its fixture in the arena, in order.
     keys: Vec<(Key, u64)>,

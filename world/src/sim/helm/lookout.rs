@@ -5,6 +5,7 @@ use std::mem::take;
 use farhold_physics::flight::{Order, Target};
 use farhold_physics::rigid::Body;
 use farhold_physics::space::Frame;
+use serde::{Deserialize, Serialize};
 
 use crate::sim::region::Region;
 use crate::sim::ship::Ship;
@@ -21,7 +22,7 @@ const AHEAD_S: f64 = 30.0;
 const WALKER_RADIUS_M: f64 = 2.0;
 
 /// Written before the regions step, in the ship's own frame.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Lookout {
     pub target: Option<Target>,
     pub obstacles: Vec<Target>,

@@ -2,13 +2,14 @@
 
 use farhold_physics::space::{Frame, UniversePoint};
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use crate::sim::EntityId;
 use crate::sim::region::{Member, Region};
 use crate::sim::world::Stage;
 
 /// A ball round some members, and how they move.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Bounds {
     pub centre_m: Vector3<f64>,
     pub radius_m: f64,
@@ -80,7 +81,7 @@ pub fn track(region: &Region, seconds: f64, stage: &Stage) -> Member {
 }
 
 /// Finds near pairs by sorting along one axis, and keeps its lists between calls.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Pairs {
     spans: Vec<(f64, f64, usize)>,
 }

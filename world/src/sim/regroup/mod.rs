@@ -15,6 +15,7 @@ mod transfer;
 pub use bounds::Bounds;
 use bounds::Pairs;
 use farhold_physics::TICK_S;
+use serde::{Deserialize, Serialize};
 
 use super::World;
 use super::region::Member;
@@ -27,7 +28,7 @@ const SPLIT_M: f64 = 256.0;
 const LOOKAHEAD_S: f64 = 4.0 * TICK_S;
 
 /// What regrouping remembers of one region.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Standing {
     /// The ball round its members, as of this tick's regrouping.
     pub bounds: Bounds,
@@ -49,14 +50,26 @@ impl Standing {
 }
 
 /// The world's memory of regrouping, and lists that are kept to save allocating them.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Regrouping {
     surveyed_tick: u64,
+    #[serde(skip)]
     tracks: Vec<Member>,
+    #[serde(skip)]
     pairs: Pairs,
+    #[serde(skip)]
     groups: Groups,
+    #[serde(skip)]
     links: Vec<usize>,
+    #[serde(skip)]
     verdicts: Vec<rest::Verdict>,
+}
+
+impl Regrouping {
+    /// Whether the tick that ended at `now` made a survey.
+    pub fn is_fresh(&self, now: u64) -> bool {
+        self.surveyed_tick + 1 >= now
+    }
 }
 
 impl World {

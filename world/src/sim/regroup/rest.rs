@@ -54,6 +54,13 @@ impl World {
         self.regions.live_index(home)
     }
 
+    /// Brings every resting region up to the present tick.
+    pub(in crate::sim) fn wake_all(&mut self) {
+        for resting in std::mem::take(&mut self.regions.resting) {
+            self.wake(resting);
+        }
+    }
+
     fn wake(&mut self, resting: Resting) {
         let mut region = resting.region;
         let seconds = (self.stage.ticks - resting.since_tick) as f64 * TICK_S;

@@ -2,6 +2,7 @@
 
 use farhold_physics::rigid::Motion;
 use farhold_physics::space::Frame;
+use serde::{Deserialize, Serialize};
 
 use super::Bounds;
 use crate::sim::region::Region;
@@ -18,7 +19,7 @@ pub enum Transfer<'a> {
 }
 
 /// Why a transfer could not be prepared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum Refusal {
     #[error("the limit of {0} regions is reached")]
     Full(usize),

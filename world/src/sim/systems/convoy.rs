@@ -4,12 +4,13 @@
 use farhold_physics::flight::Mode;
 use farhold_physics::rigid::{Body, Mass, Motion};
 use farhold_physics::space::FrameKind;
+use serde::{Deserialize, Serialize};
 
 use super::locks::Grip;
 use crate::sim::region::{Region, Thing};
 
 /// A ship's part in whatever it is locked to.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub enum Convoy {
     #[default]
     Alone,

@@ -9,12 +9,13 @@ use farhold_physics::TICK_S;
 use farhold_physics::character::Settings;
 use farhold_physics::rigid::{Motion, Shape, ShapeError};
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::power::{Load, SETTLE_TICKS};
 use super::{Systems, carry};
 use crate::grid::fittings::Door;
 use crate::grid::{Cells, Hull};
-use crate::sim::jobs::{Job, LANDING_TICKS};
+use crate::sim::jobs::{Errand, LANDING_TICKS, Task};
 use crate::sim::region::Region;
 use crate::sim::world::Stage;
 use crate::sim::{EntityId, World};
@@ -29,16 +30,16 @@ const PITCH_M: f64 = 0.2;
 /// The room that a character is given beyond its own radius.
 const SPARE_M: f64 = 0.1;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct State {
     /// What it has been asked to be.
     pub open: bool,
     /// From 0 when shut to 1.
     pub travel: f64,
-    solid: bool,
+    pub solid: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Doors {
     pub each: Vec<State>,
     moving: bool,
@@ -49,10 +50,26 @@ pub struct Doors {
     held_to_tick: u64,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Collider {
     due_tick: u64,
     solid: Vec<bool>,
-    job: Job<Result<Shape, ShapeError>>,
+    job: Errand<ColliderTask>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ColliderTask {
+    #[serde(with = "crate::save::shared")]
+    hull: Arc<Hull>,
+    clear: Vec<[i32; 3]>,
+}
+
+impl Task for ColliderTask {
+    type Output = Result<Shape, ShapeError>;
+
+    fn run(&self) -> Self::Output {
+        self.hull.collider(&self.clear)
+    }
 }
 
 impl Doors {
@@ -198,7 +215,7 @@ pub fn tend(region: &mut Region, index: usize, stage: &Stage) {
         doors.collider = Some(Arc::new(Collider {
             due_tick: stage.ticks + LANDING_TICKS + (hull.solids.len() / SOLIDS_PER_TICK) as u64,
             solid,
-            job: stage.workers.send(move || hull.collider(&clear)),
+            job: stage.workers.assign(ColliderTask { hull, clear }),
         }));
     }
     doors.moving = moving;

@@ -6,6 +6,7 @@
 use farhold_physics::rigid::{Body, JointKind, Motion};
 use farhold_physics::space::FrameKind;
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::{Systems, carry, give_mps};
 use crate::grid::Hull;
@@ -31,20 +32,20 @@ const CLEAR_M: f64 = 1.2;
 const PARTING_MPS: f64 = 0.2;
 
 /// What a foot or a braked tyre has hold of.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Grip {
     Ground,
     Body(EntityId),
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Clamp {
     pub mate: Option<EntityId>,
     /// Whether it has let go, and is not yet clear.
     pub shy: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Locks {
     pub gear: Vec<Option<Grip>>,
     pub clamps: Vec<Clamp>,

@@ -8,6 +8,7 @@ mod convoy;
 mod doors;
 mod locks;
 mod operate;
+mod owned;
 mod power;
 mod seen;
 mod stowage;
@@ -24,6 +25,7 @@ use nalgebra::Vector3;
 pub use operate::{Prompt, Switch};
 pub use power::settle;
 pub use seen::{CargoSeen, DoorSeen, LockSeen, LockState, Notice, SystemsSeen, WheelSeen};
+use serde::{Deserialize, Serialize};
 pub use wheels::drive;
 
 use super::Mooring;
@@ -35,7 +37,7 @@ use crate::grid::fittings::{Fitted, Plant, place_of};
 use crate::groups::Groups;
 
 /// The state of one ship's devices. Written by this module alone.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Systems {
     /// The sum over the blocks that work and are switched on.
     plant: Plant,
@@ -57,7 +59,7 @@ pub struct Systems {
 }
 
 /// A region's working space for its ships' devices.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scratch {
     groups: Groups,
     patches: Vec<tyres::Patch>,

@@ -8,6 +8,7 @@ use farhold_physics::TICK_S;
 use farhold_physics::rigid::{Body, Motion};
 use farhold_physics::space::{Frame, FrameKind};
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::Systems;
 use crate::sim::region::{Region, Thing};
@@ -37,7 +38,7 @@ pub enum Load {
 /// The share of the charge that each [`Load`] leaves for those before it.
 const RESERVES: [f64; 5] = [0.0, 0.005, 0.01, 0.03, 0.1];
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Power {
     pub charge_j: f64,
     /// What has been used by the tick since the books were settled.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use farhold_physics::character::Settings;
 use farhold_physics::rigid::{Mass, Motion};
 use nalgebra::{UnitVector3, Vector3};
+use serde::{Deserialize, Serialize};
 
 use super::carry;
 use crate::grid::Hull;
@@ -24,7 +25,7 @@ const PITCH_M: f64 = 0.4;
 const PLACES: i32 = 8;
 
 /// One thing in a container. Other goods join as further variants, each with a mass and a volume.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Item {
     Crate {
         name: Option<Arc<str>>,
@@ -45,11 +46,11 @@ impl Item {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Store {
     pub items: Vec<Item>,
     /// What has been taken out, and where in the ship's axes it was put.
-    unloaded: Vec<(EntityId, Vector3<f64>)>,
+    pub(super) unloaded: Vec<(EntityId, Vector3<f64>)>,
 }
 
 impl Store {
@@ -58,7 +59,7 @@ impl Store {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Stowage {
     pub each: Vec<Store>,
     /// Of everything in them.
@@ -91,7 +92,7 @@ impl Stowage {
         self.weigh(now);
     }
 
-    fn weigh(&mut self, hull: &Hull) {
+    pub(super) fn weigh(&mut self, hull: &Hull) {
         let mass = |(at, store): (usize, &Store)| {
             let (centre_m, size_m) = box_of(hull, at);
             Mass::of_box(store.kg(), centre_m, size_m)

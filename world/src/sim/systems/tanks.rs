@@ -1,12 +1,13 @@
 //! A ship's tanks as one store, whose cost does not follow their number. All are equally full.
 
 use farhold_physics::rigid::Mass;
+use serde::{Deserialize, Serialize};
 
 use crate::grid::Hull;
 use crate::sim::ship::Ship;
 use crate::sim::world::Stage;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tanks {
     /// The fuel when they are full.
     full: Mass,
@@ -14,7 +15,7 @@ pub struct Tanks {
     pub exhaust_mps: Option<f64>,
     /// The capacity of the tanks that do not work, and the fuel that is shut in them.
     broken_kg: f64,
-    sealed_kg: f64,
+    pub(super) sealed_kg: f64,
 }
 
 impl Tanks {

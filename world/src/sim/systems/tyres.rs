@@ -31,6 +31,7 @@ pub struct Touch {
 }
 
 /// One touching tyre's part in the solve.
+#[derive(Clone)]
 pub struct Patch {
     pub touch: Touch,
     /// The ground's normal, the way that the tyre rolls, and its side.

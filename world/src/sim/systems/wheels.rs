@@ -9,6 +9,7 @@ use farhold_physics::flight::Mode;
 use farhold_physics::rigid::{Arena, Body};
 use farhold_physics::space::Field;
 use nalgebra::{UnitQuaternion, Vector3};
+use serde::{Deserialize, Serialize};
 
 use super::carry;
 use super::locks::Grip;
@@ -53,7 +54,7 @@ const NUDGE_MPS: f64 = 0.3;
 /// It still counts as driving through a jump this long.
 const JUMP_TICKS: u32 = 30;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct State {
     pub rise_m: f64,
     /// About the block's own up and right.
@@ -63,7 +64,7 @@ pub struct State {
     roll_radps: f64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Wheels {
     pub each: Vec<State>,
     pub rest: Option<Grip>,

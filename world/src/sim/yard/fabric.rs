@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use farhold_physics::rigid::Blow;
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::Mooring;
 use crate::grid::{Block, Blueprint, Cells};
@@ -25,7 +26,7 @@ const SHARE: f64 = 0.5;
 const OUT_OF_ORDER: f32 = 0.6;
 
 /// How far each harmed block of a grid is on the way to being destroyed.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Harm(Arc<BTreeMap<[i32; 3], f32>>);
 
 impl Harm {
@@ -65,7 +66,7 @@ impl Harm {
 }
 
 /// Written by the yard.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Fabric {
     pub harm: Harm,
     pub mooring: Mooring,
@@ -73,7 +74,7 @@ pub struct Fabric {
 
 impl Ship {
     /// Gives a block its harm, and stops or restarts any thruster in it.
-    pub(super) fn set_harm(&mut self, block: &Block, harm: f32) {
+    pub fn set_harm(&mut self, block: &Block, harm: f32) {
         let worked = self.fabric.harm.works(block);
         self.fabric.harm.set(block, harm);
         let (works, hull) = (self.fabric.harm.works(block), Arc::clone(&self.hull));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use farhold_physics::rigid::Motion;
 use farhold_physics::space::Frame;
+use serde::{Deserialize, Serialize};
 
 use super::{Build, Keel};
 use crate::grid::Edit;
@@ -13,7 +14,7 @@ use crate::sim::EntityId;
 /// The steps that a builder can take back.
 const STEPS_MAX: usize = 1_000;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Step {
     Edit {
         ship: EntityId,
@@ -46,14 +47,14 @@ impl Step {
 }
 
 /// Why a builder's refit was made, which decides where its reverse is kept.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Purpose {
     Fresh,
     Undo,
     Redo,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct History {
     undo: VecDeque<Step>,
     redo: VecDeque<Step>,

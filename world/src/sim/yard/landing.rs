@@ -37,15 +37,15 @@ impl World {
         let now = self.stage.ticks;
         let due = self.yard.refits.extract_if(.., |it| it.due_tick <= now);
         for refit in due.collect::<Vec<_>>() {
-            let made = refit.job.wait().lock();
-            match made.map(|mut made| std::mem::replace(&mut *made, Ok(Vec::new()))) {
-                Ok(Ok(parts)) => self.land(&refit, parts),
-                Ok(Err(why)) => self.events.push(match refit.author {
+            match refit.job.wait().clone() {
+                Ok(parts) => self.land(&refit, parts),
+                Err(why) => self.events.push(match refit.author {
                     Some((who, _)) => Event::Refused { who, why },
                     None => Event::Fault { cause: why },
                 }),
-                Err(_) => {}
             }
+            // Its task may hold the last of a large hull.
+            self.stage.workers.discard(refit);
         }
         for refit in &mut self.yard.refits {
             if let Work::Found { frame, origin, .. } = &mut refit.work {

@@ -71,7 +71,7 @@ pub enum Mooring {
 }
 
 /// The world's building work.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Yard {
     /// In the order in which they were sent.
     refits: Vec<Refit>,
@@ -151,6 +151,22 @@ impl World {
             } else if let Err(why) = self.build(who, &build) {
                 self.events.push(Event::Refused { who, why });
             }
+        }
+    }
+
+    /// Lands every refit now, and carries out every order that waits.
+    pub(super) fn finish_building(&mut self) {
+        // Each round starts an order that waits, and wreckage takes a round or two more.
+        for _ in 0..2 * self.yard.waiting.len() + 4 {
+            for refit in &mut self.yard.refits {
+                refit.due_tick = 0;
+            }
+            self.tend_yard();
+            if self.yard.is_idle() {
+                return;
+            }
+            self.regroup();
+            self.stream_ground();
         }
     }
 

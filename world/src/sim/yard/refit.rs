@@ -1,16 +1,17 @@
 //! The work of a refit, which a worker does: the pieces, and each one's hull, collider and envelope.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use farhold_physics::rigid::{Motion, Shape};
 use farhold_physics::space::Frame;
 use farhold_physics::thrust::{Allocator, Thruster};
+use serde::{Deserialize, Serialize};
 
 use super::history::Purpose;
 use super::{Keel, Mooring};
 use crate::grid::{Blueprint, Edit, Hull, Tank, key};
-use crate::sim::jobs::Job;
+use crate::sim::jobs::{Errand, Task};
 use crate::sim::ship::Ship;
 use crate::sim::{EntityId, World};
 
@@ -19,6 +20,7 @@ use crate::sim::{EntityId, World};
 const TICKS_MIN: u64 = 2;
 const BLOCKS_PER_TICK: u64 = 1_500;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Refit {
     pub ship: EntityId,
     pub due_tick: u64,
@@ -27,9 +29,29 @@ pub struct Refit {
     pub author: Option<(EntityId, Purpose)>,
     /// The ids that the grids which it makes had last time, for a redo.
     pub former: Vec<EntityId>,
-    pub job: Job<Mutex<Result<Vec<Part>, String>>>,
+    pub job: Errand<RefitTask>,
 }
 
+#[derive(Serialize, Deserialize)]
+pub struct RefitTask {
+    before: Before,
+    grid: Arc<Blueprint>,
+    edit: Option<Arc<Edit>>,
+    rejoined: Vec<Arc<Blueprint>>,
+}
+
+impl Task for RefitTask {
+    type Output = Result<Vec<Part>, String>;
+
+    fn run(&self) -> Self::Output {
+        self.before.parts(&match &self.edit {
+            Some(edit) => grids_after(&self.grid, edit, &self.rejoined)?,
+            None => vec![Arc::clone(&self.grid)],
+        })
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Work {
     Edit {
         edit: Arc<Edit>,
@@ -45,6 +67,7 @@ pub enum Work {
 }
 
 /// One grid that a refit leaves.
+#[derive(Clone)]
 pub struct Part {
     pub hull: Arc<Hull>,
     pub shape: Shape,
@@ -58,8 +81,9 @@ pub struct Part {
 }
 
 /// What a refit starts from.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Before {
+    #[serde(with = "crate::save::shared")]
     hull: Arc<Hull>,
     dead: Vec<bool>,
     fuel_fraction: f64,
@@ -109,12 +133,11 @@ impl World {
         let grids = rejoined.iter().chain([&grid]);
         let count = grids.map(|each| each.blocks().len()).sum::<usize>()
             + edit.as_ref().map_or(0, |edit| edit.place.len());
-        let job = self.stage.workers.send(move || {
-            let grids = match edit {
-                Some(edit) => grids_after(&grid, &edit, &rejoined),
-                None => Ok(vec![grid]),
-            };
-            Mutex::new(grids.and_then(|grids| before.parts(&grids)))
+        let job = self.stage.workers.assign(RefitTask {
+            before,
+            grid,
+            edit,
+            rejoined,
         });
         let due_tick = self.stage.ticks + TICKS_MIN + count as u64 / BLOCKS_PER_TICK;
         self.hold_doors(ship, due_tick);

@@ -1,0 +1,89 @@
+//! Characters, to and from a save. One that is rebuilt has let go of its keys.
+
+use std::f64::consts::PI;
+
+use farhold_physics::character::{Input, Stance, Walker};
+
+use crate::save::owned::{self, within};
+use crate::sim::crew::Crew;
+use crate::sim::region::Region;
+use crate::sim::{EntityId, World};
+
+impl World {
+    /// Every character.
+    pub(crate) fn characters(&self) -> impl Iterator<Item = EntityId> {
+        self.regions
+            .all()
+            .flat_map(|region| &region.crew)
+            .map(|crew| crew.id)
+    }
+
+    /// What a character on foot stands on, or is inside.
+    pub fn carrier_of(&self, id: EntityId) -> Option<EntityId> {
+        let crew = self.regions.holding(id)?.0.character(id)?;
+        EntityId::of(crew.walker.carrier().filter(|_| crew.seat.is_none())?)
+    }
+}
+
+impl Crew {
+    pub(super) fn describe(&self, region: &Region) -> owned::Character {
+        let Self {
+            id,
+            walker,
+            input,
+            seat,
+            rest_mps,
+            cover: _,
+            record: _,
+        } = self;
+        owned::Character {
+            id: id.0,
+            feet: (&self.motion(region)).into(),
+            pitch_rad: walker.pitch_rad,
+            stance: match walker.stance {
+                Stance::Stand => owned::Stance::Stand,
+                Stance::Crouch => owned::Stance::Crouch,
+                Stance::Prone => owned::Stance::Prone,
+            },
+            seat: seat.map(|(ship, number)| (ship.0, number as u32)),
+            carrier: walker.carrier(),
+            rest_mps: (*rest_mps).into(),
+            jetpack: input.jetpack,
+            dampers: input.dampers,
+            boots: input.boots,
+        }
+    }
+
+    /// `region` already holds its bodies.
+    pub(super) fn restore(saved: &owned::Character, region: &Region) -> Result<Self, String> {
+        let feet = saved.feet.live();
+        let mut crew = Self::new(EntityId(saved.id), &feet, 0.0);
+        let stance = match saved.stance {
+            owned::Stance::Stand => Stance::Stand,
+            owned::Stance::Crouch => Stance::Crouch,
+            owned::Stance::Prone => Stance::Prone,
+        };
+        crew.walker = Walker::new(&feet).aboard(saved.carrier);
+        crew.walker.pitch_rad = within("pitch_rad", saved.pitch_rad, -PI..=PI)?;
+        (crew.walker.stance, crew.rest_mps) = (stance, saved.rest_mps.into());
+        crew.input = Input {
+            stance,
+            jetpack: saved.jetpack,
+            dampers: saved.dampers,
+            boots: saved.boots,
+            ..Input::default()
+        };
+        crew.seat = saved
+            .seat
+            .map(|(ship, number)| (EntityId(ship), number as usize));
+        if let Some((ship, number)) = crew.seat {
+            let exists = region
+                .ship(ship)
+                .is_some_and(|it| number < it.0.hull.seats.len());
+            if !exists || region.crew.iter().any(|other| other.seat == crew.seat) {
+                return Err("its seat is missing or taken".to_owned());
+            }
+        }
+        Ok(crew)
+    }
+}

@@ -1,0 +1,58 @@
+//! The state hash, by which two runs are seen to agree.
+
+use crate::save::codec::Digest;
+use crate::sim::World;
+use crate::sim::region::{Region, Role};
+
+impl World {
+    /// A hash of every bit of each thing's motion and state. It allocates nothing and visits no
+    /// block, so it can be taken on every tick. It leaves out the solver and the flight computers,
+    /// where a difference shows on the tick when it moves something.
+    pub fn state_hash(&self) -> u64 {
+        let Self {
+            stage,
+            regions,
+            names,
+            warp,
+            arrivals,
+            yard,
+            ground: _,
+            regrouping: _,
+            named: _,
+            events: _,
+        } = self;
+        let mut digest = Digest::default();
+        digest.add(stage);
+        digest.add(&(names.len(), warp, arrivals.len(), yard.is_idle()));
+        for region in &regions.live {
+            region.add_to(&mut digest, true);
+        }
+        for resting in &regions.resting {
+            // The books of what rests change only at a survey.
+            resting
+                .region
+                .add_to(&mut digest, self.regrouping.is_fresh(stage.ticks));
+        }
+        digest.finish()
+    }
+}
+
+impl Region {
+    fn add_to(&self, digest: &mut Digest, whole: bool) {
+        digest.add(&self.id);
+        if !whole {
+            return;
+        }
+        digest.add(&(self.frame, &self.crew));
+        for (thing, body) in self.things.iter().zip(self.arena.bodies()) {
+            digest.add(&(thing.id, body.motion(), body.mass(), body.is_asleep()));
+            match &thing.role {
+                Role::Plain(_) => {}
+                Role::Ship(ship) => {
+                    let helm = (ship.controls, ship.target, ship.firing.delivered());
+                    digest.add(&(&ship.fabric, &ship.systems, ship.fuel_kg, ship.dead(), helm));
+                }
+            }
+        }
+    }
+}
