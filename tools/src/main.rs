@@ -14,7 +14,8 @@ use clap::{Parser, Subcommand};
 /// Whether every expectation held, or else the bad input that stopped the command.
 type Outcome = Result<bool, Box<dyn Error>>;
 
-/// Runs Farhold's physics scenarios, works out what a set of thrusters can do, and imports ships.
+/// Runs Farhold's scenarios, checks saves and replays, works out what thrusters can do, and imports
+/// ships.
 ///
 /// Exit status: 0 done, 1 an expectation failed, 2 bad input.
 #[derive(Parser)]

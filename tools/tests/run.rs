@@ -161,7 +161,7 @@ fn bad_input_exits_2_and_hides_no_other_result() {
     ]);
     for (line, cause) in [
         (
-            "run typo.toml --json",
+            "run typo.toml",
             "typo.toml:5:1: ball[0].raduis: unknown key",
         ),
         ("run gone.toml", "gone.toml: cannot be read"),
@@ -184,6 +184,13 @@ fn bad_input_exits_2_and_hides_no_other_result() {
         assert_eq!((said.code, said.out.as_str()), (2, ""), "{line}");
         assert!(said.error.contains(cause), "{line}: {}", said.error);
     }
+    let said = folder.tools("run typo.toml --json");
+    let json: Value = serde_json::from_str(&said.out).unwrap();
+    assert_eq!((said.code, &json["bad_input"]), (2, &1.into()));
+    assert!(
+        said.error
+            .contains(json["scenarios"][0]["error"].as_str().unwrap())
+    );
     let said = folder.tools("run . --junit out.xml");
     assert_eq!(said.code, 2);
     assert!(said.out.contains("1 passed, 0 failed, 1 with bad input"));

@@ -1,5 +1,8 @@
-//! The commands that tick a world: `run` for scenario files and `soak` for random ones.
+//! The commands that tick a world: `run` for scenario files, `soak` for random ones and `replay` for
+//! recorded ones. `inspect` looks into a save.
 
+mod inspect;
+mod replay;
 mod run;
 mod soak;
 
@@ -15,6 +18,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub enum Command {
     Run(run::Arguments),
     Soak(soak::Arguments),
+    Inspect(inspect::Arguments),
+    Replay(replay::Arguments),
 }
 
 impl Command {
@@ -22,6 +27,8 @@ impl Command {
         match self {
             Self::Run(arguments) => arguments.run(),
             Self::Soak(arguments) => arguments.run(),
+            Self::Inspect(arguments) => arguments.run(),
+            Self::Replay(arguments) => arguments.run(),
         }
     }
 }

@@ -18,16 +18,7 @@ impl Snapshot {
 
     /// The parts of a save. A number that is not finite refuses it, naming the body and the field.
     pub fn pack(&self) -> Result<Container, Fault> {
-        self.pack_as(Kind::Save)
-    }
-
-    /// The bytes of a save. It fails as [`pack`](Self::pack) does.
-    pub fn encode(&self) -> Result<Vec<u8>, Fault> {
-        self.pack()?.encode()
-    }
-
-    pub(super) fn pack_as(&self, kind: Kind) -> Result<Container, Fault> {
-        let (run, mut save) = (&self.0, Container::new(kind));
+        let (run, mut save) = (&self.0, Container::new(Kind::Save));
         let game = run.world().describe(run.pending());
         let owned = owned::encode(
             &game.map_err(|cause| Fault::Refused(format!("was not saved: {cause}")))?,
@@ -40,6 +31,11 @@ impl Snapshot {
         }
         Ok(save)
     }
+
+    /// The bytes of a save. It fails as [`pack`](Self::pack) does.
+    pub fn encode(&self) -> Result<Vec<u8>, Fault> {
+        self.pack()?.encode()
+    }
 }
 
 impl Run {
@@ -51,7 +47,25 @@ impl Run {
     /// Goes on from a save alone. Whatever its scenario had yet to order or expect is dropped.
     pub fn load(save: &Container) -> Result<Self, Fault> {
         let (world, progress, bookmark) = open(save)?;
-        Ok(Self::unscripted(world, progress, &bookmark))
+        let mut run = Self::unscripted(world, &bookmark.name, bookmark.player);
+        progress
+            .into_iter()
+            .for_each(|saved| run.keep_pending(saved));
+        Ok(run)
+    }
+
+    /// As [`load`](Self::load), from what is owned alone, as any other build would.
+    pub fn rebuild(save: &Container) -> Result<Self, Fault> {
+        let mut lean = save.clone();
+        lean.remove(exact::PART);
+        Self::load(&lean)
+    }
+
+    /// Whether this build goes on from `save` bit for bit. Otherwise it rebuilds the game.
+    pub fn loads_exactly(save: &Container) -> bool {
+        let part = |name: &str| save.get(name).ok().flatten();
+        let parts = part(exact::PART).zip(part(owned::PART));
+        parts.is_some_and(|(live, owned)| exact::is_ours(&live) && exact::is_sealed(&live, &owned))
     }
 
     /// Goes on from a save of `scenario`, with its orders and expectations.

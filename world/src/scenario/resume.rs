@@ -12,7 +12,7 @@ use super::run::Progress;
 use super::{Run, Scenario, Script, Stage, Verdict, clock};
 use crate::input::Source;
 use crate::save::codec::Digest;
-use crate::sim::{Intent, World};
+use crate::sim::{EntityId, Intent, World};
 
 /// The keys of a file that may change between a save and its load.
 const FREE_KEYS: [&str; 4] = ["name", "about", "seconds", "expect"];
@@ -20,10 +20,10 @@ const FREE_KEYS: [&str; 4] = ["name", "about", "seconds", "expect"];
 /// What any release needs to take a scenario up again. Its fields are part of the save format.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Bookmark {
-    name: String,
+    pub name: String,
     /// The [`plot`] of its file, or 0 once the game has left that behind.
     plot: u64,
-    player: Option<u32>,
+    pub player: Option<u32>,
     /// Each expectation that has begun, by its words.
     findings: BTreeMap<String, Finding>,
 }
@@ -72,10 +72,10 @@ impl Run {
     }
 
     /// A game that owes its scenario nothing but a name.
-    pub(crate) fn unscripted(world: World, saved: Option<Progress>, bookmark: &Bookmark) -> Self {
+    pub(crate) fn unscripted(world: World, name: &str, player: Option<u32>) -> Self {
         let script = Script {
-            source: Source::new(&bookmark.name, ""),
-            name: bookmark.name.clone(),
+            source: Source::new(name, ""),
+            name: name.to_owned(),
             about: String::new(),
             last_tick: 0,
             watch: false,
@@ -93,12 +93,13 @@ impl Run {
             script: Arc::new(script),
         };
         let mut run = Self::around(&scenario, world);
-        run.progress.player =
-            (run.world.entities()).find(|id| Some(id.number()) == bookmark.player);
-        if let Some(saved) = saved {
-            (run.progress.intents, run.progress.warp) = (saved.intents, saved.warp);
-        }
+        run.progress.player = (run.world.entities()).find(|id| Some(id.number()) == player);
         run
+    }
+
+    /// Takes the orders that were about to be given when the game was saved.
+    pub(crate) fn keep_pending(&mut self, saved: Progress) {
+        (self.progress.intents, self.progress.warp) = (saved.intents, saved.warp);
     }
 
     /// Fails, in words that follow the save's name, if it is not a save of this scenario.
@@ -165,6 +166,14 @@ impl Run {
                 actor.forget_taps();
             }
         }
+    }
+}
+
+/// A game with no scenario, which can be saved and recorded.
+impl From<World> for Run {
+    fn from(world: World) -> Self {
+        let player = world.find("player").or_else(|| world.characters().min());
+        Self::unscripted(world, "game", player.map(EntityId::number))
     }
 }
 

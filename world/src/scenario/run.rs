@@ -12,6 +12,7 @@ use super::watch::{Subject, WATCHED_MAX, Watch};
 use super::{Check, Probe, Scenario, Verdict, clock};
 use crate::cosmos::Cosmos;
 use crate::input::InputError;
+use crate::save::Tape;
 use crate::sim::{
     Build, EntityId, Event, Intent, Kind, Order, Prompt, Sample, Session, View, World,
 };
@@ -46,6 +47,7 @@ pub struct Run {
     pub(super) world: World,
     pub(super) progress: Progress,
     pub(super) checks: Vec<Check>,
+    pub(crate) tape: Tape,
 }
 
 /// What a run remembers beside its world.
@@ -102,6 +104,7 @@ impl Run {
                 ..Progress::default()
             },
             checks: scenario.script.checks.clone(),
+            tape: Tape::Off,
         }
     }
 
@@ -414,6 +417,7 @@ impl Session for Run {
     /// Gives the file's orders and then `intents`. Past the file's end the world simply goes on.
     fn advance(&mut self, intents: &[Intent]) {
         let (judged, before) = (!self.finished(), self.world.ticks());
+        self.change_reel();
         self.give_orders();
         for intent in intents {
             match intent.order {
@@ -429,7 +433,7 @@ impl Session for Run {
             let order = Order::Warp(rate);
             self.progress.intents.push(Intent { who, order });
         }
-        self.world.tick(&self.progress.intents);
+        self.tape.tick(&mut self.world, &self.progress.intents);
         self.progress.intents.clear();
         // A warp that the world has refused or cut short is not asked for again.
         if warp.is_some_and(|(_, rate)| rate != self.world.warp()) {

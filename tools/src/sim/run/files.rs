@@ -24,12 +24,17 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, InputError> {
     Ok(files)
 }
 
-/// Refuses outputs that would overwrite a scenario or each other.
+/// Refuses outputs that would overwrite a scenario, the save that is `loaded`, or each other.
 pub fn keep_apart<'a>(
     outputs: impl Iterator<Item = &'a PathBuf>,
-    files: &[PathBuf],
+    files: &'a [PathBuf],
+    loaded: impl Iterator<Item = &'a PathBuf>,
 ) -> Result<(), InputError> {
-    let mut taken: BTreeSet<PathBuf> = files.iter().map(|file| identity(file)).collect();
+    let mut taken: BTreeSet<PathBuf> = files
+        .iter()
+        .chain(loaded)
+        .map(|file| identity(file))
+        .collect();
     for output in outputs.filter(|output| !names_a_folder(output, files)) {
         // `run --trace *.toml` gives the first scenario as the output.
         if output.extension().is_some_and(|end| end == "toml") {

@@ -2,6 +2,7 @@
 
 mod files;
 mod junit;
+mod keeping;
 mod plot;
 mod report;
 mod trace;
@@ -16,6 +17,7 @@ use rayon::prelude::*;
 
 use super::{Threads, guarded, print, progress_bar, unwritable};
 use files::Output;
+use keeping::Keeper;
 use plot::Plot;
 use report::{Report, Status};
 use trace::Trace;
@@ -24,7 +26,9 @@ const EXAMPLES: &str = "Exit status: 0 all passed, 1 an expectation failed, 2 ba
 
 Examples:
   farhold-tools run tests/scenarios --junit report.xml
-  farhold-tools run tests/scenarios/stairs_20cm.toml --trace stairs.csv --svg stairs.svg";
+  farhold-tools run tests/scenarios/stairs_20cm.toml --trace stairs.csv --svg stairs.svg
+  farhold-tools run docking --save-at 2.5 --save docking.farhold
+  farhold-tools run docking --load docking.farhold";
 
 /// Runs scenario files and checks what they expect
 #[derive(clap::Args)]
@@ -46,6 +50,8 @@ pub struct Arguments {
     #[arg(long, value_name = "OUT.xml")]
     junit: Option<PathBuf>,
     #[command(flatten)]
+    keeping: keeping::Options,
+    #[command(flatten)]
     threads: Threads,
 }
 
@@ -53,8 +59,18 @@ impl Arguments {
     pub fn run(self) -> crate::Outcome {
         self.threads.apply()?;
         let files = files::find(&self.paths)?;
-        let outputs = [&self.trace, &self.svg, &self.junit];
-        files::keep_apart(outputs.into_iter().flatten(), &files)?;
+        let keeping = &self.keeping;
+        keeping.check(files.len())?;
+        // A run may save over the save that it has loaded.
+        let loaded = keeping.load.iter().filter(|_| keeping.load != keeping.save);
+        let outputs = [
+            &self.trace,
+            &self.svg,
+            &self.junit,
+            &keeping.save,
+            &keeping.record,
+        ];
+        files::keep_apart(outputs.into_iter().flatten(), &files, loaded)?;
         let traces = Output::plan(self.trace.as_deref(), "csv", &files)?;
         let plots = Output::plan(self.svg.as_deref(), "svg", &files)?;
 
@@ -70,6 +86,7 @@ impl Arguments {
                     file: &files[index],
                     trace: traces.path(index),
                     plot: plots.path(index),
+                    keeping,
                     bar: &bar,
                 };
                 job.report(scenario)
@@ -87,7 +104,7 @@ impl Arguments {
         {
             errors.push(unwritable(path, error).to_string());
         }
-        if any_ran {
+        if any_ran || self.json {
             let text = if self.json {
                 report::json(reports)?
             } else {
@@ -107,6 +124,7 @@ struct Job<'a> {
     file: &'a Path,
     trace: Option<&'a Path>,
     plot: Option<&'a Path>,
+    keeping: &'a keeping::Options,
     bar: &'a ProgressBar,
 }
 
@@ -126,18 +144,25 @@ impl Job<'_> {
     }
 
     fn play(&self, scenario: &Scenario) -> Result<Report, InputError> {
-        let mut run = Run::new(scenario)?;
+        let (mut run, mut keeper) = self.keeping.begin(self.file, scenario)?;
+        let played = guarded(|| self.follow(&mut run, &mut keeper));
+        let report = played.unwrap_or_else(|panic| Ok(Report::panicked(self.file, &panic)))?;
+        keeper.finish().map(|()| report)
+    }
+
+    fn follow(&self, run: &mut Run, keeper: &mut Keeper) -> Result<Report, InputError> {
         let mut trace = self.trace.map(Trace::create).transpose()?;
-        let mut plot = self.plot.map(|path| Plot::new(path, &run));
+        let mut plot = self.plot.map(|path| Plot::new(path, run));
         let mut ticks_shown = 0;
         // Each step advances a tick or more, or ends the run with a fault.
         loop {
             if let Some(trace) = &mut trace {
-                trace.record(&run)?;
+                trace.record(run)?;
             }
             if let Some(plot) = &mut plot {
-                plot.record(&run);
+                plot.record(run);
             }
+            keeper.tend(run)?;
             if run.finished() {
                 break;
             }
@@ -148,9 +173,10 @@ impl Job<'_> {
                 ticks_shown = run.world().ticks();
             }
         }
-        self.bar.inc(scenario.last_tick() - ticks_shown);
+        self.bar
+            .inc(run.scenario().last_tick().saturating_sub(ticks_shown));
         trace.map(Trace::finish).transpose()?;
-        plot.map(|plot| plot.write(&run)).transpose()?;
-        Ok(Report::of(self.file, &run))
+        plot.map(|plot| plot.write(run)).transpose()?;
+        Ok(Report::of(self.file, run))
     }
 }

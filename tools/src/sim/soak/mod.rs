@@ -3,6 +3,7 @@
 
 mod draft;
 mod episode;
+mod twin;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use serde::Serialize;
 
 use super::{Threads, guarded, print, progress_bar, unwritable};
 use draft::Draft;
+use twin::Twin;
 
 const EXAMPLES: &str = "Exit status: 0 nothing broke, 1 something did, 2 bad input.
 
@@ -25,7 +27,8 @@ Examples:
 /// Stress-tests the world with random walkers, ships, cargo, boardings, warps and crashes
 ///
 /// On every tick nothing may be NaN, under the ground, in two regions, flung, or gaining energy
-/// from nowhere. Each episode is a scenario drawn from its own seed.
+/// from nowhere. Now and then the world is saved, and the loaded copy must keep to the same state
+/// hash. Each episode is a scenario drawn from its own seed.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -112,7 +115,7 @@ impl Arguments {
 
     fn episode(&self, seed: u64) -> Result<(u64, Option<Failure>), InputError> {
         let draft = episode::draw(seed);
-        let ending = play(&draft)?;
+        let ending = play(&draft, seed)?;
         let Some(cause) = ending.cause else {
             return Ok((ending.steps, None));
         };
@@ -122,7 +125,7 @@ impl Arguments {
             .map(|out| out.join(format!("{}.toml", draft.name)));
         if let Some(file) = &file {
             let fails_at = |draft: &Draft| {
-                play(draft)
+                play(draft, seed)
                     .ok()
                     .and_then(|it| it.cause.and(Some(it.time_s)))
             };
@@ -161,10 +164,10 @@ impl Failure {
 }
 
 /// Plays `draft` to its end or its first failure.
-fn play(draft: &Draft) -> Result<Ending, InputError> {
+fn play(draft: &Draft, seed: u64) -> Result<Ending, InputError> {
     let scenario = Scenario::parse(&Source::new(&draft.name, &draft.to_string()))?;
     let mut run = Run::new(&scenario)?;
-    let mut steps = 0;
+    let (mut steps, mut twin) = (0, Twin::new(seed));
     // A ship that is smashed to nothing has no value to check. The laws catch any other NaN.
     let broken =
         |check: &Check| matches!(check.verdict(), Verdict::Broken { value, .. } if !value.is_nan());
@@ -172,7 +175,9 @@ fn play(draft: &Draft) -> Result<Ending, InputError> {
         while !run.finished() && !run.checks().iter().any(broken) {
             run.step();
             steps += 1;
+            twin.follow(&run, steps)?;
         }
+        Ok(())
     });
     let fault = run.notices().iter().find(|notice| notice.fault);
     let miss = run.checks().iter().find(|check| broken(check));
@@ -180,6 +185,10 @@ fn play(draft: &Draft) -> Result<Ending, InputError> {
     Ok(Ending {
         steps,
         time_s: run.world().time_s(),
-        cause: played.err().or(fault.map(|it| it.to_string())).or(miss),
+        cause: played
+            .flatten()
+            .err()
+            .or(fault.map(|it| it.to_string()))
+            .or(miss),
     })
 }
