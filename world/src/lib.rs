@@ -1,5 +1,6 @@
 //! The simulation of Farhold. It has no window, wall clock or input device.
 
+pub mod content;
 pub mod cosmos;
 pub mod grid;
 mod groups;

@@ -44,7 +44,14 @@ pub fn device(sculpt: &mut Sculpt, shape: Shape, size_m: Vec3, colour: [u8; 3]) 
                 Material::new(colour, 0.8).shaded(0.45),
             );
         }
-        Shape::Machine => {
+        Shape::Machine
+        | Shape::Refinery
+        | Shape::Fabricator
+        | Shape::OxygenMaker
+        | Shape::Farm
+        | Shape::Lab
+        | Shape::Medical
+        | Shape::Drill => {
             sculpt.slab(
                 Vec3::ZERO,
                 size_m * vec3(1.0, 0.16, 1.0),

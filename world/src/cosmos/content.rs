@@ -79,6 +79,14 @@ struct RawDerelict {
     orbit: RawOrbit,
 }
 
+pub fn derelicts(source: &Source) -> Vec<String> {
+    let all = source
+        .toml::<RawSystem>()
+        .into_iter()
+        .flat_map(|raw| raw.derelict);
+    all.map(|derelict| derelict.blueprint).collect()
+}
+
 /// Builds the system that `source` describes, with its land drawn from `seed`.
 pub(super) fn load(source: &Source, seed: u64) -> Result<Cosmos, InputError> {
     let raw: RawSystem = source.toml()?;

@@ -185,6 +185,11 @@ impl Cosmos {
     }
 }
 
+/// The blueprint of each derelict in the game's system.
+pub(crate) fn derelicts() -> Vec<String> {
+    content::derelicts(&Source::new("system.toml", STANDARD))
+}
+
 /// The turn from east, up and south to a body's axes. Longitude 0 faces +Z and grows eastward.
 fn axes_at(latitude_deg: f64, longitude_deg: f64) -> UnitQuaternion<f64> {
     UnitQuaternion::from_axis_angle(&Vector3::y_axis(), longitude_deg.to_radians())

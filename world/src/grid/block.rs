@@ -19,7 +19,7 @@ pub struct Paint(pub [u8; 3]);
 
 impl Paint {
     /// Reads `#rrggbb`.
-    pub(super) fn from_hex(text: &str) -> Result<Self, String> {
+    pub(crate) fn from_hex(text: &str) -> Result<Self, String> {
         text.strip_prefix('#')
             .filter(|digits| digits.len() == 6 && digits.bytes().all(|b| b.is_ascii_hexdigit()))
             .and_then(|digits| u32::from_str_radix(digits, 16).ok())
@@ -94,7 +94,7 @@ impl Block {
     }
 
     /// The fuel that it holds when full, if it holds any.
-    pub(super) fn capacity_kg(&self) -> Option<f64> {
+    pub(crate) fn capacity_kg(&self) -> Option<f64> {
         let of_kind_kg = self
             .kind
             .spec()
@@ -102,6 +102,31 @@ impl Block {
             .as_ref()
             .map_or(0.0, |it| it.capacity.0);
         Some(own_or(self.figures.fuel_kg, of_kind_kg)).filter(|kg| *kg > 0.0)
+    }
+
+    /// How many times its kind's price it costs. Structure follows its area, and a block with figures
+    /// of its own costs as many of its kind as would match them.
+    pub(crate) fn worth(&self, cell_m: f64) -> f64 {
+        /// What stands for its kind's capacity, when that holds no fuel.
+        const TANK_KG: f64 = 100.0;
+        let spec = self.kind.spec();
+        let size = self.kind.mass_kg(cell_m, self.cells.count()) / self.kind.mass_kg(1.0, 1);
+        let ratios = [
+            (
+                self.figures.force_n,
+                spec.thruster.as_ref().map(|it| it.force.0),
+            ),
+            (
+                self.figures.torque_nm,
+                spec.wheel.as_ref().map(|it| it.torque.0),
+            ),
+            (
+                self.figures.fuel_kg,
+                Some(spec.tank.as_ref().map_or(TANK_KG, |it| it.capacity.0)),
+            ),
+        ];
+        let ratio = |(own, of_kind): (f32, Option<f64>)| Some(f64::from(own) / of_kind?);
+        ratios.into_iter().filter_map(ratio).fold(size, f64::max)
     }
 
     /// The way that it pushes, if it is a thruster.

@@ -25,6 +25,8 @@ pub enum Group {
     Power,
     /// Tanks and containers.
     Stores,
+    /// What mines, makes, grows, researches and heals.
+    Industry,
 }
 
 impl Group {
@@ -38,6 +40,7 @@ impl Group {
             Self::RunningGear => "Gear and wheels",
             Self::Power => "Power",
             Self::Stores => "Stores",
+            Self::Industry => "Industry",
         }
     }
 }

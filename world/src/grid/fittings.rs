@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Block;
 use super::kind::LockSpec;
 use super::silhouette::Silhouette;
+use crate::content::Station;
 
 /// The middle of the pad of a landing gear, in its unit cube.
 const FOOT: Vector3<f64> = Vector3::new(0.0, -0.5, -0.25);
@@ -120,6 +121,8 @@ pub struct Tyre {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Container {
     pub capacity_kg: f64,
+    /// What is made in it, and the watts that that takes.
+    pub machine: Option<(Station, f64)>,
 }
 
 /// Each list is in order of its blocks' lowest cells.
@@ -135,7 +138,12 @@ pub struct Fittings {
     pub gear: Vec<Fitted<Face>>,
     pub clamps: Vec<Fitted<Face>>,
     pub tyres: Vec<Fitted<Tyre>>,
+    /// Machines are among these.
     pub containers: Vec<Fitted<Container>>,
+    /// The watts that each draws.
+    pub medical: Vec<Fitted<f64>>,
+    /// The tip of each, and the watts that it draws.
+    pub drills: Vec<Fitted<(Face, f64)>>,
 }
 
 /// The place in `list` of this block, whatever its colour.
@@ -227,8 +235,19 @@ impl Fittings {
         if let Some(kg) = spec.cargo {
             self.containers.push(Fitted {
                 block,
-                job: Container { capacity_kg: kg.0 },
+                job: Container {
+                    capacity_kg: kg.0,
+                    machine: block.kind.station().map(|station| (station, draw_w)),
+                },
             });
+        }
+        if spec.medical {
+            self.medical.push(Fitted { block, job: draw_w });
+        }
+        if block.kind.is_drill() {
+            let (centre_m, normal) = (point_m(Vector3::z() * -0.5), turn * -Vector3::z());
+            let job = (Face { centre_m, normal }, draw_w);
+            self.drills.push(Fitted { block, job });
         }
     }
 }

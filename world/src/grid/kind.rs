@@ -8,6 +8,7 @@ use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::{Group, Paint, Shape};
+use crate::content::Station;
 use crate::input::{InputError, Positive, Source, Triple, unknown_name};
 
 /// The name in a blueprint that takes blocks away, which no kind may therefore have.
@@ -73,6 +74,11 @@ pub(super) struct Spec {
     pub lock: Option<LockSpec>,
     /// Kilograms.
     pub cargo: Option<Positive>,
+    station: Option<Station>,
+    #[serde(default)]
+    pub medical: bool,
+    #[serde(default)]
+    drill: bool,
 }
 
 #[derive(Deserialize)]
@@ -164,6 +170,9 @@ fn validate(source: &Source) -> Result<Vec<Entry>, InputError> {
             spec.deck_gravity.is_some(),
             spec.door.is_some(),
             spec.tyre.is_some(),
+            spec.station.is_some(),
+            spec.medical,
+            spec.drill,
         ];
         if name == EMPTY {
             return Err(source.refuse(EMPTY, "is the name for taking blocks away"));
@@ -182,9 +191,12 @@ fn validate(source: &Source) -> Result<Vec<Entry>, InputError> {
                 "is missing, and every pilot's seat has one",
             ));
         }
+        if spec.station.is_some() && spec.cargo.is_none() {
+            return Err(refuse("cargo", "is missing, and every machine has a store"));
+        }
         // One figure is switched and shed as a whole, so it can serve only one job.
         if consumers.iter().filter(|uses| **uses).count() != usize::from(spec.draw.is_some()) {
-            let cause = "goes with just one of light, wheel, deck_gravity, door and tyre";
+            let cause = "goes with just one of light, wheel, deck_gravity, door, tyre, station, medical and drill";
             return Err(refuse("draw", cause));
         }
         for (key, given, shape) in [
@@ -272,6 +284,19 @@ impl Kind {
     /// How far it lights, if it is a lamp.
     pub fn light_range_m(self) -> Option<f64> {
         self.spec().light.as_ref().map(|light| light.range.0)
+    }
+
+    /// What can be made in it, if it is a machine.
+    pub fn station(self) -> Option<Station> {
+        self.spec().station
+    }
+
+    pub(crate) fn is_drill(self) -> bool {
+        self.spec().drill
+    }
+
+    pub(crate) fn makes_power(self) -> bool {
+        self.spec().solar.is_some() || self.spec().reactor.is_some()
     }
 
     /// Its colour where a blueprint gives none.

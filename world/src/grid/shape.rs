@@ -53,6 +53,20 @@ pub enum Shape {
     Reactor,
     /// A ribbed box.
     Container,
+    /// A furnace with a chimney.
+    Refinery,
+    /// A printer's bed under a gantry.
+    Fabricator,
+    /// A rack of pressure bottles.
+    OxygenMaker,
+    /// Trays of plants under glass.
+    Farm,
+    /// A bench with instruments.
+    Lab,
+    /// An upright couch with a cross.
+    Medical,
+    /// A motor behind a cone that points forward.
+    Drill,
 }
 
 /// A convex shape with flat faces.
@@ -174,6 +188,13 @@ impl Shape {
             | Self::Clamp
             | Self::Battery
             | Self::Reactor
+            | Self::Refinery
+            | Self::Fabricator
+            | Self::OxygenMaker
+            | Self::Farm
+            | Self::Lab
+            | Self::Medical
+            | Self::Drill
             | Self::Container => &[Cuboid([-H; 3], [H; 3])],
             // The frame alone: the hull adds the leaves, which come and go.
             Self::Door => &[

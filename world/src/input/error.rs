@@ -23,6 +23,10 @@ impl InputError {
         }
     }
 
+    pub(crate) fn file(&self) -> &str {
+        &self.file
+    }
+
     pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
         Self::new(path.display(), "", format_args!("cannot be read: {error}"))
     }

@@ -2,10 +2,12 @@
 //! file, the place and the cause.
 
 mod error;
+mod layers;
 mod source;
 mod values;
 
 pub use error::InputError;
 pub(crate) use error::unknown_name;
+pub(crate) use layers::Layers;
 pub use source::Source;
 pub use values::{Direction, Finite, NonNegative, Positive, Triple};

@@ -66,6 +66,10 @@ impl Source {
         &self.name
     }
 
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Parses the text as TOML.
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, InputError> {
         let located = |key: String, error: &toml::de::Error| InputError {
@@ -155,12 +159,12 @@ fn decode(bytes: Vec<u8>) -> Result<String, String> {
         .map_err(|_| "is not valid UTF-16 text; save the file as UTF-8".to_owned())
 }
 
-fn key_of(path: &serde_path_to_error::Path) -> String {
+pub(super) fn key_of(path: &serde_path_to_error::Path) -> String {
     path.to_string().trim_end_matches(['?', '.']).to_owned()
 }
 
 /// Rewrites serde's messages in the words of the file formats, and suggests the nearest name.
-fn plain(message: &str) -> String {
+pub(super) fn plain(message: &str) -> String {
     if message.trim() == "invalid type: map, expected a sequence" {
         let cause = "must be a list, even of one: `[[name]]` in TOML, or `[{…}]` in JSON";
         return cause.to_owned();

@@ -53,6 +53,8 @@ pub struct Site {
     pub offset: Triple,
     pub seed: Whole,
     pub survival: bool,
+    pub costs: bool,
+    pub objectives: bool,
 }
 
 impl Default for Site {
@@ -67,6 +69,8 @@ impl Default for Site {
             offset: Triple::default(),
             seed: Whole(1),
             survival: false,
+            costs: true,
+            objectives: false,
         }
     }
 }

@@ -45,6 +45,7 @@ pub(crate) use resume::Bookmark;
 pub(crate) use run::Progress;
 pub use run::{Notice, Run};
 
+use crate::content::Content;
 use crate::cosmos::Cosmos;
 use crate::input::{InputError, Source};
 use cue::Cue;
@@ -64,6 +65,7 @@ const CHECKS_MAX: usize = 10_000;
 pub struct Scenario {
     site: Site,
     cosmos: Arc<Cosmos>,
+    content: Content,
     script: Arc<Script>,
 }
 
@@ -126,6 +128,7 @@ impl Scenario {
         Ok(Self {
             site: file.site,
             cosmos,
+            content: Content::default(),
             script: Arc::new(script),
         })
     }
@@ -140,6 +143,12 @@ impl Scenario {
     /// This scenario with survival on or off.
     pub fn with_survival(mut self, survival: bool) -> Self {
         self.site.survival = survival;
+        self
+    }
+
+    /// This scenario with other tables of items, recipes and research.
+    pub fn with_content(mut self, content: Content) -> Self {
+        self.content = content;
         self
     }
 

@@ -90,6 +90,7 @@ impl Run {
         let scenario = Scenario {
             site,
             cosmos: Arc::clone(world.cosmos()),
+            content: world.content().clone(),
             script: Arc::new(script),
         };
         let mut run = Self::around(&scenario, world);

@@ -10,11 +10,13 @@ use super::actor::{Actor, Setting};
 use super::probe::{self, Origin};
 use super::watch::{Subject, WATCHED_MAX, Watch};
 use super::{Check, Probe, Scenario, Verdict, clock};
+use crate::content::Content;
 use crate::cosmos::Cosmos;
 use crate::input::InputError;
 use crate::save::Tape;
 use crate::sim::{
-    Build, EntityId, Event, Intent, Kind, Order, Prompt, Sample, Session, View, World,
+    Build, EntityId, Event, Holder, HolderSeen, Intent, Kind, Order, Prompt, Sample, Session, View,
+    World,
 };
 
 /// Refusals past this many are dropped, so that a long game does not gather them for ever.
@@ -76,6 +78,11 @@ impl Run {
     pub fn new(scenario: &Scenario) -> Result<Self, InputError> {
         let script = &scenario.script;
         let mut world = World::new(scenario.cosmos.clone(), scenario.site.survival);
+        world.set_content(scenario.content.clone());
+        world.set_costs(scenario.site.survival && scenario.site.costs);
+        if scenario.site.survival && scenario.site.objectives {
+            world.begin_objectives();
+        }
         world
             .populate()
             .map_err(|cause| script.source.refuse("site", cause))?;
@@ -183,6 +190,11 @@ impl Run {
     /// The world as it stands.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// Plays on with other tables, as [`World::set_content`] does.
+    pub fn set_content(&mut self, content: Content) {
+        self.world.set_content(content);
     }
 
     /// The thing called `name`.
@@ -461,6 +473,14 @@ impl Session for Run {
 
     fn check_build(&self, who: EntityId, build: &Build) -> Result<(), String> {
         self.world.check_build(who, build)
+    }
+
+    fn holder(&self, who: EntityId, holder: Holder) -> Option<HolderSeen> {
+        self.world.holder(who, holder)
+    }
+
+    fn content(&self) -> &Content {
+        self.world.content()
     }
 
     fn cosmos(&self) -> &Arc<Cosmos> {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::EntityId;
+use crate::content::{Key, Stack};
 use crate::grid::Block;
 
 /// Something that a player or a tool may want to hear of.
@@ -74,6 +75,30 @@ pub enum Event {
         ship: EntityId,
         /// The ship of the other.
         other: EntityId,
+    },
+    /// Items that were gathered, made by hand, salvaged or picked up have come into a pack.
+    Gained {
+        /// Whose pack.
+        who: EntityId,
+        /// The items.
+        stack: Stack,
+    },
+    /// An item was eaten or otherwise used up.
+    Used {
+        /// Who used it.
+        who: EntityId,
+        /// The item.
+        item: Key,
+    },
+    /// Research is finished.
+    Researched {
+        /// Its name in the content.
+        research: Key,
+    },
+    /// An objective has been met.
+    Achieved {
+        /// Its name in the content.
+        objective: Key,
     },
     /// Something has left the world, and its id names nothing any more.
     Gone {

@@ -4,7 +4,7 @@ use farhold_physics::{character, flight};
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::{Build, Switch};
+use super::{Build, Handling, Switch};
 
 /// Names one thing for as long as the world lasts. An id is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -47,6 +47,8 @@ pub enum Order {
     Build(Build),
     /// A character works the block of this ship that takes this cell.
     Operate(EntityId, [i32; 3]),
+    /// A character moves, uses or makes items.
+    Handle(Handling),
     /// One of a ship's switches is set on or off.
     Switch(Switch, bool),
     /// A ship's controls. They hold until the next ones, but for the mouse's turn.

@@ -15,12 +15,14 @@ mod jobs;
 mod keep;
 mod orders;
 mod probe;
+mod quest;
 mod region;
 mod regions;
 mod regroup;
 mod session;
 mod ship;
 mod spawn;
+mod stores;
 mod systems;
 mod view;
 mod warp;
@@ -33,8 +35,10 @@ pub use form::{Form, Mesh};
 pub use ground::Streaming;
 pub use intent::{EntityId, Intent, Order};
 pub use probe::Sample;
+pub use quest::{ObjectiveSeen, Progress};
 pub use session::Session;
 pub use spawn::{Kind, Place, Spawn, SpawnError};
+pub use stores::{Handling, Holder, HolderSeen, Job, Limit, Pile, Stall, Store, Task};
 pub use systems::{
     CargoSeen, DoorSeen, LockSeen, LockState, Notice, Prompt, Switch, SystemsSeen, WheelSeen,
 };

@@ -12,7 +12,11 @@ impl World {
         let joins_others = |intent: &Intent| {
             matches!(
                 intent.order,
-                Order::Board(_) | Order::Leave | Order::Build(_) | Order::Operate(..)
+                Order::Board(_)
+                    | Order::Leave
+                    | Order::Build(_)
+                    | Order::Operate(..)
+                    | Order::Handle(_)
             )
         };
         if intents.iter().any(joins_others)
@@ -60,6 +64,7 @@ impl World {
             Order::Leave => region.leave(character?, &self.stage)?,
             Order::Build(ref build) => self.order_build(who, build)?,
             Order::Operate(ship, cell) => self.operate(who, ship, cell)?,
+            Order::Handle(handling) => self.handle(who, handling)?,
             Order::Switch(switch, on) => region.throw(commanded(region, who)?, switch, on)?,
             Order::Destroy(cell) => {
                 region.destroy(who, cell, &self.stage)?;

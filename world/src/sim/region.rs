@@ -10,7 +10,7 @@ use super::ground::{Cover, Held};
 use super::regroup::Standing;
 use super::ship::Ship;
 use super::world::Stage;
-use super::{EntityId, Event, Form, cargo, helm, systems};
+use super::{EntityId, Event, Form, Pile, cargo, helm, stores, systems};
 
 /// A ball of this radius about a character's feet holds all of it.
 const CREW_RADIUS_M: f64 = 2.0;
@@ -50,20 +50,21 @@ pub struct Thing {
 pub enum Role {
     Plain(Form),
     Ship(Box<Ship>),
+    Pile(Pile),
 }
 
 impl Thing {
     pub fn ship(&self) -> Option<&Ship> {
         match &self.role {
             Role::Ship(ship) => Some(ship),
-            Role::Plain(_) => None,
+            Role::Plain(_) | Role::Pile(_) => None,
         }
     }
 
     pub fn ship_mut(&mut self) -> Option<&mut Ship> {
         match &mut self.role {
             Role::Ship(ship) => Some(ship),
-            Role::Plain(_) => None,
+            Role::Plain(_) | Role::Pile(_) => None,
         }
     }
 }
@@ -146,6 +147,7 @@ impl Region {
         self.report_bodies();
         self.take_blows(stage);
         crew::walk(self, stage); // After bodies, so that a character meets this tick's poses.
+        stores::craft(self, stage, 1);
         self.frame.advance(stage.system());
     }
 

@@ -50,6 +50,11 @@ impl Regions {
         self.live.iter().chain(resting)
     }
 
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Region> {
+        let resting = self.resting.iter_mut().map(|resting| &mut resting.region);
+        self.live.iter_mut().chain(resting)
+    }
+
     /// An empty region with a new id, not yet in any list.
     pub fn create(&mut self, frame: Frame) -> Region {
         Region::new(self.fresh_id(), frame)

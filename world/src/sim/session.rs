@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Build, EntityId, Event, Intent, Prompt, View, World};
+use super::{Build, EntityId, Event, Holder, HolderSeen, Intent, Prompt, View, World};
+use crate::content::Content;
 use crate::cosmos::Cosmos;
 
 /// A game in progress.
@@ -21,6 +22,12 @@ pub trait Session {
 
     /// What `who` would do by operating the block of `ship` that takes `cell`, if anything.
     fn prompt(&self, who: EntityId, ship: EntityId, cell: [i32; 3]) -> Option<Prompt>;
+
+    /// What `holder` holds, if it holds items and `who` can reach it.
+    fn holder(&self, who: EntityId, holder: Holder) -> Option<HolderSeen>;
+
+    /// The tables of items, recipes and research.
+    fn content(&self) -> &Content;
 
     /// The bodies and their ground.
     fn cosmos(&self) -> &Arc<Cosmos>;
@@ -45,6 +52,14 @@ impl Session for World {
 
     fn prompt(&self, who: EntityId, ship: EntityId, cell: [i32; 3]) -> Option<Prompt> {
         Self::prompt(self, who, ship, cell)
+    }
+
+    fn holder(&self, who: EntityId, holder: Holder) -> Option<HolderSeen> {
+        Self::holder(self, who, holder)
+    }
+
+    fn content(&self) -> &Content {
+        Self::content(self)
     }
 
     fn cosmos(&self) -> &Arc<Cosmos> {

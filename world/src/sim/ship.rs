@@ -14,6 +14,7 @@ use super::systems::Systems;
 use super::world::Stage;
 use super::yard::Fabric;
 use super::{EntityId, Event};
+use crate::content::Figure;
 use crate::grid::Hull;
 
 /// The envelope is rebuilt when the centre of mass has moved this far from where it was built for.
@@ -43,6 +44,8 @@ pub struct Ship {
     pub(super) starved: bool,
     /// The share of the reaction wheels' torque that the last rebuild counted on.
     pub(super) torque_share: f64,
+    /// How many times their own force it counted on from the thrusters, by research.
+    pub(super) boost: f64,
     /// Whether a thruster has been lost or restored since the last rebuild began.
     pub(super) changed: bool,
     pub(super) rebuild: Option<Rebuild>,
@@ -61,6 +64,7 @@ struct EnvelopeTask {
     dead: Vec<bool>,
     centre_m: Vector3<f64>,
     torque_share: f64,
+    boost: f64,
 }
 
 impl Task for EnvelopeTask {
@@ -71,6 +75,9 @@ impl Task for EnvelopeTask {
         rig.centre_of_mass_m = self.centre_m;
         for wheel in &mut rig.wheels {
             wheel.max_torque_nm *= self.torque_share;
+        }
+        for thruster in &mut rig.thrusters {
+            thruster.max_force_n *= self.boost;
         }
         Allocator::new(&rig, &self.dead)
     }
@@ -104,6 +111,7 @@ impl Ship {
             dead,
             starved: false,
             torque_share: 1.0,
+            boost: 1.0,
             changed: false,
             rebuild: None,
             hull,
@@ -161,6 +169,8 @@ impl Ship {
     ) {
         let torque_share = self.torque_share();
         self.changed |= std::mem::replace(&mut self.torque_share, torque_share) != torque_share;
+        let boost = stage.figure(Figure::Thrust);
+        self.changed |= std::mem::replace(&mut self.boost, boost) != boost;
         if body.is_asleep() && self.is_settled() {
             return;
         }
@@ -185,6 +195,7 @@ impl Ship {
                 dead,
                 centre_m,
                 torque_share,
+                boost,
             });
             let due_tick = stage.ticks + LANDING_TICKS;
             (self.rebuild, self.changed) = (Some(Rebuild { due_tick, job }), false);

@@ -168,6 +168,11 @@ impl World {
             };
             self.place(id, Place::Orbit(drifter.parent, drifter.motion), built)?;
             self.enrol(Some(drifter.name.clone()));
+            if let DrifterKind::Derelict { blueprint } = &drifter.kind
+                && let Some(goods) = self.stage.content.salvage(blueprint).cloned()
+            {
+                self.give(id, &goods);
+            }
         }
         Ok(())
     }

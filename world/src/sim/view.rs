@@ -13,7 +13,10 @@ use farhold_physics::thrust::Envelope;
 use nalgebra::Vector3;
 
 use super::region::{Region, Role};
-use super::{EntityId, Form, Harm, Mooring, Streaming, SystemsSeen, World};
+use super::{
+    EntityId, Form, Harm, Limit, Mooring, ObjectiveSeen, Pile, Store, Streaming, SystemsSeen, World,
+};
+use crate::content::{Inventory, Key, Knowledge};
 use crate::grid::Hull;
 
 /// The world at the end of one tick.
@@ -38,6 +41,18 @@ pub struct View {
     pub contacts_m: Vec<Vector3<f64>>,
     /// How streaming is doing.
     pub streaming: Streaming,
+    /// Whether building, making and research take materials, and anything is locked.
+    pub costs: bool,
+    /// What has been researched.
+    pub knowledge: Knowledge,
+    /// The most that a pack takes.
+    pub pack_limit: Limit,
+    /// All that the viewer can spend: its pack, and the containers and machines near it.
+    pub supply: Inventory,
+    /// The viewer's next objective.
+    pub objective: Option<ObjectiveSeen>,
+    /// The objectives that have been met, in order of name.
+    pub achieved: Vec<Key>,
 }
 
 /// One entity.
@@ -70,6 +85,8 @@ pub enum Look {
     Ship(Box<ShipSeen>),
     /// A character.
     Character(Box<CrewSeen>),
+    /// Items that were dropped.
+    Pile(Pile),
 }
 
 /// A ship, and what its cockpit shows.
@@ -114,6 +131,8 @@ pub struct CrewSeen {
     pub record: Record,
     /// The motion of that frame.
     pub frame: Motion,
+    /// What it carries and is making.
+    pub pack: Store,
 }
 
 /// A region that is being stepped.
@@ -146,6 +165,12 @@ impl Default for View {
             resting: 0,
             contacts_m: Vec::new(),
             streaming: Streaming::default(),
+            costs: false,
+            knowledge: Knowledge::default(),
+            pack_limit: Limit::NONE,
+            supply: Inventory::default(),
+            objective: None,
+            achieved: Vec::new(),
         }
     }
 }
@@ -183,6 +208,11 @@ impl View {
         self.body = located.unwrap_or(stage.cosmos.site().0);
         self.resting = world.regions.resting.len();
         self.streaming = world.streaming();
+        (self.costs, self.pack_limit) = (stage.costs, stage.pack_limit());
+        self.knowledge.clone_from(&stage.knowledge);
+        (self.supply, self.objective) = (world.supply(from), world.objective(from));
+        self.achieved.clear();
+        self.achieved.extend(world.objectives_done());
         let axes = Frame::orbit(self.body, UniversePoint::default(), Vector3::zeros());
         self.things.clear();
         self.things
@@ -244,11 +274,13 @@ fn look(region: &Region, id: EntityId, within: &Motion) -> Option<Look> {
             walker,
             record: crew.record.clone(),
             frame: *within,
+            pack: crew.pack.clone(),
         })));
     }
     let (thing, body) = region.thing(id)?;
     Some(match &thing.role {
         Role::Plain(form) => Look::Form(form.clone()),
+        Role::Pile(pile) => Look::Pile(pile.clone()),
         Role::Ship(ship) => Look::Ship(Box::new(ShipSeen {
             hull: Arc::clone(&ship.hull),
             harm: ship.fabric.harm.clone(),

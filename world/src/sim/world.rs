@@ -12,12 +12,14 @@ use serde::{Deserialize, Serialize};
 
 use super::ground::Ground;
 use super::jobs::Workers;
+use super::quest::Quest;
 use super::region::Region;
 use super::regions::Regions;
 use super::regroup::Regrouping;
 use super::spawn::Arrival;
 use super::yard::Yard;
 use super::{EntityId, Event, Intent};
+use crate::content::{Content, Figure, Knowledge};
 use crate::cosmos::Cosmos;
 
 /// With less to do than this, handing regions to other threads takes longer than stepping them.
@@ -33,6 +35,9 @@ pub struct World {
     pub(super) regrouping: Regrouping,
     pub(super) arrivals: Vec<Arrival>,
     pub(super) yard: Yard,
+    /// Whether some lab may have research in its queue.
+    pub(super) studying: bool,
+    pub(super) quest: Option<Quest>,
     pub(super) names: Vec<Option<Arc<str>>>,
     pub(super) named: BTreeMap<Arc<str>, EntityId>,
     pub(super) events: Vec<Event>,
@@ -45,6 +50,11 @@ pub(super) struct Stage {
     #[serde(with = "crate::save::shared")]
     pub cosmos: Arc<Cosmos>,
     pub survival: bool,
+    /// Whether building, making and research take materials, and anything is locked.
+    pub costs: bool,
+    pub content: Content,
+    /// Written by research, between steps.
+    pub knowledge: Knowledge,
     pub ticks: u64,
     #[serde(skip)]
     pub workers: Workers,
@@ -59,6 +69,10 @@ impl Stage {
 
     pub fn time_s(&self) -> f64 {
         self.ticks as f64 / f64::from(TICK_HZ)
+    }
+
+    pub fn figure(&self, figure: Figure) -> f64 {
+        self.knowledge.figure(figure)
     }
 
     /// The motion of `inner` within `outer`, now.
@@ -90,12 +104,16 @@ impl Stage {
 }
 
 impl World {
-    /// An empty world. Fuel burns only in `survival`.
+    /// An empty world. Only in `survival` are there needs, fuel use and costs.
     pub fn new(cosmos: Arc<Cosmos>, survival: bool) -> Self {
+        let content = Content::default();
         Self {
             stage: Stage {
                 cosmos,
                 survival,
+                costs: survival,
+                knowledge: Knowledge::new(BTreeMap::new(), &content),
+                content,
                 ticks: 0,
                 workers: Workers::default(),
                 ladders: BTreeMap::new(),
@@ -105,6 +123,8 @@ impl World {
             regrouping: Regrouping::default(),
             arrivals: Vec::new(),
             yard: Yard::default(),
+            studying: false,
+            quest: None,
             names: Vec::new(),
             named: BTreeMap::new(),
             events: Vec::new(),
@@ -114,6 +134,7 @@ impl World {
 
     /// Carries out `intents` in order, and runs one tick, or under time warp up to that many.
     pub fn tick(&mut self, intents: &[Intent]) {
+        let before = self.stage.ticks;
         self.events.clear();
         self.apply_intents(intents);
         if self.warp > 1 {
@@ -121,6 +142,7 @@ impl World {
         } else {
             self.step();
         }
+        self.tend_quest(self.stage.ticks - before);
     }
 
     /// One sixtieth of a second.
@@ -132,6 +154,7 @@ impl World {
         self.sight_targets(); // Here, since a target may be in another region.
         self.step_regions();
         self.stage.ticks += 1;
+        self.tend_research(1);
     }
 
     fn step_regions(&mut self) {
@@ -193,6 +216,11 @@ impl World {
     pub fn entities(&self) -> impl Iterator<Item = EntityId> {
         let ids = (0..self.names.len() as u32).map(EntityId);
         ids.filter(|&id| self.regions.home_of(id).is_some() || self.ground.piece(id).is_some())
+    }
+
+    /// Makes building, making and research cost materials or not, whether or not there are needs.
+    pub fn set_costs(&mut self, costs: bool) {
+        self.stage.costs = costs;
     }
 
     /// Caps the number of regions, and so the memory that they take. At the cap, groups that part

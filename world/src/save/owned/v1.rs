@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub type Id = u32;
 pub type Triple = [f64; 3];
 pub type Cell = [i32; 3];
+/// The name of each item, and how many there are.
+pub type Goods = Vec<(String, u32)>;
 
 #[derive(Serialize, Deserialize)]
 pub struct Game {
@@ -23,6 +25,42 @@ pub struct Game {
     pub hulls: Vec<Hull>,
     pub scenery: Vec<Scenery>,
     pub regions: Vec<Region>,
+    pub progress: Progress,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Progress {
+    pub costs: bool,
+    /// The name and the text of each.
+    pub mods: Vec<(String, String)>,
+    /// The highest known tier of each ladder.
+    pub tiers: Vec<(String, u8)>,
+    pub quest: Option<Quest>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Quest {
+    pub done: Vec<String>,
+    pub gained: Goods,
+    pub used: Goods,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Store {
+    pub goods: Goods,
+    pub queue: Vec<Job>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    /// Of its recipe or its research.
+    pub name: String,
+    pub research: bool,
+    pub takes: Goods,
+    pub makes: Goods,
+    pub seconds: f64,
+    pub left: u32,
+    pub done_s: f64,
 }
 
 /// What the celestial bodies are made from.
@@ -169,8 +207,17 @@ pub struct Body {
 #[derive(Serialize, Deserialize)]
 pub enum Role {
     Lift(Form),
-    Loose { form: Form, mass: Mass, bounce: f64 },
+    Loose {
+        form: Form,
+        mass: Mass,
+        bounce: f64,
+    },
     Ship(Box<Ship>),
+    Pile {
+        store: Store,
+        side_m: f64,
+        owner: Option<Id>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -194,6 +241,7 @@ pub struct Character {
     pub jetpack: bool,
     pub dampers: bool,
     pub boots: bool,
+    pub pack: Store,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -292,6 +340,7 @@ pub struct Clamp {
 
 #[derive(Serialize, Deserialize)]
 pub struct Container {
+    pub store: Store,
     pub crates: Vec<Crate>,
 }
 

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::ground::Cover;
 use super::region::{Region, Thing};
 use super::world::Stage;
-use super::{EntityId, Event};
+use super::{EntityId, Event, Store};
 
 /// One character.
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,6 +31,8 @@ pub struct Crew {
     pub cover: Cover,
     /// What its last step swept and touched.
     pub record: Record,
+    /// Written by the stores.
+    pub pack: Store,
     /// The velocity that its dampers last matched, which they keep to once nothing is near.
     pub rest_mps: Vector3<f64>,
 }
@@ -99,6 +101,7 @@ impl Crew {
             seat: None,
             cover: Cover::default(),
             record: Record::default(),
+            pack: Store::default(),
             rest_mps: feet.velocity_mps,
         }
     }
@@ -137,8 +140,10 @@ impl Crew {
 
 /// Moves every character on foot by one tick.
 pub fn walk(region: &mut Region, stage: &Stage) {
-    let (settings, scene) = (Settings::default(), &mut region.scratch.scene);
+    let scene = &mut region.scratch.scene;
     for crew in region.crew.iter_mut().filter(|crew| crew.seat.is_none()) {
+        let mut settings = Settings::default();
+        settings.mass_kg += crew.pack.kg();
         let solids = Solids {
             arena: &region.arena,
             things: &region.things,

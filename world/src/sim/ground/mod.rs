@@ -118,8 +118,7 @@ impl World {
         });
         let index = scenery.partition_point(|other| other.fixture.id < fixture.id);
         scenery.insert(index, piece);
-        let resting = self.regions.resting.iter_mut().map(|each| &mut each.region);
-        for region in self.regions.live.iter_mut().chain(resting) {
+        for region in self.regions.all_mut() {
             region.covers_mut().for_each(Cover::forget);
         }
     }

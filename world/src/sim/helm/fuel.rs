@@ -3,13 +3,14 @@
 use farhold_physics::TICK_S;
 use farhold_physics::rigid::Body;
 
+use crate::content::Figure;
 use crate::sim::ship::Ship;
 use crate::sim::world::Stage;
 
 /// The change of velocity left in the tanks, by the rocket equation at the thrusters' mean exhaust
 /// speed. A ship whose thrusters burn nothing has no limit.
-pub fn delta_v_mps(ship: &Ship, mass_kg: f64) -> Option<f64> {
-    let exhaust_mps = ship.systems.tanks.exhaust_mps?;
+pub fn delta_v_mps(ship: &Ship, mass_kg: f64, stage: &Stage) -> Option<f64> {
+    let exhaust_mps = ship.systems.tanks.exhaust_mps? * stage.figure(Figure::Thrust);
     Some(exhaust_mps * (mass_kg / (mass_kg - ship.usable_fuel_kg())).ln())
 }
 

@@ -99,7 +99,7 @@ pub fn fly(ship: &mut Ship, body: &mut Body, frame: &Frame, stage: &Stage) {
         radius_m: body.radius_m(),
         delta_v_mps: stage
             .survival
-            .then(|| fuel::delta_v_mps(ship, mass.kg))
+            .then(|| fuel::delta_v_mps(ship, mass.kg, stage))
             .flatten(),
         ground: &|body, at_m| {
             terrain(body).map_or_else(Ground::default, |land| surface(land, at_m))

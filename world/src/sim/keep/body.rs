@@ -10,7 +10,7 @@ use crate::save::owned::{self, within};
 use crate::sim::assembly::{Built, build, loose};
 use crate::sim::region::{Role, Thing};
 use crate::sim::world::Stage;
-use crate::sim::{EntityId, Form, Kind, Mesh};
+use crate::sim::{EntityId, Form, Kind, Mesh, Pile};
 
 /// Larger numbers overflow the `f32` of a collider's mass.
 const EXTENT_MAX_M: f64 = 1e7;
@@ -21,6 +21,7 @@ pub fn describe(thing: &Thing, body: &Body, cosmos: &Cosmos, designs: &mut Desig
     let Thing { id, role, cover: _ } = thing;
     let role = match (role, body.mass()) {
         (Role::Ship(ship), _) => owned::Role::Ship(Box::new(ship.describe(cosmos, designs))),
+        (Role::Pile(pile), _) => pile.describe(),
         (Role::Plain(form), None) => owned::Role::Lift(form.describe()),
         (Role::Plain(form), Some(mass)) => owned::Role::Loose {
             form: form.describe(),
@@ -43,6 +44,17 @@ pub fn restore(
     let (id, origin) = (EntityId(saved.id), saved.origin.live());
     let built = match &saved.role {
         owned::Role::Ship(ship) => return slipway.launch(id, ship, &origin, stage),
+        owned::Role::Pile {
+            store,
+            side_m,
+            owner,
+        } => {
+            let pile = Pile::restore(store, *side_m, *owner, &stage.content)?;
+            return Ok((
+                pile.body(id, origin).ok_or("it has no shape")?,
+                Role::Pile(pile),
+            ));
+        }
         owned::Role::Lift(form) => build(id, Kind::Lift(Form::restore(form)?)),
         owned::Role::Loose {
             form: owned::Form::Mesh { .. },

@@ -7,7 +7,8 @@ use farhold_physics::character::{Input, Stance, Walker};
 use crate::save::owned::{self, within};
 use crate::sim::crew::Crew;
 use crate::sim::region::Region;
-use crate::sim::{EntityId, World};
+use crate::sim::world::Stage;
+use crate::sim::{EntityId, Store, World};
 
 impl World {
     /// Every character.
@@ -33,6 +34,7 @@ impl Crew {
             input,
             seat,
             rest_mps,
+            pack,
             cover: _,
             record: _,
         } = self;
@@ -51,11 +53,16 @@ impl Crew {
             jetpack: input.jetpack,
             dampers: input.dampers,
             boots: input.boots,
+            pack: pack.describe(),
         }
     }
 
     /// `region` already holds its bodies.
-    pub(super) fn restore(saved: &owned::Character, region: &Region) -> Result<Self, String> {
+    pub(super) fn restore(
+        saved: &owned::Character,
+        region: &Region,
+        stage: &Stage,
+    ) -> Result<Self, String> {
         let feet = saved.feet.live();
         let mut crew = Self::new(EntityId(saved.id), &feet, 0.0);
         let stance = match saved.stance {
@@ -73,6 +80,7 @@ impl Crew {
             boots: saved.boots,
             ..Input::default()
         };
+        crew.pack = Store::restore(&saved.pack, &stage.content)?;
         crew.seat = saved
             .seat
             .map(|(ship, number)| (EntityId(ship), number as usize));

@@ -16,13 +16,21 @@ impl World {
             warp,
             arrivals,
             yard,
+            quest,
+            studying: _,
             ground: _,
             regrouping: _,
             named: _,
             events: _,
         } = self;
         let mut digest = Digest::default();
-        digest.add(stage);
+        digest.add(&(
+            stage.ticks,
+            stage.survival,
+            stage.costs,
+            &stage.knowledge,
+            quest,
+        ));
         digest.add(&(names.len(), warp, arrivals.len(), yard.is_idle()));
         for region in &regions.live {
             region.add_to(&mut digest, true);
@@ -48,6 +56,7 @@ impl Region {
             digest.add(&(thing.id, body.motion(), body.mass(), body.is_asleep()));
             match &thing.role {
                 Role::Plain(_) => {}
+                Role::Pile(pile) => digest.add(pile),
                 Role::Ship(ship) => {
                     let helm = (ship.controls, ship.target, ship.firing.delivered());
                     digest.add(&(&ship.fabric, &ship.systems, ship.fuel_kg, ship.dead(), helm));

@@ -55,6 +55,8 @@ impl World {
             yard: _,
             events: _,
             warp: _,
+            studying: _,
+            quest: _,
         } = self;
         let Stage {
             cosmos,
@@ -62,6 +64,9 @@ impl World {
             ticks,
             ladders,
             workers: _,
+            costs: _,
+            content: _,
+            knowledge: _,
         } = stage;
         let mut designs = Designs::default();
         let regions = regions
@@ -87,6 +92,7 @@ impl World {
             hulls: designs.saved,
             scenery: scenery.collect(),
             regions,
+            progress: self.describe_progress(),
         }
     }
 
@@ -94,6 +100,7 @@ impl World {
     pub(crate) fn restore(game: &Game) -> Result<Self, String> {
         let mut world = Self::new(Arc::new(Cosmos::restore(&game.sky)?), game.survival);
         world.stage.ticks = game.ticks;
+        world.restore_progress(&game.progress)?;
         world.restore_names(game)?;
         let slipway = Slipway::new(&game.hulls)?;
         for scenery in &game.scenery {
@@ -162,7 +169,7 @@ impl World {
             region.add_body(body, role);
         }
         for saved in &saved.characters {
-            let crew = Crew::restore(saved, &region).map_err(of(saved.id))?;
+            let crew = Crew::restore(saved, &region, &self.stage).map_err(of(saved.id))?;
             region.add_crew(crew);
         }
         for &owned::Joint { ids, point_m, ball } in &saved.joints {

@@ -60,6 +60,7 @@ impl Ship {
             allocator: _,
             starved: _,
             torque_share: _,
+            boost: _,
             changed: _,
             rebuild: _,
         } = self;

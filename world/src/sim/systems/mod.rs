@@ -7,6 +7,7 @@
 mod convoy;
 mod doors;
 mod locks;
+mod machines;
 mod operate;
 mod owned;
 mod power;
@@ -54,7 +55,7 @@ pub struct Systems {
     doors: doors::Doors,
     locks: locks::Locks,
     wheels: wheels::Wheels,
-    stowage: stowage::Stowage,
+    pub stowage: stowage::Stowage,
     pub convoy: Convoy,
 }
 
@@ -99,8 +100,8 @@ impl Systems {
 
 impl Ship {
     /// Takes over the state of those devices of `old` that this ship has, once it has its harm and
-    /// its fuel.
-    pub fn inherit(&mut self, old: &Systems, was: &Hull, body: &mut Body) {
+    /// its fuel. A new battery is `new_charge` full.
+    pub fn inherit(&mut self, old: &Systems, was: &Hull, new_charge: f64, body: &mut Body) {
         let (hull, own) = (Arc::clone(&self.hull), &mut self.systems);
         let grids = was.blueprint.as_ref().zip(hull.blueprint.as_ref());
         let stays = |cell: &&[i32; 3]| {
@@ -120,15 +121,16 @@ impl Ship {
         let new_j: f64 = batteries.filter(is_new).map(|it| it.job).sum();
         let own = &mut self.systems;
         let kept_j = (own.plant.battery_j - new_j) * old.charge_share();
-        own.power = old.power.holding(new_j + kept_j);
+        own.power = old.power.holding(new_j * new_charge + kept_j);
         own.stale = true;
         self.reweigh(body);
     }
 
-    /// Its mass, with its fuel and its cargo.
+    /// Its mass, with its fuel, its cargo and the packs of those who sit in it.
     pub fn mass(&self) -> Mass {
         let fuel = self.systems.tanks.fuel(self.fuel_kg);
-        [self.hull.dry, fuel, self.systems.stowage.mass]
+        let stowage = &self.systems.stowage;
+        [self.hull.dry, fuel, stowage.mass, stowage.packs]
             .into_iter()
             .sum()
     }
@@ -140,6 +142,13 @@ impl Ship {
     /// Tells its body what it weighs.
     pub fn reweigh(&self, body: &mut Body) {
         body.set_mass(self.mass());
+    }
+
+    /// Weighs it again after its stores or its fuel have been changed from outside.
+    pub fn reload(&mut self, body: &mut Body) {
+        self.systems.stowage.weigh(&self.hull);
+        self.systems.shaken = true;
+        self.reweigh(body);
     }
 
     /// Pins its body if a mooring, a gear or its brakes hold it to the ground, and else frees it.
@@ -194,6 +203,7 @@ impl Ship {
 /// Brings every ship's devices up to this tick, before anything flies.
 pub fn tend(region: &mut Region, stage: &Stage) {
     let (mut recounted, mut shaken) = (false, false);
+    stowage::weigh_packs(region);
     for ship in region.things.iter_mut().filter_map(Thing::ship_mut) {
         shaken |= std::mem::take(&mut ship.systems.shaken);
         if ship.systems.stale {

@@ -2,14 +2,15 @@
 
 use super::doors::{self, Doors};
 use super::locks::{Clamp, Grip, Locks};
-use super::stowage::{Item, Store};
+use super::stowage::{Bay, Crate};
 use super::{Systems, power};
+use crate::content::Content;
 use crate::grid::Hull;
 use crate::grid::fittings::{Fitted, place_of};
 use crate::save::owned::{self, Cell, within};
-use crate::sim::EntityId;
 use crate::sim::ship::Ship;
 use crate::sim::world::Stage;
+use crate::sim::{EntityId, Store};
 
 impl Systems {
     pub(in crate::sim) fn describe(&self, hull: &Hull) -> owned::Devices {
@@ -62,7 +63,7 @@ impl Systems {
                 }
             }),
             tyres: wheels.rest.map(Grip::describe),
-            containers: by_cell(&fittings.containers, &stowage.each, Store::describe),
+            containers: by_cell(&fittings.containers, &stowage.each, Bay::describe),
         }
     }
 }
@@ -72,7 +73,7 @@ impl Ship {
     pub(in crate::sim) fn restore_devices(
         &mut self,
         saved: &owned::Devices,
-        _: &Stage,
+        stage: &Stage,
     ) -> Result<(), String> {
         let (hull, own) = (&*self.hull, &mut self.systems);
         let fittings = &hull.fittings;
@@ -124,7 +125,7 @@ impl Ship {
             &fittings.containers,
             &mut own.stowage.each,
             &saved.containers,
-            Store::restore,
+            |saved| Bay::restore(saved, &stage.content),
         )?;
         own.stowage.weigh(hull);
 
@@ -181,34 +182,40 @@ impl Grip {
     }
 }
 
-impl Store {
+impl Bay {
     fn describe(&self) -> owned::Container {
-        let Self { items, unloaded: _ } = self;
-        let crates = items
+        let Self {
+            store,
+            crates,
+            unloaded: _,
+        } = self;
+        let crates = crates
             .iter()
-            .map(|Item::Crate { name, size_m, kg }| owned::Crate {
+            .map(|Crate { name, size_m, kg }| owned::Crate {
                 name: name.as_deref().map(str::to_owned),
                 size_m: (*size_m).into(),
                 kg: *kg,
             });
         owned::Container {
+            store: store.describe(),
             crates: crates.collect(),
         }
     }
 
-    fn restore(saved: &owned::Container) -> Result<Self, String> {
-        let items = saved.crates.iter().map(|saved| {
+    fn restore(saved: &owned::Container, content: &Content) -> Result<Self, String> {
+        let crates = saved.crates.iter().map(|saved| {
             for side_m in saved.size_m {
                 within("a crate's side", side_m, 1e-6..=1e3)?;
             }
-            Ok(Item::Crate {
+            Ok(Crate {
                 name: saved.name.as_deref().map(Into::into),
                 size_m: saved.size_m.into(),
                 kg: within("a crate's mass", saved.kg, 0.0..=1e15)?,
             })
         });
         Ok(Self {
-            items: items.collect::<Result<_, String>>()?,
+            store: Store::restore(&saved.store, content)?,
+            crates: crates.collect::<Result<_, String>>()?,
             unloaded: Vec::new(),
         })
     }

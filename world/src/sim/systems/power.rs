@@ -32,11 +32,12 @@ pub enum Load {
     Turning,
     Motors,
     Lights,
+    Machines,
     Gravity,
 }
 
 /// The share of the charge that each [`Load`] leaves for those before it.
-const RESERVES: [f64; 5] = [0.0, 0.005, 0.01, 0.03, 0.1];
+const RESERVES: [f64; 6] = [0.0, 0.005, 0.01, 0.03, 0.05, 0.1];
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Power {
@@ -48,8 +49,8 @@ pub struct Power {
     /// What could be made for the motors, when the batteries are closed to them.
     supply_w: f64,
     /// For each load, whether the batteries are closed to it, and whether it goes without.
-    barred: [bool; 5],
-    shed: [bool; 5],
+    barred: [bool; 6],
+    shed: [bool; 6],
     settled_tick: Option<u64>,
 }
 
@@ -86,6 +87,15 @@ impl Systems {
         served(Load::Lights, self.plant.lights_w) + served(Load::Gravity, self.plant.gravity_w)
     }
 
+    /// The most that `load` may draw: all that it likes, or else what is made and not spoken for.
+    pub(super) fn spare_w(&self, load: Load) -> f64 {
+        // A watt is left over, or rounding would put the lights out.
+        match self.power.barred[load as usize] {
+            true => (self.power.supply_w - self.steady_w() - 1.0).max(0.0),
+            false => f64::INFINITY,
+        }
+    }
+
     /// Decides what goes without, given what can be made and what is drawn by the tick.
     fn shed(&mut self, supply_w: f64, passing_w: f64) {
         let (share, plant, power) = (self.charge_share(), &self.plant, &mut self.power);
@@ -106,6 +116,7 @@ impl Systems {
             supply_w < plant.turning_w,
             supply_w == 0.0,
             !lit,
+            supply_w == 0.0,
             left_w.max(0.0) < plant.gravity_w,
         ];
         power.shed = std::array::from_fn(|load| power.barred[load] && short[load]);
@@ -181,9 +192,10 @@ pub fn settle(region: &mut Region, stage: &Stage, posed_tick: u64, to_tick: u64)
                 false => sunward(&region.frame, body, stage, posed_tick, from.midpoint(next)),
             };
             let seconds = (next - from) as f64 * TICK_S;
+            let worked = ship.run_machines(seconds, &stage.content);
             ship.run_plant(seconds, sunward.unwrap_or_default(), stage.survival);
             ship.systems.power.settled_tick = Some(next);
-            if ship.fuel_kg != fuel_kg {
+            if worked || ship.fuel_kg != fuel_kg {
                 ship.reweigh(body);
             }
         }

@@ -7,7 +7,7 @@ use super::locks::Grip;
 use super::power::Load;
 use crate::grid::Block;
 use crate::sim::ship::Ship;
-use crate::sim::{EntityId, Harm, World};
+use crate::sim::{EntityId, Harm, Stall, World};
 
 /// The state of a ship's devices. Each list is in order of its blocks' lowest cells.
 #[derive(Clone, Debug, Default)]
@@ -95,7 +95,7 @@ pub struct WheelSeen {
     pub touching: bool,
 }
 
-/// A container.
+/// A container or a machine.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct CargoSeen {
@@ -105,6 +105,10 @@ pub struct CargoSeen {
     pub kg: f64,
     /// The most that it takes.
     pub capacity_kg: f64,
+    /// Whether it is a machine with a batch to do.
+    pub busy: bool,
+    /// Why that is slow or has stopped.
+    pub stall: Option<Stall>,
 }
 
 /// Why a ship does not do what its pilot may expect.
@@ -194,9 +198,11 @@ impl SystemsSeen {
                 })
                 .collect(),
             cargo: cargo
-                .map(|(it, store)| CargoSeen {
+                .map(|(it, bay)| CargoSeen {
                     block: it.block,
-                    kg: store.kg(),
+                    kg: bay.kg(),
+                    busy: bay.store.has_work(),
+                    stall: bay.store.stall(),
                     capacity_kg: it.job.capacity_kg,
                 })
                 .collect(),

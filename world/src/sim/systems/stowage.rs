@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use farhold_physics::character::Settings;
-use farhold_physics::rigid::{Mass, Motion};
+use farhold_physics::rigid::{Body, Mass, Motion};
 use nalgebra::{UnitVector3, Vector3};
 use serde::{Deserialize, Serialize};
 
 use super::carry;
+use crate::content::{Content, Inventory, Stack};
 use crate::grid::Hull;
-use crate::grid::fittings::place_of;
+use crate::grid::fittings::{Container, place_of};
 use crate::sim::region::{Region, Role};
-use crate::sim::{EntityId, Event, Form, Kind, Place, Spawn, World};
+use crate::sim::ship::Ship;
+use crate::sim::{EntityId, Event, Form, Kind, Limit, Place, Spawn, Store, World};
 
 /// A crate is stowed from this near a container, and this slow beside it.
 const REACH_M: f64 = 4.0;
@@ -24,46 +26,54 @@ const MOVED_M: f64 = 1.0;
 const PITCH_M: f64 = 0.4;
 const PLACES: i32 = 8;
 
-/// One thing in a container. Other goods join as further variants, each with a mass and a volume.
+/// A container has a slot for each so many kilograms, and at least so many.
+const SLOT_KG: f64 = 50.0;
+const SLOTS_MIN: u32 = 12;
+
+/// A loose box that has been stowed.
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Item {
-    Crate {
-        name: Option<Arc<str>>,
-        size_m: Vector3<f64>,
-        kg: f64,
-    },
+pub struct Crate {
+    pub name: Option<Arc<str>>,
+    pub size_m: Vector3<f64>,
+    pub kg: f64,
 }
 
-impl Item {
-    pub fn kg(&self) -> f64 {
-        let Self::Crate { kg, .. } = self;
-        *kg
-    }
-
-    fn size_m(&self) -> Vector3<f64> {
-        let Self::Crate { size_m, .. } = self;
-        *size_m
-    }
-}
-
+/// What is in one container or machine.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Store {
-    pub items: Vec<Item>,
+pub struct Bay {
+    pub store: Store,
+    pub crates: Vec<Crate>,
     /// What has been taken out, and where in the ship's axes it was put.
     pub(super) unloaded: Vec<(EntityId, Vector3<f64>)>,
 }
 
-impl Store {
+impl Bay {
     pub fn kg(&self) -> f64 {
-        self.items.iter().fold(0.0, |kg, item| kg + item.kg())
+        self.crates_kg() + self.store.kg()
+    }
+
+    fn crates_kg(&self) -> f64 {
+        self.crates.iter().fold(0.0, |kg, item| kg + item.kg)
+    }
+
+    /// The most that its store takes beside its crates.
+    pub fn limit(&self, container: &Container) -> Limit {
+        Limit {
+            kg: container.capacity_kg - self.crates_kg(),
+            slots: SLOTS_MIN.max((container.capacity_kg / SLOT_KG) as u32),
+        }
     }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Stowage {
-    pub each: Vec<Store>,
+    pub each: Vec<Bay>,
     /// Of everything in them.
     pub mass: Mass,
+    /// Of the packs of those who sit in the ship.
+    pub packs: Mass,
+    /// Whether any machine has a batch to do.
+    pub has_work: bool,
 }
 
 /// What operating a container would do.
@@ -77,8 +87,8 @@ pub enum Handling {
 impl Stowage {
     pub fn new(hull: &Hull) -> Self {
         Self {
-            each: vec![Store::default(); hull.fittings.containers.len()],
-            mass: Mass::default(),
+            each: vec![Bay::default(); hull.fittings.containers.len()],
+            ..Self::default()
         }
     }
 
@@ -92,12 +102,53 @@ impl Stowage {
         self.weigh(now);
     }
 
-    pub(super) fn weigh(&mut self, hull: &Hull) {
-        let mass = |(at, store): (usize, &Store)| {
+    pub fn weigh(&mut self, hull: &Hull) {
+        let mass = |(at, bay): (usize, &Bay)| {
             let (centre_m, size_m) = box_of(hull, at);
-            Mass::of_box(store.kg(), centre_m, size_m)
+            Mass::of_box(bay.kg(), centre_m, size_m)
         };
         self.mass = self.each.iter().enumerate().map(mass).sum();
+        self.has_work = self.each.iter().any(|bay| bay.store.has_work());
+    }
+}
+
+impl Ship {
+    /// Puts as much of `stack` as fits into its containers, then its machines, and says how many.
+    pub fn stow(&mut self, body: &mut Body, stack: Stack, content: &Content) -> u32 {
+        let mut count = stack.count;
+        for machines in [false, true] {
+            let all = (self.hull.fittings.containers.iter()).zip(&mut self.systems.stowage.each);
+            for (fitted, bay) in all.filter(|(it, _)| it.job.machine.is_some() == machines) {
+                let limit = bay.limit(&fitted.job);
+                count -= bay.store.put(Stack { count, ..stack }, limit, content);
+            }
+        }
+        if count < stack.count {
+            self.reload(body);
+        }
+        stack.count - count
+    }
+}
+
+/// Adds the pack of each character who sits to the mass of its ship.
+pub fn weigh_packs(region: &mut Region) {
+    for (thing, body) in region.things.iter_mut().zip(region.arena.bodies_mut()) {
+        let id = thing.id;
+        let Some(ship) = thing.ship_mut() else {
+            continue;
+        };
+        let carried = region.crew.iter().filter_map(|crew| {
+            let (_, seat) = crew
+                .seat
+                .filter(|seat| seat.0 == id && crew.pack.kg() > 0.0)?;
+            let at_m = ship.hull.seats[seat].position_m;
+            Some(Mass::of_box(crew.pack.kg(), at_m, Vector3::zeros()))
+        });
+        let packs: Mass = carried.sum();
+        if packs != ship.systems.stowage.packs {
+            ship.systems.stowage.packs = packs;
+            ship.reload(body);
+        }
     }
 }
 
@@ -118,7 +169,10 @@ pub fn plan(
         region.things[index].ship()?,
         region.arena.bodies()[index].origin(),
     );
-    let (store, (centre_m, size_m)) = (&ship.systems.stowage.each[at], box_of(&ship.hull, at));
+    if ship.hull.fittings.containers[at].job.machine.is_some() {
+        return None;
+    }
+    let (bay, (centre_m, size_m)) = (&ship.systems.stowage.each[at], box_of(&ship.hull, at));
     let crates = region
         .things
         .iter()
@@ -134,12 +188,12 @@ pub fn plan(
             let just_out = |(id, put_m): &(EntityId, Vector3<f64>)| {
                 *id == thing.id && (own.position_m - put_m).norm() < MOVED_M
             };
-            let wanted = store.items.is_empty() || !store.unloaded.iter().any(just_out);
+            let wanted = bay.crates.is_empty() || !bay.unloaded.iter().any(just_out);
             let handy = gap_m < REACH_M && own.velocity_mps.norm() < SLOW_MPS;
             (handy && wanted).then_some((gap_m, thing.id, *sides_m, body.mass()?.kg))
         });
-    let room_kg = ship.hull.fittings.containers[at].job.capacity_kg - store.kg();
-    let used_m3: f64 = store.items.iter().map(|item| item.size_m().product()).sum();
+    let room_kg = ship.hull.fittings.containers[at].job.capacity_kg - bay.kg();
+    let used_m3: f64 = bay.crates.iter().map(|item| item.size_m.product()).sum();
     let misfit = |sides_m: &Vector3<f64>, kg: f64| {
         if sides_m.max() > size_m.min() || used_m3 + sides_m.product() > PACKING * size_m.product()
         {
@@ -149,16 +203,16 @@ pub fn plan(
     };
     let judged = crates.map(|(gap_m, id, sides_m, kg)| (misfit(&sides_m, kg), gap_m, id, kg));
     let nearest = judged.min_by(|a, b| a.0.is_some().cmp(&b.0.is_some()).then(a.1.total_cmp(&b.1)));
-    Some(match (nearest, store.items.last()) {
+    Some(match (nearest, bay.crates.last()) {
         (Some((why @ None, _, id, kg)), _) | (Some((why, _, id, kg)), None) => (
             format!("Stow the {kg:.0} kg crate"),
             why.map_or(Ok(Handling::Stow(id)), Err),
         ),
         (_, Some(item)) => {
-            let place = clear_place(region, &origin, &centre_m, &item.size_m(), eye_m);
+            let place = clear_place(region, &origin, &centre_m, &item.size_m, eye_m);
             let place = place.ok_or_else(|| "there is no room to put it down".to_owned());
             (
-                format!("Take out the {:.0} kg crate", item.kg()),
+                format!("Take out the {:.0} kg crate", item.kg),
                 place.map(Handling::Unload),
             )
         }
@@ -229,29 +283,27 @@ impl World {
                 self.despawn(index, thing);
                 let (ship, _) = self.regions.live[index].ship_mut(id)?;
                 ship.systems.stowage.each[at]
-                    .items
-                    .push(Item::Crate { name, size_m, kg });
+                    .crates
+                    .push(Crate { name, size_m, kg });
                 (kg, velocity_mps)
             }
             Handling::Unload(place_m) => {
                 let item = self.ship(id)?.systems.stowage.each[at]
-                    .items
+                    .crates
                     .last()?
                     .clone();
                 let thing = self.put_out(id, item, place_m)?;
                 let velocity_mps = self.body(thing)?.motion().velocity_mps;
                 let (ship, _) = self.regions.live[index].ship_mut(id)?;
-                let store = &mut ship.systems.stowage.each[at];
-                let kg = store.items.pop()?.kg();
-                store.unloaded.push((thing, place_m));
-                store.unloaded.retain(|_| !store.items.is_empty());
+                let bay = &mut ship.systems.stowage.each[at];
+                let kg = bay.crates.pop()?.kg;
+                bay.unloaded.push((thing, place_m));
+                bay.unloaded.retain(|_| !bay.crates.is_empty());
                 (-kg, velocity_mps)
             }
         };
         let (ship, body) = self.regions.live[index].ship_mut(id)?;
-        ship.systems.stowage.weigh(&ship.hull);
-        ship.systems.shaken = true;
-        ship.reweigh(body);
+        ship.reload(body);
         let inside = body.origin().carry(&Motion::at(box_of(&ship.hull, at).0));
         body.strike(
             &inside.position_m,
@@ -263,28 +315,30 @@ impl World {
     /// Lets out whatever is in those containers of `id` that none of `hulls` has.
     pub(in crate::sim) fn spill_cargo(&mut self, id: EntityId, hulls: &[&Hull]) {
         let Some(ship) = self.ship(id) else { return };
-        let mut spilt: Vec<(Item, Vector3<f64>)> = Vec::new();
-        let stores = ship
+        let mut spilt: Vec<(Crate, Vector3<f64>)> = Vec::new();
+        let mut piles: Vec<(Inventory, Vector3<f64>)> = Vec::new();
+        let bays = ship
             .hull
             .fittings
             .containers
             .iter()
             .zip(&ship.systems.stowage.each);
-        for (at, (container, store)) in stores.enumerate() {
+        for (at, (container, bay)) in bays.enumerate() {
             let keeps =
                 |hull: &&Hull| place_of(&hull.fittings.containers, &container.block).is_some();
-            if store.items.is_empty() || hulls.iter().any(keeps) {
+            if bay.kg() == 0.0 || hulls.iter().any(keeps) {
                 continue;
             }
             let (centre_m, size_m) = box_of(&ship.hull, at);
-            let pitch_m = store
-                .items
+            piles.push((bay.store.clone().empty(), centre_m));
+            let pitch_m = bay
+                .crates
                 .iter()
-                .map(|it| it.size_m().max())
+                .map(|it| it.size_m.max())
                 .fold(0.0, f64::max);
             let [wide, long] =
                 [size_m.x, size_m.z].map(|side_m| (side_m / pitch_m).max(1.0) as usize);
-            for (number, item) in store.items.iter().enumerate() {
+            for (number, item) in bay.crates.iter().enumerate() {
                 let slot =
                     Vector3::new(number % wide, number / (wide * long), number / wide % long);
                 let place_m =
@@ -295,10 +349,16 @@ impl World {
         for (item, place_m) in spilt {
             self.put_out(id, item, place_m);
         }
+        for (goods, place_m) in piles {
+            if let Some((index, body)) = self.wake_home(id).zip(self.body(id)) {
+                let motion = body.origin().carry(&Motion::at(place_m));
+                self.drop_pile(index, motion, goods, None);
+            }
+        }
     }
 
-    fn put_out(&mut self, ship: EntityId, item: Item, place_m: Vector3<f64>) -> Option<EntityId> {
-        let Item::Crate { name, size_m, kg } = item;
+    fn put_out(&mut self, ship: EntityId, item: Crate, place_m: Vector3<f64>) -> Option<EntityId> {
+        let Crate { name, size_m, kg } = item;
         let spawned = self.spawn(Spawn {
             name: name
                 .filter(|name| self.find(name).is_none())

@@ -73,6 +73,11 @@ impl Ship {
         (self.fuel_kg - self.systems.tanks.sealed_kg).max(0.0)
     }
 
+    /// The fuel that can be added to the tanks that work.
+    pub fn fuel_room_kg(&self) -> f64 {
+        self.systems.tanks.open_kg() - self.usable_fuel_kg()
+    }
+
     /// Takes as much of `kg` as there is. The caller reweighs.
     pub fn draw_fuel(&mut self, kg: f64) {
         self.fuel_kg = (self.fuel_kg - kg).max(self.systems.tanks.sealed_kg.min(self.fuel_kg));

@@ -13,7 +13,7 @@ use farhold_physics::rigid::Motion;
 use farhold_physics::space::FrameKind;
 
 use super::region::{Member, Region};
-use super::{EntityId, Event, World, systems};
+use super::{EntityId, Event, World, stores, systems};
 
 /// The fastest time warp.
 pub const WARP_MAX: u32 = 10_000;
@@ -63,10 +63,12 @@ impl World {
                 self.stage.ticks,
                 self.stage.ticks + ticks,
             );
+            stores::craft(region, &self.stage, ticks);
             coast(region, ticks as f64 * TICK_S, self.stage.system());
         }
         self.stage.ticks += ticks;
         self.regroup();
+        self.tend_research(ticks);
     }
 
     /// How many of `most_ticks` can be jumped, and what it cost to find that out.

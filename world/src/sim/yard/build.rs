@@ -10,6 +10,7 @@ use super::clearance::{self, Site};
 use super::history::{Purpose, Step};
 use super::refit::Work;
 use super::{Build, Keel, Mooring};
+use crate::content::Inventory;
 use crate::grid::{Block, Blueprint, Cells, Edit, Misfit};
 use crate::save::cut_name;
 use crate::sim::crew::Crew;
@@ -57,7 +58,30 @@ impl Ship {
 impl World {
     /// Why `who` could not carry out `build` now, if it could not. This changes nothing.
     pub fn check_build(&self, who: EntityId, build: &Build) -> Result<(), String> {
-        self.plan(who, build).map(|_| ())
+        self.check_bare_handed(build)?;
+        self.check_plan(who, build)
+    }
+
+    pub(super) fn check_plan(&self, who: EntityId, build: &Build) -> Result<(), String> {
+        self.priced_plan(who, build).map(|_| ())
+    }
+
+    /// A plan that `who` can pay for, and its bill.
+    fn priced_plan(&self, who: EntityId, build: &Build) -> Result<(Plan, Inventory), String> {
+        let plan = self.plan(who, build)?;
+        let bill = match &plan {
+            Plan::Found(work, _) => self.price(None, work)?,
+            Plan::Edit(ship, work, _) => self.price(Some(*ship), work)?,
+            Plan::Repair(id, block) => self
+                .ship(*id)
+                .map(|ship| self.mending(ship, block))
+                .unwrap_or_default(),
+            Plan::Moor(..) => Inventory::default(),
+        };
+        if !bill.is_empty() {
+            self.check_bill(who, &bill)?;
+        }
+        Ok((plan, bill))
     }
 
     pub(super) fn build(&mut self, who: EntityId, build: &Build) -> Result<(), String> {
@@ -66,7 +90,7 @@ impl World {
             Build::Redo => Purpose::Redo,
             _ => Purpose::Fresh,
         };
-        let plan = self.plan(who, build);
+        let plan = self.priced_plan(who, build);
         // A step that the world has moved past is dropped, or it would bar all those behind it.
         let history = self.yard.histories.get(&who);
         let is_stale = |step: &Step| self.check_step(step).is_err();
@@ -78,16 +102,18 @@ impl World {
             history.pop(purpose);
         }
         let author = Some((who, purpose));
-        match plan? {
+        let (plan, paid) = plan?;
+        self.spend(who, &paid)?;
+        match plan {
             Plan::Found(work, former) => {
                 let name = match &work {
                     Work::Found { keel, .. } => keel.name.as_deref().map(|it| self.free_name(it)),
                     Work::Edit { .. } => None,
                 };
                 let ship = self.enrol(name);
-                self.send_refit(ship, work, author, former);
+                self.send_refit(ship, work, author, former, paid);
             }
-            Plan::Edit(ship, work, former) => self.send_refit(ship, work, author, former),
+            Plan::Edit(ship, work, former) => self.send_refit(ship, work, author, former, paid),
             Plan::Repair(id, block) => self.with_ship(id, |ship, _| ship.set_harm(&block, 0.0)),
             Plan::Moor(id, mooring) => self.with_ship(id, |ship, body| ship.moor(body, mooring)),
         }
@@ -162,11 +188,18 @@ impl World {
     /// Whether a step of a history still fits its ship.
     fn check_step(&self, step: &Step) -> Result<(), String> {
         let Step::Edit {
-            ship, edit, floats, ..
+            ship,
+            edit,
+            floats,
+            gather,
+            ..
         } = step
         else {
             return Ok(());
         };
+        if self.stage.costs && !gather.is_empty() {
+            return Err("what has come loose cannot be put back".to_owned());
+        }
         let grid = self.hull(*ship).and_then(|hull| hull.blueprint.as_ref());
         let grid = grid.ok_or("that ship is gone")?;
         let fits = if *floats {

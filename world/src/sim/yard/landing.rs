@@ -13,6 +13,7 @@ use farhold_physics::space::{Frame, FrameKind};
 use super::history::{Purpose, Step};
 use super::refit::{Part, Refit, Work};
 use super::{Fabric, Keel, Mooring, clearance};
+use crate::content::Inventory;
 use crate::grid::{Edit, Hull};
 use crate::sim::region::Role;
 use crate::sim::ship::Ship;
@@ -37,12 +38,22 @@ impl World {
         let now = self.stage.ticks;
         let due = self.yard.refits.extract_if(.., |it| it.due_tick <= now);
         for refit in due.collect::<Vec<_>>() {
+            let mut back = refit.paid.clone();
             match refit.job.wait().clone() {
-                Ok(parts) => self.land(&refit, parts),
+                Ok(parts) => {
+                    back = match (&refit.work, self.ship(refit.ship)) {
+                        (Work::Edit { edit, .. }, Some(ship)) => self.salvage(ship, edit),
+                        _ => Inventory::default(),
+                    };
+                    self.land(&refit, parts);
+                }
                 Err(why) => self.events.push(match refit.author {
                     Some((who, _)) => Event::Refused { who, why },
                     None => Event::Fault { cause: why },
                 }),
+            }
+            if let Some((who, _)) = refit.author {
+                self.give(who, &back);
             }
             // Its task may hold the last of a large hull.
             self.stage.workers.discard(refit);
@@ -300,7 +311,7 @@ impl Old {
         for (thruster, was) in part.thrusters_were.into_iter().enumerate() {
             ship.set_dead(thruster, was.is_some_and(|number| self.dead[number]));
         }
-        ship.inherit(&self.systems, &self.hull, body);
+        ship.inherit(&self.systems, &self.hull, part.fresh.charge, body);
         ship.moor(body, mooring);
         ship
     }

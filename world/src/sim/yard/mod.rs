@@ -4,12 +4,14 @@
 //! ship. A worker then makes the new hulls, colliders and envelopes, which land together on a tick
 //! fixed beforehand. A ship has one such *refit* on its way at a time, and orders for it wait.
 
+mod bill;
 mod build;
 mod clearance;
 mod fabric;
 mod history;
 mod landing;
 mod refit;
+mod tools;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -99,6 +101,10 @@ impl Yard {
         self.refits.iter().any(|refit| refit.concerns(ship))
     }
 
+    fn is_free_for(&self, who: EntityId, build: &Build) -> bool {
+        self.waiting.iter().all(|(other, _)| *other != who) && !self.holds_up(who, build)
+    }
+
     /// Whether an order has to wait for a refit of its ship, or for its builder's last one.
     fn holds_up(&self, who: EntityId, build: &Build) -> bool {
         let step = self.histories.get(&who).and_then(|it| it.next(build));
@@ -115,8 +121,8 @@ impl Yard {
 impl World {
     /// Carries out a builder's order, or keeps it until its turn.
     pub(super) fn order_build(&mut self, who: EntityId, build: &Build) -> Result<(), String> {
-        let queued = self.yard.waiting.iter().any(|(other, _)| *other == who);
-        if !queued && !self.yard.holds_up(who, build) {
+        self.check_bare_handed(build)?;
+        if self.yard.is_free_for(who, build) {
             return self.build(who, build);
         }
         if self.yard.waiting.len() >= WAITING_MAX {

@@ -8,8 +8,10 @@ use farhold_physics::space::Frame;
 use farhold_physics::thrust::{Allocator, Thruster};
 use serde::{Deserialize, Serialize};
 
+use super::bill::Fresh;
 use super::history::Purpose;
 use super::{Keel, Mooring};
+use crate::content::Inventory;
 use crate::grid::{Blueprint, Edit, Hull, Tank, key};
 use crate::sim::jobs::{Errand, Task};
 use crate::sim::ship::Ship;
@@ -29,6 +31,8 @@ pub struct Refit {
     pub author: Option<(EntityId, Purpose)>,
     /// The ids that the grids which it makes had last time, for a redo.
     pub former: Vec<EntityId>,
+    /// The materials that its author gave, who has them back if it fails.
+    pub paid: Inventory,
     pub job: Errand<RefitTask>,
 }
 
@@ -78,6 +82,7 @@ pub struct Part {
     pub thrusters_were: Vec<Option<usize>>,
     /// The capacity of the tanks that it had before.
     pub kept_capacity_kg: f64,
+    pub fresh: Fresh,
 }
 
 /// What a refit starts from.
@@ -88,6 +93,7 @@ struct Before {
     dead: Vec<bool>,
     fuel_fraction: f64,
     open_doors: Vec<[i32; 3]>,
+    fresh: Fresh,
 }
 
 impl Refit {
@@ -101,14 +107,15 @@ impl Refit {
 }
 
 impl Part {
-    /// Its fuel, when the old tanks are `fraction` full. A new tank comes full.
+    /// Its fuel, when the old tanks are `fraction` full.
     pub fn fuel_kg(&self, fraction: f64) -> f64 {
-        fuel_kg(&self.hull, self.kept_capacity_kg, fraction)
+        fuel_kg(&self.hull, self.kept_capacity_kg, fraction, self.fresh)
     }
 }
 
-fn fuel_kg(hull: &Hull, kept_capacity_kg: f64, fraction: f64) -> f64 {
-    (hull.fuel_capacity_kg() - kept_capacity_kg * (1.0 - fraction)).max(0.0)
+fn fuel_kg(hull: &Hull, kept_capacity_kg: f64, fraction: f64, fresh: Fresh) -> f64 {
+    let new_kg = (hull.fuel_capacity_kg() - kept_capacity_kg).max(0.0);
+    kept_capacity_kg * fraction + new_kg * fresh.fuel
 }
 
 impl World {
@@ -119,8 +126,12 @@ impl World {
         work: Work,
         author: Option<(EntityId, Purpose)>,
         former: Vec<EntityId>,
+        paid: Inventory,
     ) {
-        let before = self.ship(ship).map(Before::of).unwrap_or_default();
+        let before = Before {
+            fresh: Fresh::of(self.stage.costs),
+            ..self.ship(ship).map(Before::of).unwrap_or_default()
+        };
         let grid_of = |id: &EntityId| self.hull(*id)?.blueprint.clone();
         let (grid, edit, rejoined): (_, _, Vec<Arc<Blueprint>>) = match &work {
             Work::Found { keel, .. } => (Some(Arc::clone(&keel.blueprint)), None, Vec::new()),
@@ -147,6 +158,7 @@ impl World {
             work,
             author,
             former,
+            paid,
             job,
         });
     }
@@ -158,7 +170,13 @@ impl World {
         if !remove.is_empty() {
             let (place, gather) = (Vec::new(), Vec::new());
             let edit = Arc::new(Edit { remove, place });
-            self.send_refit(id, Work::Edit { edit, gather }, None, Vec::new());
+            self.send_refit(
+                id,
+                Work::Edit { edit, gather },
+                None,
+                Vec::new(),
+                Inventory::default(),
+            );
         }
     }
 }
@@ -182,6 +200,7 @@ impl Before {
             dead: ship.dead().to_vec(),
             fuel_fraction: ship.hull.fuel_fraction(ship.fuel_kg),
             open_doors: ship.systems.open_doors(&ship.hull),
+            fresh: Fresh::default(),
         }
     }
 
@@ -203,7 +222,7 @@ impl Before {
             let is_kept = |it: &&Tank| tanks.get(&key(&it.centre_m)) == Some(it);
             let kept = hull.tanks.iter().filter(is_kept);
             let kept_capacity_kg = kept.map(|tank| tank.capacity_kg).sum();
-            let fuel_kg = fuel_kg(&hull, kept_capacity_kg, self.fuel_fraction);
+            let fuel_kg = fuel_kg(&hull, kept_capacity_kg, self.fuel_fraction, self.fresh);
             let mut rig = hull.rig.clone();
             rig.centre_of_mass_m = hull.mass(hull.fuel_fraction(fuel_kg)).centre_m;
             Ok(Part {
@@ -215,6 +234,7 @@ impl Before {
                 dead,
                 thrusters_were,
                 kept_capacity_kg,
+                fresh: self.fresh,
             })
         };
         let mut parts: Vec<Part> = grids.iter().map(part).collect::<Result<_, String>>()?;

@@ -1,0 +1,181 @@
+//! Checks each entry by itself: its numbers are in range, and every name in it exists.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use super::{Content, Figure, Goal, Inventory, Key, Station};
+use crate::grid::Kind;
+use crate::input::unknown_name;
+
+/// The key of a fault, and its cause.
+pub type Fault = (String, String);
+
+const ENTRIES_MAX: usize = 2_000;
+const COUNT_MAX: u32 = 100_000;
+const TEXT_MAX: usize = 400;
+const MASS_KG: RangeInclusive<f64> = 0.001..=10_000.0;
+const SECONDS: RangeInclusive<f64> = 0.05..=86_400.0;
+const FIGURE: RangeInclusive<f64> = 0.01..=100_000.0;
+/// Beyond this the flight computer is outside what it has been tried with.
+const THRUST: RangeInclusive<f64> = 0.1..=10.0;
+
+pub fn within(key: String, value: f64, range: RangeInclusive<f64>) -> Result<(), Fault> {
+    let (low, high) = (range.start(), range.end());
+    let fault = || (key, format!("is {value}, must be from {low} to {high}"));
+    range.contains(&value).then_some(()).ok_or_else(fault)
+}
+
+pub fn text(key: String, text: &str) -> Result<(), Fault> {
+    let fits = text.len() <= TEXT_MAX && !text.chars().any(char::is_control);
+    let fault = || (key, format!("must be one line of at most {TEXT_MAX} bytes"));
+    fits.then_some(()).ok_or_else(fault)
+}
+
+pub fn known<T>(key: String, what: &str, name: Key, all: &BTreeMap<Key, T>) -> Result<(), Fault> {
+    let names = all.keys().map(Key::as_str);
+    let fault = || (key, unknown_name(what, name.as_str(), names));
+    all.contains_key(&name).then_some(()).ok_or_else(fault)
+}
+
+impl Content {
+    pub(super) fn check_goods(&self, key: String, goods: &Inventory) -> Result<(), Fault> {
+        goods.iter().try_for_each(|stack| {
+            let key = format!("{key}.{}", stack.item);
+            known(key.clone(), "item", stack.item, &self.tables.item)?;
+            within(key, stack.count.into(), 0.0..=COUNT_MAX.into())
+        })
+    }
+
+    fn check_needs(&self, key: String, needs: Option<Key>) -> Result<(), Fault> {
+        needs.map_or(Ok(()), |it| {
+            known(key, "research", it, &self.tables.research)
+        })
+    }
+}
+
+pub fn entries(content: &Content) -> Result<(), Fault> {
+    let tables = &content.tables;
+    for (name, count) in [
+        ("item", tables.item.len()),
+        ("recipe", tables.recipe.len()),
+        ("ladder", tables.ladder.len()),
+        ("research", tables.research.len()),
+        ("deposit", tables.deposit.len()),
+        ("objective", tables.objective.len()),
+    ] {
+        if count > ENTRIES_MAX {
+            let cause = format!("has {count} entries, and the limit is {ENTRIES_MAX}");
+            return Err((name.to_owned(), cause));
+        }
+    }
+    items_and_recipes(content)?;
+    blocks(content)?;
+    research(content)?;
+    sources(content)?;
+    objectives(content)
+}
+
+fn items_and_recipes(content: &Content) -> Result<(), Fault> {
+    for (name, item) in content.items() {
+        let key = |key: &str| format!("item.{name}.{key}");
+        text(key("title"), &item.title)?;
+        text(key("about"), &item.about)?;
+        within(key("mass"), item.mass.0, MASS_KG)?;
+        within(key("stack"), item.stack.into(), 1.0..=COUNT_MAX.into())?;
+    }
+    for (name, recipe) in content.recipes() {
+        let key = |key: &str| format!("recipe.{name}.{key}");
+        content.check_goods(key("takes"), &recipe.takes)?;
+        content.check_goods(key("makes"), &recipe.makes)?;
+        within(key("seconds"), recipe.seconds.0, SECONDS)?;
+        content.check_needs(key("needs"), recipe.needs)?;
+        if recipe.makes.is_empty() {
+            return Err((key("makes"), "is empty".to_owned()));
+        }
+        if recipe.at.is_empty() || recipe.at.contains(&Station::Lab) {
+            let cause = "must list hand, refinery, fabricator, oxygen_maker or farm";
+            return Err((key("at"), cause.to_owned()));
+        }
+    }
+    Ok(())
+}
+
+fn blocks(content: &Content) -> Result<(), Fault> {
+    Kind::all().try_for_each(|kind| {
+        let key = format!("block.{}", kind.name());
+        let missing = || (key.clone(), "is missing: every block has a cost".to_owned());
+        let price = content.tables.block.get(&kind).ok_or_else(missing)?;
+        content.check_goods(format!("{key}.cost"), &price.cost)?;
+        content.check_needs(format!("{key}.needs"), price.needs)
+    })
+}
+
+fn research(content: &Content) -> Result<(), Fault> {
+    let tables = &content.tables;
+    let figure = |above: &str, figure: Figure, value: Option<f64>| {
+        let name = toml::Value::try_from(figure).ok();
+        let name = name.as_ref().and_then(toml::Value::as_str).unwrap_or("");
+        let key = format!("{above}figures.{name}");
+        let range = if figure == Figure::Thrust {
+            THRUST
+        } else {
+            FIGURE
+        };
+        let value = value.ok_or_else(|| (key.clone(), "is missing".to_owned()))?;
+        within(key, value, range)
+    };
+    for each in Figure::ALL {
+        figure("", each, tables.figures.get(&each).map(|it| it.0))?;
+    }
+    for (name, step) in &tables.research {
+        let key = |key: &str| format!("research.{name}.{key}");
+        text(key("title"), &step.title)?;
+        known(key("ladder"), "ladder", step.ladder, &tables.ladder)?;
+        content.check_goods(key("takes"), &step.takes)?;
+        within(key("seconds"), step.seconds.0, SECONDS)?;
+        for (each, value) in &step.figures {
+            figure(&key(""), *each, Some(value.0))?;
+        }
+    }
+    for (ladder, entry) in content.ladders() {
+        text(format!("ladder.{ladder}.title"), &entry.title)?;
+        for (tier, (name, step)) in (1..).zip(content.tiers(ladder)) {
+            if u32::from(step.tier) != tier {
+                let cause = format!("is {}, but the next of `{ladder}` is {tier}", step.tier);
+                return Err((format!("research.{name}.tier"), cause));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn sources(content: &Content) -> Result<(), Fault> {
+    for (name, deposit) in content.deposits() {
+        let key = |key: &str| format!("deposit.{name}.{key}");
+        text(key("title"), &deposit.title)?;
+        known(key("yields"), "item", deposit.yields, &content.tables.item)?;
+    }
+    for (name, salvage) in &content.tables.salvage {
+        content.check_goods(format!("salvage.{name}.holds"), &salvage.holds)?;
+        let known = crate::cosmos::derelicts();
+        if !known.iter().any(|blueprint| blueprint == name.as_str()) {
+            let cause = unknown_name("derelict", name.as_str(), known.iter().map(String::as_str));
+            return Err((format!("salvage.{name}"), cause));
+        }
+    }
+    Ok(())
+}
+
+fn objectives(content: &Content) -> Result<(), Fault> {
+    content.objectives().try_for_each(|(name, objective)| {
+        let key = |key: &str| format!("objective.{name}.{key}");
+        text(key("title"), &objective.title)?;
+        text(key("hint"), &objective.hint)?;
+        match &objective.goal {
+            Goal::Get(goods) => content.check_goods(key("goal.get"), goods),
+            Goal::Use(goods) => content.check_goods(key("goal.use"), goods),
+            Goal::Research(name) => content.check_needs(key("goal.research"), Some(*name)),
+            _ => Ok(()),
+        }
+    })
+}
