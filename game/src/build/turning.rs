@@ -23,9 +23,16 @@ pub fn natural(
     let outward = if on_wall { face } else { Side::along(-level) };
     let (facing, top) = match kind.shape() {
         Shape::Thruster => (opposite(face), up),
-        Shape::Lamp | Shape::Clamp => (face, up),
+        Shape::Lamp | Shape::Clamp | Shape::Drill => (face, up),
         Shape::Plate => (forward, face),
         Shape::Ladder | Shape::Door | Shape::Gear => (outward, up),
+        // A machine faces whoever puts it down.
+        Shape::Refinery
+        | Shape::Fabricator
+        | Shape::OxygenMaker
+        | Shape::Farm
+        | Shape::Lab
+        | Shape::Medical => (outward, up),
         Shape::Girder => (face, up),
         Shape::Slope | Shape::Corner | Shape::Hip | Shape::InnerCorner => {
             (outward, if on_wall { up } else { face })

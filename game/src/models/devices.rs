@@ -6,6 +6,7 @@ use macroquad::math::{Vec3, vec3};
 
 use super::devices_plant as plant;
 use super::sculpt::{Material, Sculpt};
+use super::works::{self, Shares};
 
 const SCREEN: Material = Material::lit([40, 130, 165], 0.5);
 const AMBER: Material = Material::lit([255, 170, 50], 0.9);
@@ -44,14 +45,7 @@ pub fn device(sculpt: &mut Sculpt, shape: Shape, size_m: Vec3, colour: [u8; 3]) 
                 Material::new(colour, 0.8).shaded(0.45),
             );
         }
-        Shape::Machine
-        | Shape::Refinery
-        | Shape::Fabricator
-        | Shape::OxygenMaker
-        | Shape::Farm
-        | Shape::Lab
-        | Shape::Medical
-        | Shape::Drill => {
+        Shape::Machine => {
             sculpt.slab(
                 Vec3::ZERO,
                 size_m * vec3(1.0, 0.16, 1.0),
@@ -72,6 +66,13 @@ pub fn device(sculpt: &mut Sculpt, shape: Shape, size_m: Vec3, colour: [u8; 3]) 
         Shape::Battery => plant::battery(sculpt, size_m, paint),
         Shape::Reactor => plant::reactor(sculpt, size_m, paint),
         Shape::Container => plant::container(sculpt, size_m, paint),
+        Shape::Refinery => works::refinery(Shares::of(sculpt, size_m), paint),
+        Shape::Fabricator => works::fabricator(Shares::of(sculpt, size_m), paint),
+        Shape::OxygenMaker => works::oxygen_maker(Shares::of(sculpt, size_m), paint),
+        Shape::Farm => works::farm(Shares::of(sculpt, size_m), paint),
+        Shape::Lab => works::lab(Shares::of(sculpt, size_m), paint),
+        Shape::Medical => works::medical(Shares::of(sculpt, size_m), paint),
+        Shape::Drill => works::drill(Shares::of(sculpt, size_m), paint),
         Shape::Plate => sculpt.slab(
             Vec3::ZERO,
             size_m * vec3(1.0, 0.1, 1.0),

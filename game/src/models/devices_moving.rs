@@ -7,6 +7,7 @@ use macroquad::math::{Affine3A, Vec3, vec3};
 
 use super::sculpt::{Material, Sculpt};
 use super::ship::narrow;
+use super::works::{self, Shares};
 use crate::render::MeshData;
 
 const RUBBER: Material = Material::new([34, 35, 38], 0.08);
@@ -25,6 +26,14 @@ pub enum Part {
     Lens,
     /// What shines in a reactor.
     Core,
+    /// A drill's head.
+    Auger,
+    /// A fabricator's tool.
+    Carriage,
+    /// A farm's plants, from the soil up.
+    Crop,
+    /// What turns over a lab's stand.
+    Hologram,
     /// A shining white cube of 1 m, to be scaled and tinted.
     Bulb,
 }
@@ -81,6 +90,10 @@ impl Part {
                     Material::lit([90, 210, 255], 2.0),
                 );
             }
+            Self::Auger => works::auger(Shares::of(sculpt, size_m)),
+            Self::Carriage => works::carriage(Shares::of(sculpt, size_m)),
+            Self::Crop => works::crop(Shares::of(sculpt, size_m)),
+            Self::Hologram => works::hologram(Shares::of(sculpt, size_m)),
             Self::Bulb => sculpt.slab(Vec3::ZERO, Vec3::ONE, 0.0, Material::lit([255; 3], 1.5)),
         }
     }
@@ -110,6 +123,10 @@ pub fn at_rest(sculpt: &mut Sculpt, block: &Block, cell_m: f64) {
             }
         }
         Shape::Lamp => add(Part::Lens, 0.0, Vec3::ZERO),
+        Shape::Drill => add(Part::Auger, 0.0, Vec3::ZERO),
+        Shape::Fabricator => add(Part::Carriage, 0.0, Vec3::ZERO),
+        Shape::Farm => add(Part::Crop, 0.0, size_m * Vec3::NEG_Y * 0.14),
+        Shape::Lab => add(Part::Hologram, 0.0, size_m * vec3(0.3, 0.24, 0.12)),
         Shape::Reactor => add(Part::Core, 0.0, Vec3::ZERO),
         _ => {}
     }

@@ -7,9 +7,9 @@ use macroquad::math::{Vec3, vec3};
 
 use super::sculpt::{Material, Sculpt};
 
-const COPPER: Material = Material::new([176, 124, 64], 0.8);
-const HAZARD: Material = Material::new([232, 176, 44], 0.3);
-const SIDES: [f32; 2] = [-1.0, 1.0];
+pub const COPPER: Material = Material::new([176, 124, 64], 0.8);
+pub const HAZARD: Material = Material::new([232, 176, 44], 0.3);
+pub const SIDES: [f32; 2] = [-1.0, 1.0];
 
 pub fn door_frame(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
     let mut slab = |at: Vec3, size: Vec3, bevel_m: f32, material: Material| {

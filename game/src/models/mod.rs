@@ -4,12 +4,15 @@ mod astronaut;
 mod devices;
 mod devices_moving;
 mod devices_plant;
+mod piles;
 mod plating;
 mod props;
 mod sculpt;
 mod ship;
+mod works;
 
 pub use astronaut::{Astronaut, Gait, Posture};
 pub use devices_moving::Part;
+pub use piles::Heap;
 pub use props::prop;
 pub use ship::ShipModel;

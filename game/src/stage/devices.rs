@@ -15,15 +15,15 @@ use crate::render::{Camera, Instance, Mesh, Renderer, Scene};
 
 /// Beyond these a ship's parts, and its little lamps, are under a pixel.
 const PARTS_M: f64 = 1_500.0;
-const BULBS_M: f64 = 120.0;
+pub const BULBS_M: f64 = 120.0;
 /// More meshes than a scene has kinds of part. Past this, those of ships long gone are let go.
 const MESHES_MAX: usize = 512;
 
-const GREEN: [f32; 4] = [0.05, 0.9, 0.15, 1.0];
-const AMBER: [f32; 4] = [1.0, 0.4, 0.02, 1.0];
-const RED: [f32; 4] = [0.9, 0.03, 0.02, 1.0];
-const BLUE: [f32; 4] = [0.1, 0.45, 1.0, 1.0];
-const UNLIT: [f32; 4] = [0.01, 0.012, 0.015, 1.0];
+pub const GREEN: [f32; 4] = [0.05, 0.9, 0.15, 1.0];
+pub const AMBER: [f32; 4] = [1.0, 0.4, 0.02, 1.0];
+pub const RED: [f32; 4] = [0.9, 0.03, 0.02, 1.0];
+pub const BLUE: [f32; 4] = [0.1, 0.45, 1.0, 1.0];
+pub const UNLIT: [f32; 4] = [0.01, 0.012, 0.015, 1.0];
 
 /// A part, its block's size in centimetres and colour, and which of its faces are indoors.
 type Key = (Part, [u32; 3], [u8; 3], [bool; 2]);
@@ -36,13 +36,13 @@ pub struct Devices {
 }
 
 /// Draws the parts of one ship.
-struct Fitter<'a> {
-    scene: &'a mut Scene,
+pub(super) struct Fitter<'a> {
+    pub scene: &'a mut Scene,
     meshes: &'a mut BTreeMap<Key, Mesh>,
     renderer: &'a Renderer,
     hull: &'a Hull,
     pose: Isometry3<f64>,
-    cell_m: f64,
+    pub cell_m: f64,
 }
 
 impl Devices {
@@ -62,7 +62,11 @@ impl Devices {
                 let glows = |it: &&Block| {
                     matches!(
                         it.kind.shape(),
-                        Shape::Lamp | Shape::Reactor | Shape::Battery
+                        Shape::Lamp
+                            | Shape::Reactor
+                            | Shape::Battery
+                            | Shape::Medical
+                            | Shape::Drill
                     )
                 };
                 *glowing = grid.blocks().iter().filter(glows).copied().collect();
@@ -80,6 +84,7 @@ impl Devices {
             fitter.wheels(&ship.systems);
             fitter.locks(&ship.systems);
             fitter.plant(&ship.systems, glowing, ship.fuel_kg > 0.0);
+            fitter.works(&ship.systems, glowing, view.time_s);
         }
     }
 }
@@ -162,8 +167,24 @@ impl Fitter<'_> {
             };
             self.part(part, block, Isometry3::identity(), [false; 2]);
         }
+    }
+
+    fn works(&mut self, systems: &SystemsSeen, glowing: &[Block], time_s: f64) {
         for store in &systems.cargo {
-            self.gauge(&store.block, 0.3, 1.0, store.kg / store.capacity_kg, AMBER);
+            match store.block.kind.shape() {
+                Shape::Container => {
+                    self.gauge(&store.block, 0.3, 1.0, store.kg / store.capacity_kg, AMBER);
+                }
+                _ => self.machine(store, time_s),
+            }
+        }
+        let has_power = systems.charge_j > 0.0 || systems.made_w > 0.0;
+        for block in glowing {
+            match (block.kind.shape(), has_power && systems.is_on(block)) {
+                (Shape::Medical, true) => self.crosses(block),
+                (Shape::Drill, _) => self.auger(block, None),
+                _ => {}
+            }
         }
     }
 
@@ -182,7 +203,7 @@ impl Fitter<'_> {
     }
 
     /// A lamp whose place and size are shares of its block's.
-    fn bulb(&mut self, block: &Block, at: [f64; 3], size: [f64; 3], tint: [f32; 4]) {
+    pub fn bulb(&mut self, block: &Block, at: [f64; 3], size: [f64; 3], tint: [f32; 4]) {
         if self.place(block).translation.vector.norm() < BULBS_M {
             let [at_m, size_m] =
                 [at, size].map(|it| block.size_m(self.cell_m).component_mul(&Vector3::from(it)));
@@ -192,7 +213,7 @@ impl Fitter<'_> {
     }
 
     /// Adds a part at `own` in its block's axes.
-    fn part(
+    pub fn part(
         &mut self,
         part: Part,
         block: &Block,
@@ -225,12 +246,12 @@ impl Fitter<'_> {
         &mut self.scene.instances[at]
     }
 
-    fn place(&self, block: &Block) -> Isometry3<f64> {
+    pub fn place(&self, block: &Block) -> Isometry3<f64> {
         self.pose
             * Isometry3::from_parts(block.cells.metres(self.cell_m).0.into(), block.rotation())
     }
 
-    fn is_indoors(&self, block: &Block, own_m: Vector3<f64>) -> bool {
+    pub fn is_indoors(&self, block: &Block, own_m: Vector3<f64>) -> bool {
         let at_m = block.cells.metres(self.cell_m).0 + block.rotation() * own_m;
         let mut rooms = self.hull.rooms.iter();
         rooms.any(|(centre_m, size_m)| (at_m - centre_m).abs() <= size_m * 0.5)

@@ -2,17 +2,20 @@
 
 mod debris;
 mod devices;
+mod piles;
 mod ships;
 mod sweeps;
+mod works;
 
 use std::collections::BTreeMap;
 
 use farhold_physics::character::{Mode, Stance};
-use farhold_world::sim::{CrewSeen, EntityId, Look, Seen};
+use farhold_world::sim::{CrewSeen, EntityId, Look, Seen, Session};
 use nalgebra::{Isometry3, Point3, Vector3};
 
 use self::debris::Debris;
 use self::devices::Devices;
+use self::piles::Piles;
 use self::ships::Ships;
 use crate::build::Show;
 use crate::models::{Astronaut, Gait, Posture, prop};
@@ -27,6 +30,7 @@ pub struct Stage {
     ships: Ships,
     debris: Debris,
     devices: Devices,
+    piles: Piles,
     building: Show,
     props: BTreeMap<EntityId, Mesh>,
     gaits: BTreeMap<EntityId, Gait>,
@@ -42,6 +46,7 @@ impl Stage {
             ships: Ships::default(),
             debris: Debris::new(renderer),
             devices: Devices::default(),
+            piles: Piles::default(),
             building: Show::new(renderer),
             props: BTreeMap::new(),
             gaits: BTreeMap::new(),
@@ -102,6 +107,9 @@ impl Stage {
             }
         }
         self.devices.add(&mut self.scene, view, camera, renderer);
+        let content = game.run().content();
+        self.piles
+            .add(&mut self.scene, (view, content), camera, renderer);
         self.debris.add(&mut self.scene, game, camera, seconds);
         self.building.add(&mut self.scene, game, camera, renderer);
         if game.hands.light {
