@@ -102,7 +102,7 @@ impl App {
         self.game.builder.pointer = pointer.map(|at| at - self.pen.size / 2.0);
         self.game.update(&self.devices, look_rad, seconds);
 
-        let has_panel = self.game.builder.has_panel();
+        let has_panel = self.game.has_panel();
         let grabbed = self.wants_pointer && self.screen == Screen::World && !has_panel;
         if grabbed != self.devices.is_grabbed() {
             set_cursor_grab(grabbed);
@@ -116,8 +116,8 @@ impl App {
     fn press(&mut self, action: Action) -> Result<(), Failure> {
         let in_menu = self.screen == Screen::Menu;
         match action {
-            Action::Menu if self.screen == Screen::World && self.game.builder.back_out() => {}
-            _ if self.game.builder.has_panel() => self.game.press(action)?,
+            Action::Menu if self.screen == Screen::World && self.game.back_out() => {}
+            _ if self.game.has_panel() => self.game.press(action)?,
             Action::Menu if self.screen != Screen::World => self.screen = Screen::World,
             Action::Help if in_menu => self.screen = Screen::World,
             Action::Menu | Action::Help => self.screen = Screen::Menu,
@@ -129,7 +129,7 @@ impl App {
             }
             _ if in_menu => {}
             // The map hides the ghost and the builder's menus.
-            Action::Blueprints if self.screen == Screen::Map => {}
+            Action::Blueprints | Action::Pack if self.screen == Screen::Map => {}
             _ if self.screen == Screen::Map && action.place() == Place::Foot => {}
             Action::Map if self.screen == Screen::Map => self.screen = Screen::World,
             Action::Map => match self
@@ -159,7 +159,7 @@ impl App {
         let devices = &self.devices;
         self.wants_pointer &= !devices.lost_focus;
         match self.screen {
-            Screen::World if self.game.builder.has_panel() => {}
+            Screen::World if self.game.has_panel() => {}
             Screen::World => {
                 if !self.game.builder.takes_wheel() {
                     self.game.chase.zoom_in(devices.notches.into());
@@ -228,7 +228,7 @@ impl App {
             subject: &subject,
         };
         match self.screen {
-            Screen::World if self.hud || self.game.builder.has_panel() => {
+            Screen::World if self.hud || self.game.has_panel() => {
                 hud::draw(&sheet, self.live && !self.wants_pointer)
             }
             Screen::World => {}

@@ -7,6 +7,7 @@ mod hud;
 mod input;
 mod map;
 mod models;
+mod pack;
 mod play;
 mod render;
 mod settings;

@@ -6,15 +6,9 @@ use macroquad::input::MouseButton;
 use macroquad::math::{Rect, Vec2};
 
 use super::Builder;
+use crate::hud::PANEL_AREA as AREA;
 use crate::input::{Action, Devices};
 
-/// The area of either menu.
-pub const AREA: Rect = Rect {
-    x: -520.0,
-    y: -310.0,
-    w: 1040.0,
-    h: 620.0,
-};
 const COLUMNS: usize = 7;
 const ROWS: usize = 5;
 

@@ -22,7 +22,11 @@ impl Builder {
             (_, Some(_)) => {}
             (Action::Blueprints, None) => {
                 let aimed = self.aimed().and_then(|hit| sight.vessel(hit.ship));
-                let shelf = Shelf::open(self.folder.clone(), aimed.or(sight.subject.ride()));
+                let shelf = Shelf::open(
+                    self.folder.clone(),
+                    aimed.or(sight.subject.ride()),
+                    sight.means(),
+                );
                 self.panel = Some(Panel::Blueprints(Box::new(shelf)));
             }
             _ if sight.subject.on_foot.is_none() => {}

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use farhold_world::content::{Figure, Inventory};
 use farhold_world::grid::{
     Block, Blueprint, Cells, Edit, Hull, Lading, Misfit, Orientation, Prospect, Side,
 };
@@ -13,7 +14,7 @@ use super::sketch::{Mirror, Sketch};
 use super::stamp::beside;
 use super::{Builder, Hand, Sight, turning};
 use crate::input::Action;
-use crate::play::Vessel;
+use crate::play::{Means, Vessel};
 
 /// A ghost of more blocks than this is judged only every few ticks while it stays as it is.
 const PROMPT_BLOCKS_MAX: usize = 1_000;
@@ -31,6 +32,8 @@ pub struct Ghost {
     pub edit: Arc<Edit>,
     pub(super) build: Build,
     pub refusal: Option<String>,
+    /// What it takes to build.
+    pub bill: Inventory,
     judged_tick: Option<u64>,
     hull: Option<Arc<Hull>>,
 }
@@ -43,13 +46,16 @@ pub struct Outlook {
     pub after: Option<Prospect>,
     hull: Arc<Hull>,
     dead: Vec<bool>,
+    extra_thrust: f64,
     edit: Option<Arc<Edit>>,
 }
 
-/// What a new ship comes with: full tanks, and nothing else.
-pub fn fresh(hull: &Hull) -> Lading<'static> {
+/// What a new ship comes with: full tanks, unless things have a cost, and nothing else.
+pub fn fresh(hull: &Hull, means: &Means) -> Lading<'static> {
     Lading {
-        fuel_kg: hull.fuel_capacity_kg(),
+        fuel_kg: hull.fuel_capacity_kg() * f64::from(!means.costs),
+        extra_thrust: means.knowledge.figure(Figure::Thrust) - 1.0,
+        buys_fuel: means.costs,
         ..Lading::default()
     }
 }
@@ -139,7 +145,9 @@ impl Builder {
             return Some(Ghost { pose, ..last });
         }
         let edit = Arc::new(sketch.edit(grid, mirror));
+        let builds = matches!(sketch, Sketch::Blocks(..) | Sketch::Stamp(..));
         Some(Ghost {
+            bill: (sight.means()).price(edit.place.iter().filter(|_| builds), grid.cell_m()),
             ship: Some(hit.ship),
             pose,
             cell_m: grid.cell_m(),
@@ -176,7 +184,12 @@ impl Builder {
         );
         let last = last.filter(|last| last.ship.is_none() && last.sketch == sketch);
         let remove = Vec::new();
+        let price = || sight.means().price(blueprint.blocks(), blueprint.cell_m());
+        let priced = last
+            .as_ref()
+            .filter(|last| last.cell_m == blueprint.cell_m());
         Some(Ghost {
+            bill: priced.map_or_else(price, |last| last.bill.clone()),
             ship: None,
             pose,
             cell_m: blueprint.cell_m(),
@@ -213,12 +226,15 @@ impl Builder {
     /// The outlook of the ghost's ship, or else of the last one while it is near.
     fn foresee(&self, sight: &Sight, last: Option<Outlook>) -> Option<Outlook> {
         let ghost = self.ghost.as_ref()?;
+        let means = sight.means();
+        let extra_thrust = means.knowledge.figure(Figure::Thrust) - 1.0;
+        let last = last.filter(|it| it.extra_thrust == extra_thrust);
         let feet_m = sight.subject.seen.motion.position_m;
         let vessel = match (&ghost.sketch, ghost.ship) {
             (Sketch::Stamp(stamp, ..), None) => {
                 let hull = stamp.hull()?;
                 let last = last.filter(|it| it.ship.is_none() && Arc::ptr_eq(&it.hull, hull));
-                return last.or_else(|| Some(Outlook::new(None, hull, fresh(hull))));
+                return last.or_else(|| Some(Outlook::new(None, hull, fresh(hull, &means))));
             }
             (_, Some(ship)) => sight.vessel(ship)?,
             (_, None) => (sight.vessel(last.as_ref()?.ship?))
@@ -230,6 +246,7 @@ impl Builder {
             fuel_kg: ship.fuel_kg,
             dead: &ship.dead,
             cargo: &cargo.collect::<Vec<(Block, f64)>>(),
+            ..fresh(&ship.hull, &means)
         };
         let mut outlook = last
             .filter(|it| it.ship == id && Arc::ptr_eq(&it.hull, &ship.hull) && it.dead == ship.dead)
@@ -255,6 +272,7 @@ impl Outlook {
             after: None,
             hull: Arc::clone(hull),
             dead: lading.dead.to_vec(),
+            extra_thrust: lading.extra_thrust,
             edit: None,
         }
     }

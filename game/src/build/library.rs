@@ -1,15 +1,17 @@
 //! Blueprints on disk and built in: listing, reading and saving them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use farhold_world::grid::{Blueprint, Hull, Imported, Prospect};
+use farhold_world::content::{Inventory, Key};
+use farhold_world::grid::{Blueprint, Hull, Imported, Lading, Prospect};
 use farhold_world::save::file_stem;
 
 use super::ghost::fresh;
 use super::picture::Picture;
+use crate::play::Means;
 
 const PICTURE_PX: usize = 256;
 
@@ -24,7 +26,11 @@ pub struct Entry {
 /// A blueprint, and all that the menu says of it.
 pub struct Loaded {
     pub blueprint: Arc<Blueprint>,
+    /// How it would fly with full tanks.
     pub prospect: Prospect,
+    /// What it takes to build, and the research that its blocks need.
+    pub bill: Inventory,
+    pub needs: BTreeSet<Key>,
     pub thrusters: usize,
     /// Whether it has nothing to move it, and so is meant for the ground.
     pub is_hold: bool,
@@ -66,7 +72,7 @@ pub fn list(folder: Option<&Path>) -> Vec<Entry> {
 
 impl Entry {
     /// This takes as long as the file is large, so it is for a worker.
-    pub fn load(&self) -> Result<Loaded, String> {
+    pub fn load(&self, means: &Means) -> Result<Loaded, String> {
         let imported = match &self.path {
             Some(path) => Imported::read(path).map_err(|error| {
                 // The menu shows the folder already.
@@ -79,8 +85,18 @@ impl Entry {
         };
         let hull = Hull::new(&imported.blueprint);
         let thrusters = hull.rig.thrusters.len();
+        let blocks = imported.blueprint.blocks();
+        let fuelled = Lading {
+            fuel_kg: hull.fuel_capacity_kg(),
+            ..fresh(&hull, means)
+        };
         Ok(Loaded {
-            prospect: Prospect::of(&hull, fresh(&hull)),
+            prospect: Prospect::of(&hull, fuelled),
+            bill: means.price(blocks, imported.blueprint.cell_m()),
+            needs: blocks
+                .iter()
+                .filter_map(|it| means.content.block_needs(it.kind))
+                .collect(),
             picture: Picture::of(&hull, PICTURE_PX).into(),
             is_hold: thrusters == 0 && !hull.has_helm(),
             thrusters,

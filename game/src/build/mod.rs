@@ -29,9 +29,9 @@ use nalgebra::{Isometry3, Vector3};
 
 use crate::hud::units;
 use crate::input::{Action, Devices};
-use crate::play::{Clearance, Subject, Vessel};
-pub use aim::Hit;
-use aim::{Aim, Ray};
+use crate::play::{Clearance, Means, Subject, Vessel};
+use aim::Aim;
+pub use aim::{Hit, Ray};
 use catalogue::Catalogue;
 use ghost::{Ghost, Outlook};
 use shelf::Shelf;
@@ -80,6 +80,10 @@ pub struct Sight<'a> {
 }
 
 impl<'a> Sight<'a> {
+    pub fn means(&self) -> Means {
+        Means::of(self.session.content(), self.later)
+    }
+
     fn vessel(&self, id: EntityId) -> Option<Vessel<'a>> {
         Vessel::of(self.subject.view.get(id)?)
     }

@@ -11,10 +11,10 @@ use farhold_world::save::{NAME_BYTES_MAX, cut_name};
 use macroquad::input::KeyCode;
 use macroquad::math::{Rect, Vec2};
 
-use super::catalogue::AREA;
 use super::library::{self, Entry, Loaded};
+use crate::hud::PANEL_AREA as AREA;
 use crate::input::{Devices, Typed};
-use crate::play::Vessel;
+use crate::play::{Means, Vessel};
 
 const ROWS: usize = 13;
 /// More than one, so that a huge file does not hold up the rest.
@@ -58,6 +58,8 @@ pub struct Shelf {
     first_row: usize,
     pub read: BTreeMap<usize, Reading>,
     readers: BTreeMap<usize, JoinHandle<Reading>>,
+    /// What the readers work out prices and thrust by.
+    means: Means,
     /// Whether the chosen one is to be taken as soon as it has been read.
     wanted: bool,
     /// The frame that opens it has keys that were not meant for it.
@@ -71,7 +73,7 @@ fn finish<T>(worker: JoinHandle<Result<T, String>>) -> Result<T, String> {
 }
 
 impl Shelf {
-    pub fn open(folder: Option<PathBuf>, vessel: Option<Vessel>) -> Self {
+    pub fn open(folder: Option<PathBuf>, vessel: Option<Vessel>, means: Means) -> Self {
         let ship = vessel.and_then(|vessel| vessel.ship.hull.blueprint.clone());
         let name = ship.as_ref().map_or("", |ship| ship.name());
         Self {
@@ -86,6 +88,7 @@ impl Shelf {
             readers: BTreeMap::new(),
             wanted: false,
             is_new: true,
+            means,
             folder,
             ship,
         }
@@ -213,8 +216,9 @@ impl Shelf {
             && let Some(number) = numbers.find(is_unread)
             && let Some(entry) = self.entries.get(number).cloned()
         {
+            let means = self.means.clone();
             self.readers
-                .insert(number, spawn(move || entry.load().map(Arc::new)));
+                .insert(number, spawn(move || entry.load(&means).map(Arc::new)));
         }
     }
 }

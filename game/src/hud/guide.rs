@@ -10,6 +10,9 @@ use crate::input::Action::{self, *};
 use crate::play::{self, Vessel};
 
 const ROW: f32 = 22.0;
+/// The room that a banner leaves at each side for the panels there.
+const CORNER: f32 = 338.0;
+const BANNER_LINES_MAX: usize = 4;
 const MOVE: &[Action] = &[Forward, Left, Back, Right];
 
 /// A key or several, and what they do.
@@ -157,6 +160,7 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
         add(&[WarpDown, WarpUp], "Time warp");
     }
     if !game.watching {
+        add(&[Pack], "Pack");
         add(&[Blueprints], "Blueprints");
     }
     add(&[View, Map], "View, map");
@@ -186,9 +190,12 @@ fn getting_going(sheet: &Sheet, helm: Vessel) -> Option<String> {
     }
     if helm.seen.grounded && helm.ship.dead.contains(&true) {
         let (leave, repair) = (keys.cap(Board), keys.cap(Repair));
-        return Some(format!(
-            "{leave} steps out. Then look at the dead engine, and {repair} repairs it"
-        ));
+        return Some(match subject.view.costs {
+            true => format!("An engine is dead.  {leave} steps out, to weld it"),
+            false => {
+                format!("{leave} steps out. Then look at the dead engine, and {repair} repairs it")
+            }
+        });
     }
     let (ship, up) = (
         helm.ship,
@@ -220,7 +227,10 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
         ..
     } = *sheet;
     let name = |vessel: Vessel| play::Target::Thing(vessel.seen.id).name(subject);
-    if let Some(vessel) = subject.boardable().filter(|_| game.prompt().is_none()) {
+    if let Some(vessel) = subject
+        .boardable()
+        .filter(|_| game.prompt().is_none() && game.pack.offered().is_none())
+    {
         return Some(format!(
             "{} Take the seat of {}",
             keys.cap(Board),
@@ -268,7 +278,14 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
             _ => None,
         };
     }
+    let is_guided = subject.view.objective.is_some();
     match (subject.helm(), subject.on_foot) {
+        (Some(helm), _) if helm.seen.grounded && is_guided => Some(format!(
+            "Hold {} to lift off.  {} steps out",
+            keys.cap(Up),
+            keys.cap(Board)
+        )),
+        (Some(_), _) if is_guided => None,
         (Some(helm), _) if helm.seen.grounded && at_home => Some(format!(
             "Hold {} to lift off, or press {} and the autopilot flies to {target}",
             keys.cap(Up),
@@ -311,7 +328,7 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
             let way = ways[own_m.iamax()][usize::from(own_m[own_m.iamax()] < 0.0)];
             Some(format!("The pilot's seat is {:.0} m {way}", own_m.norm()))
         }
-        (_, Some(_)) if at_home && !subject.is_in_space() => {
+        (_, Some(_)) if at_home && !subject.is_in_space() && !is_guided => {
             let gap_m = |vessel: &Vessel| vessel.gap_m(&subject.seen.motion.position_m);
             let flyable = subject.ships().filter(|vessel| vessel.is_flyable());
             let build = keys.cap(Slot1);
@@ -329,13 +346,16 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
 
 /// What the player could do to the block that they look at.
 pub fn prompt(sheet: &Sheet) {
-    if let Some(prompt) = sheet.game.prompt() {
-        let (text, colour) = match prompt.refusal {
-            None => (
-                format!("{} {}", sheet.keys.cap(Board), prompt.action),
-                ink::TEXT,
-            ),
-            Some(why) => (format!("{}: {why}", prompt.action), ink::AMBER),
+    let offer = sheet
+        .game
+        .pack
+        .offered()
+        .map(|words| (words.to_owned(), None));
+    let prompt = sheet.game.prompt().map(|it| (it.action, it.refusal));
+    if let Some((action, refusal)) = offer.or(prompt) {
+        let (text, colour) = match refusal {
+            None => (format!("{} {action}", sheet.keys.cap(Board)), ink::TEXT),
+            Some(why) => (format!("{action}: {why}"), ink::AMBER),
         };
         let at = sheet.lens.centre + vec2(0.0, 58.0);
         sheet.pen.banner(&text, at, Face::Body, colour);
@@ -359,15 +379,24 @@ pub fn banners(sheet: &Sheet, advice: Option<String>) {
             .as_ref()
             .map(|(text, _)| (text.clone(), Face::Body, ink::AMBER)),
     ];
+    // In survival the gauges and the objective have the corners.
+    let width = pen.size.x
+        - if subject.view.costs {
+            2.0 * CORNER
+        } else {
+            4.0 * MARGIN
+        };
     let mut y = MARGIN;
     for (text, face, colour) in lines.into_iter().flatten() {
         let height = f32::from(face as u8) + 22.0;
-        pen.banner(
-            &text,
-            vec2(pen.size.x / 2.0, y + height / 2.0),
-            face,
-            colour,
-        );
-        y += height;
+        let parts = match pen.width(&text, face) > width {
+            true => pen.wrap(&text, face, width),
+            false => vec![text],
+        };
+        for part in parts.iter().take(BANNER_LINES_MAX) {
+            pen.banner(part, vec2(pen.size.x / 2.0, y + height / 2.0), face, colour);
+            y += height - 6.0;
+        }
+        y += 6.0;
     }
 }

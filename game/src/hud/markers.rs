@@ -24,6 +24,7 @@ pub fn draw(sheet: &Sheet) {
         ..
     } = *sheet;
     let target = game.hands.target(subject);
+    let goal = crate::pack::hud::goal(sheet);
     let here_m = subject.motion().position_m;
     let mut markers = Vec::new();
     let place = target.filter(|target| matches!(target, Target::Place(..)));
@@ -32,7 +33,7 @@ pub fn draw(sheet: &Sheet) {
             continue;
         };
         let distance_m = (motion.position_m - here_m).norm() - radius_m;
-        let chosen = Some(each) == target;
+        let chosen = Some(each) == target || Some(each) == goal;
         let shown = match each {
             Target::Body(body) => body != subject.view.body || (chosen && subject.is_in_space()),
             Target::Thing(id) => match subject.view.get(id).and_then(Vessel::of) {
@@ -65,7 +66,11 @@ pub fn draw(sheet: &Sheet) {
 
     let mut labels: Vec<Vec2> = Vec::new();
     for (chosen, distance_m, each, at_m, radius_m) in markers.into_iter().take(MARKERS_MAX) {
-        let colour = if chosen { ink::AMBER } else { ink::TEXT };
+        let colour = match chosen {
+            _ if Some(each) == goal => ink::GOOD,
+            true => ink::AMBER,
+            false => ink::TEXT,
+        };
         let in_view =
             |at: &Vec2| at.cmpgt(Vec2::splat(20.0)).all() && at.cmplt(pen.size - 20.0).all();
         let mut label = match lens.project(&at_m).filter(in_view) {

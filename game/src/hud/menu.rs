@@ -20,6 +20,7 @@ const COLUMNS: [Column; 6] = [
             (&[Down], "Crouch, sink"),
             (&[Prone], "Lie down"),
             (&[Board], "Take a seat, use"),
+            (&[Pack], "Pack, make, research"),
             (&[Jetpack], "Jetpack"),
             (&[RollLeft, RollRight], "Roll in space"),
             (&[Assist], "Dampers"),

@@ -4,10 +4,12 @@ mod cockpit;
 mod envelope;
 mod figures;
 mod guide;
+mod icons;
 mod instruments;
 mod lens;
 mod markers;
 mod menu;
+mod panel;
 mod pen;
 mod rows;
 pub mod units;
@@ -19,11 +21,13 @@ pub use guide::{Hint, banners, key_list};
 pub use instruments::instruments;
 pub use lens::Lens;
 pub use menu::menu;
+pub use panel::{PANEL_AREA, faded};
 pub use pen::{Align, Face, Pen, ink};
 pub use rows::Rows;
 
 use crate::build::hud::{self as building, Album};
 use crate::input::Bindings;
+use crate::pack;
 use crate::play::{Game, Subject};
 
 /// The gap between a panel and the edge of the window.
@@ -45,6 +49,9 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
     if builder.has_panel() {
         return building::panel(sheet);
     }
+    if sheet.game.pack.is_open() {
+        return pack::hud::screen(sheet);
+    }
     let (hints, advice) = if builder.is_building() {
         building::draw(sheet);
         (building::keys(sheet), building::advice(sheet))
@@ -59,6 +66,8 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
     };
     building::aimed(sheet);
     guide::prompt(sheet);
+    pack::hud::objective(sheet);
+    pack::hud::feed(sheet);
     key_list(sheet, &hints);
     let advice = match sheet.game.watching {
         true => None,

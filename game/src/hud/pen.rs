@@ -160,7 +160,11 @@ impl Pen {
     /// The lines of `text` within `width`.
     pub fn wrap(&self, text: &str, face: Face, width: f32) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
-        for word in text.split_whitespace().map(|it| self.fit(it, face, width)) {
+        let fit = |word: &str| match word.contains(CAP_START) && word.contains(CAP_END) {
+            true => word.to_owned(),
+            false => self.fit(word, face, width),
+        };
+        for word in text.split_whitespace().map(fit) {
             match lines.last_mut() {
                 Some(line) if self.width(&format!("{line} {word}"), face) <= width => {
                     *line = format!("{line} {word}");

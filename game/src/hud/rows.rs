@@ -50,8 +50,6 @@ impl<'a> Rows<'a> {
         let row = self.caption(name, &format!("{:.0}%", share * 100.0), ink::TEXT);
         let bar = Rect::new(row.x + 64.0, row.y + 5.0, row.w - 108.0, 8.0);
         let colour = if share < 0.15 { ink::ALARM } else { ink::GOOD };
-        let w = bar.w * share as f32;
-        self.pen.rounded(bar, 3.0, ink::TRACK);
-        self.pen.rounded(Rect { w, ..bar }, 3.0, colour);
+        self.pen.bar(bar, share, colour);
     }
 }

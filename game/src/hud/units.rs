@@ -35,6 +35,15 @@ pub fn power(watts: f64) -> String {
     format!("{} kW", brief(watts / 1e3))
 }
 
+/// A number of items, in at most five letters.
+pub fn tally(count: u32) -> String {
+    match count {
+        ..10_000 => count.to_string(),
+        10_000..10_000_000 => format!("{}k", count / 1_000),
+        _ => format!("{}M", count / 1_000_000),
+    }
+}
+
 /// As "1 block" or "12 blocks".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

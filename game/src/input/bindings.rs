@@ -17,6 +17,8 @@ pub enum Place {
     Anywhere,
     Foot,
     Seat,
+    /// On foot and in a seat, but not while looking on.
+    Body,
     /// In the scenario viewer, with empty hands.
     Viewer,
 }
@@ -77,6 +79,7 @@ actions! {
     Sprint "sprint" Foot LeftShift,
     Prone "prone" Foot LeftControl,
     Board "board" Anywhere F,
+    Pack "pack" Body Tab,
     Jetpack "jetpack" Foot X,
     Boots "boots" Foot B,
     Assist "assist" Anywhere Z,
@@ -140,7 +143,7 @@ actions! {
     Step "step" Viewer N,
     Faster "faster" Anywhere Equal,
     Slower "slower" Anywhere Minus,
-    Follow "follow" Anywhere Tab,
+    Follow "follow" Viewer Tab,
     TakeOver "take_over" Anywhere Enter,
     Restart "restart" Anywhere Backspace,
     Menu "menu" Anywhere Escape,
@@ -173,7 +176,8 @@ impl Action {
 
     fn meets(self, other: Self) -> bool {
         let places = [self.place(), other.place()];
-        places[0] == places[1] || places.contains(&Place::Anywhere)
+        let has = |place: Place| places.contains(&place);
+        places[0] == places[1] || has(Place::Anywhere) || (has(Place::Body) && !has(Place::Viewer))
     }
 }
 
@@ -262,6 +266,14 @@ impl Bindings {
     /// The key of `action`, to put in a text for the HUD.
     pub fn cap(&self, action: Action) -> String {
         format!("{CAP_START}{}{CAP_END}", self.key(action))
+    }
+
+    /// `text` with the key of each action that it names in braces, as `{forward}`.
+    pub fn fill(&self, text: &str) -> String {
+        let plain: String = text.replace(char::is_control, " ");
+        Action::ALL.iter().fold(plain, |text, action| {
+            text.replace(&format!("{{{}}}", action.name()), &self.cap(*action))
+        })
     }
 }
 

@@ -41,6 +41,8 @@ pub struct Devices {
     pub drag: Option<(MouseButton, f32)>,
     /// Where the left button clicked in this frame.
     pub click_px: Option<Vec2>,
+    /// The buttons that went down in this frame while the pointer was free.
+    pub buttons: Vec<MouseButton>,
     pub lost_focus: bool,
 }
 
@@ -58,6 +60,7 @@ impl Devices {
             notches: 0.0,
             drag: None,
             click_px: None,
+            buttons: Vec::new(),
             lost_focus: false,
         }
     }
@@ -66,6 +69,7 @@ impl Devices {
     pub fn begin_frame(&mut self) {
         self.pressed.clear();
         self.typed.clear();
+        self.buttons.clear();
         (self.moved, self.notches, self.click_px, self.lost_focus) = (Vec2::ZERO, 0.0, None, false);
     }
 
@@ -173,6 +177,8 @@ impl EventHandler for Devices {
         if self.grabbed {
             self.chorded = self.chorded.map(|_| true);
             self.press(Key::Mouse(button));
+        } else {
+            self.buttons.push(button);
         }
     }
 

@@ -5,6 +5,7 @@ mod camera;
 mod clearance;
 mod clock;
 mod hands;
+mod means;
 mod news;
 mod subject;
 mod target;
@@ -23,10 +24,12 @@ use nalgebra::Vector2;
 
 use crate::build::{Builder, Sight};
 use crate::input::{Action, Devices, Place};
+use crate::pack::Pack;
 pub use camera::Chase;
 pub use clearance::Clearance;
 pub use clock::Clock;
 pub use hands::Hands;
+pub use means::Means;
 use news::Losses;
 pub use subject::{Subject, Vessel, surface_m};
 pub use target::Target;
@@ -55,6 +58,7 @@ pub struct Game {
     pub clock: Clock,
     pub hands: Hands,
     pub builder: Builder,
+    pub pack: Pack,
     pub chase: Chase,
     losses: Losses,
     intents: Vec<Intent>,
@@ -81,6 +85,7 @@ impl Game {
             clock: Clock::default(),
             hands: Hands::default(),
             builder: Builder::default(),
+            pack: Pack::default(),
             chase: Chase::default(),
             losses: Losses::default(),
             intents: Vec::new(),
@@ -109,6 +114,16 @@ impl Game {
         self.notice = Some((text.into(), NOTICE_S));
     }
 
+    /// Whether a screen of the builder's or the pack's has the pointer.
+    pub fn has_panel(&self) -> bool {
+        self.builder.has_panel() || self.pack.is_open()
+    }
+
+    /// Closes a screen or drops a stroke, and says whether there was one.
+    pub fn back_out(&mut self) -> bool {
+        self.pack.close() || self.builder.back_out()
+    }
+
     /// What the key that boards would do instead to the block that the player looks at.
     pub fn prompt(&self) -> Option<Prompt> {
         let hit = self.builder.aimed()?;
@@ -125,12 +140,18 @@ impl Game {
     /// Carries out a key press.
     pub fn press(&mut self, action: Action) -> Result<(), InputError> {
         let on_foot = self.subject().is_some_and(|it| it.on_foot.is_some());
+        let is_character = on_foot || self.subject().is_some_and(|it| it.seat.is_some());
         let had_panel = self.builder.has_panel();
+        let may_pack = !self.watching && !had_panel;
+        if may_pack && self.see(|_, pack, sight| pack.press(action, sight)) == Some(true) {
+            self.notice = None;
+            return Ok(());
+        }
         if !self.watching {
             self.build(|builder, sight| builder.press(action, sight));
         }
         let applies = match action.place() {
-            Place::Anywhere => true,
+            Place::Anywhere | Place::Body => true,
             Place::Foot => on_foot,
             Place::Seat => !on_foot,
             Place::Viewer => !self.builder.is_building(),
@@ -147,7 +168,8 @@ impl Game {
             Action::Step if self.viewer => self.clock.step(),
             Action::Faster if self.viewer => self.clock.scale_rate(2.0),
             Action::Slower if self.viewer => self.clock.scale_rate(0.5),
-            Action::Follow if self.viewer => self.follow_next(),
+            // For a character of one's own, the same key is the pack's.
+            Action::Follow if self.viewer && (self.watching || !is_character) => self.follow_next(),
             Action::TakeOver if self.watching => {
                 self.run.take_over();
                 self.watching = false;
@@ -170,18 +192,21 @@ impl Game {
         Ok(())
     }
 
-    /// Lets the builder do something with this frame's view, and tells the player what it says.
-    fn build(&mut self, act: impl FnOnce(&mut Builder, &Sight) -> Option<String>) {
-        let Some(subject) = Subject::new(self.run.cosmos(), &self.views.now, self.who) else {
-            return;
-        };
+    /// Lets the builder and the pack do something with this frame's view.
+    fn see<T>(&mut self, act: impl FnOnce(&mut Builder, &mut Pack, &Sight) -> T) -> Option<T> {
+        let subject = Subject::new(self.run.cosmos(), &self.views.now, self.who)?;
         let sight = Sight {
             subject: &subject,
             later: &self.views.later,
             camera: self.chase.pose,
             session: &self.run,
         };
-        if let Some(text) = act(&mut self.builder, &sight) {
+        Some(act(&mut self.builder, &mut self.pack, &sight))
+    }
+
+    /// Lets the builder do something with this frame's view, and tells the player what it says.
+    fn build(&mut self, act: impl FnOnce(&mut Builder, &Sight) -> Option<String>) {
+        if let Some(text) = self.see(|builder, _, sight| act(builder, sight)).flatten() {
             self.tell(text);
         }
     }
@@ -225,7 +250,9 @@ impl Game {
         // After the camera, so that the ghost is where this frame looks.
         if !self.watching {
             self.build(|builder, sight| builder.update(sight, devices, seconds));
+            self.see(|builder, pack, sight| pack.update(sight, builder, devices));
         }
+        self.pack.feed.age(seconds);
         self.notice = self
             .notice
             .take()
@@ -240,6 +267,8 @@ impl Game {
         let (who, builds) = (self.who, self.builder.orders.drain(..).map(Order::Build));
         self.intents
             .extend(builds.map(|order| Intent { who, order }));
+        let handlings = self.pack.orders.drain(..);
+        (self.intents).extend(handlings.map(|order| Intent { who, order }));
         if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.later, self.who) {
             let devices = (!self.watching).then_some(devices);
             if let Some(text) = self
@@ -261,6 +290,7 @@ impl Game {
         // Only the last two ticks of a frame are drawn, but each one's orders start from a view.
         std::mem::swap(&mut self.views.earlier, &mut self.views.later);
         self.run.view(self.who, &mut self.views.later);
+        self.pack.feed.hear(self.run.events(), self.who);
         for event in self.run.events() {
             if let Event::Destroyed { ship, block } = *event {
                 self.destroyed.push((ship, block));

@@ -51,6 +51,10 @@ pub struct Lading<'a> {
     pub dead: &'a [bool],
     /// Each container, with the kilograms in it.
     pub cargo: &'a [(Block, f64)],
+    /// The share that research adds to every thruster's force.
+    pub extra_thrust: f64,
+    /// Whether fuel has to be made, so that a new tank comes empty.
+    pub buys_fuel: bool,
 }
 
 /// The dry mass and the devices of some blocks.
@@ -192,7 +196,8 @@ impl Prospect {
         let mut rig = hull.rig.clone();
         rig.centre_of_mass_m = mass.centre_m;
         let mut raw_n = [Vector3::zeros(); 2];
-        for (number, thruster) in rig.thrusters.iter().enumerate() {
+        for (number, thruster) in rig.thrusters.iter_mut().enumerate() {
+            thruster.max_force_n *= 1.0 + lading.extra_thrust;
             let works = f64::from(dead.get(number) != Some(&true));
             let force_n = *thruster.direction * (thruster.max_force_n * works);
             raw_n[0] += force_n.sup(&Vector3::zeros());
@@ -244,7 +249,7 @@ impl Prospect {
             |block: &Block| is_aboard(block) && edit.place.iter().any(|it| it.is_repainted(block));
         let cargo = (lading.cargo.iter()).filter(|(it, _)| stays(it) || is_repainted(it));
 
-        // A thruster that stays is as dead as it was. A new tank comes full.
+        // A thruster that stays is as dead as it was, and a tank as full.
         let old = hull.rig.thrusters.iter().zip(dead).filter(|it| *it.1);
         let old: BTreeMap<_, _> = old.map(|(it, _)| (key(&it.position_m), it)).collect();
         let is_dead =
@@ -256,11 +261,12 @@ impl Prospect {
             .collect();
         let used = (ship.tanks.iter()).filter(|it| tanks.get(&key(&it.centre_m)) == Some(it));
         let used_kg: f64 = used.map(|tank| tank.capacity_kg).sum();
-        let burnt_kg = used_kg * (1.0 - hull.fuel_fraction(fuel_kg));
+        let new_kg = (ship.fuel_capacity_kg() - used_kg).max(0.0) * f64::from(!lading.buys_fuel);
         let lading = Lading {
-            fuel_kg: (ship.fuel_capacity_kg() - burnt_kg).max(0.0),
+            fuel_kg: used_kg * hull.fuel_fraction(fuel_kg) + new_kg,
             dead: &is_dead.collect::<Vec<bool>>(),
             cargo: &cargo.copied().collect::<Vec<(Block, f64)>>(),
+            ..lading
         };
         Some(Self {
             cut_off: piece.map_or(cut.len(), |piece| count - piece.len()),

@@ -4,8 +4,8 @@ use farhold_world::grid::{Block, Group, Kind, Orientation};
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::toolbar;
-use crate::build::catalogue::{AREA, Catalogue, Part};
-use crate::hud::{Align, Face, Sheet, ink, units};
+use crate::build::catalogue::{Catalogue, Part};
+use crate::hud::{Align, Face, PANEL_AREA as AREA, Sheet, ink, units};
 use crate::input::Action;
 
 pub fn draw(sheet: &Sheet, catalogue: &Catalogue) {
@@ -30,6 +30,7 @@ pub fn draw(sheet: &Sheet, catalogue: &Catalogue) {
                     &sheet.album.icon(kind),
                     Rect::new(area.x + 16.0, area.y + 3.0, 54.0, 54.0),
                 );
+                toolbar::want(sheet, kind, Rect { h: 60.0, ..area });
                 let lines = pen.wrap(kind.title(), Face::Small, area.w - 4.0);
                 for (index, line) in lines.iter().take(2).enumerate() {
                     let y = area.y + 78.0 + 13.0 * index as f32 - 6.5 * lines.len() as f32;
@@ -95,16 +96,21 @@ pub fn draw(sheet: &Sheet, catalogue: &Catalogue) {
 fn details(sheet: &Sheet, kind: Kind, corner: Vec2) {
     const WIDTH: f32 = 212.0;
     let pen = sheet.pen;
-    pen.picture(
-        &sheet.album.icon(kind),
-        Rect::new(corner.x + 46.0, corner.y, 120.0, 120.0),
-    );
-    let mut at = corner + vec2(0.0, 144.0);
+    let means = sheet.means();
+    let side = if means.costs { 80.0 } else { 120.0 };
+    let place = Rect::new(corner.x + (WIDTH - side) / 2.0, corner.y, side, side);
+    pen.picture(&sheet.album.icon(kind), place);
+    let mut at = corner + vec2(0.0, side + 24.0);
     pen.paragraph(kind.title(), &mut at, WIDTH, Face::Large, ink::TEXT);
     let about = kind.about();
     let (purpose, figures) = about.rsplit_once(": ").unwrap_or((&about, ""));
     pen.paragraph(purpose, &mut at, WIDTH, Face::Body, ink::DIM);
-    at.y += 8.0;
+    if let Some(research) = means.block_lock(kind) {
+        let text = format!("Needs {}, from a lab", research.title);
+        pen.paragraph(&text, &mut at, WIDTH, Face::Body, ink::AMBER);
+    }
+    let room = Rect::new(at.x, at.y - 6.0, WIDTH, 190.0);
+    at.y = sheet.bill_in_full(&means, &toolbar::price(sheet, kind), room) + 16.0;
     let size_m = Block::new(kind, [0; 3], Orientation::default(), 0.5).size_m(0.5);
     let size = match kind.is_device() {
         true => format!("{} × {} × {} m", size_m.x, size_m.y, size_m.z),

@@ -5,10 +5,9 @@ use std::path::Path;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::outlook::gravity_mps2;
-use crate::build::catalogue::AREA;
 use crate::build::library::Loaded;
 use crate::build::shelf::{FIELD, PLACE, SAVE, Saving, Shelf};
-use crate::hud::{Align, Face, Sheet, ink, units};
+use crate::hud::{Align, Face, PANEL_AREA as AREA, Sheet, ink, units};
 use crate::input::{CAP_END, CAP_START};
 
 const DETAIL_WIDTH: f32 = 464.0;
@@ -19,6 +18,7 @@ pub fn draw(sheet: &Sheet, shelf: &Shelf) {
     let line = |text: &str, x: f32, y: f32, colour| {
         pen.text(text, corner + vec2(x, y), Face::Small, Align::Left, colour);
     };
+    let means = sheet.means();
     saving(sheet, shelf, corner);
     line("LOAD", 16.0, 164.0, ink::DIM);
     if shelf.entries.len() > shelf.rows().count() {
@@ -54,7 +54,16 @@ pub fn draw(sheet: &Sheet, shelf: &Shelf) {
                     430.0,
                     ink::DIM,
                 );
-                cell(&units::mass(loaded.prospect.mass.kg), 510.0, ink::DIM);
+                let is_locked = loaded
+                    .needs
+                    .iter()
+                    .any(|it| means.lock(Some(*it)).is_some());
+                match means.affords(&loaded.bill) {
+                    None => cell(&units::mass(loaded.prospect.mass.kg), 510.0, ink::DIM),
+                    Some(_) if is_locked => cell("locked", 510.0, ink::AMBER),
+                    Some(0) => cell("short", 510.0, ink::ALARM),
+                    Some(_) => cell("can build", 510.0, ink::GOOD),
+                }
             }
             Some(Err(_)) => cell("cannot be read", 510.0, ink::ALARM),
             None => cell("reading…", 510.0, ink::DIM),
@@ -196,10 +205,19 @@ fn saving(sheet: &Sheet, shelf: &Shelf, corner: Vec2) {
 
 fn details(sheet: &Sheet, loaded: &Loaded, corner: Vec2) {
     let (pen, grid) = (sheet.pen, &loaded.blueprint);
+    let means = sheet.means();
+    let left = if means.costs { 0.0 } else { 112.0 };
     pen.picture(
         &sheet.album.plate(&loaded.picture),
-        Rect::new(corner.x + 112.0, corner.y - 26.0, 240.0, 240.0),
+        Rect::new(corner.x + left, corner.y - 26.0, 240.0, 240.0),
     );
+    let room = Rect::new(
+        corner.x + 252.0,
+        corner.y - 12.0,
+        DETAIL_WIDTH - 252.0,
+        226.0,
+    );
+    sheet.bill_in_full(&means, &loaded.bill, room);
     let mut at = corner + vec2(0.0, 226.0);
     let foot = sheet.centred(PLACE).y - 20.0;
     let mut say = |text: &str, face: Face, colour| {
@@ -223,6 +241,23 @@ fn details(sheet: &Sheet, loaded: &Loaded, corner: Vec2) {
         units::count(loaded.thrusters, "thruster")
     );
     say(&figures, Face::Body, ink::ACCENT);
+    let locks = loaded.needs.iter().filter_map(|it| means.lock(Some(*it)));
+    let locks: Vec<&str> = locks.map(|it| it.title.as_str()).collect();
+    if !locks.is_empty() {
+        say(
+            &format!("Needs {}, from a lab", locks.join(", ")),
+            Face::Body,
+            ink::AMBER,
+        );
+    }
+    if means.costs && loaded.prospect.fuel_kg > 0.0 {
+        let fuel = units::mass(loaded.prospect.fuel_kg);
+        say(
+            &format!("Its tanks come empty, and hold {fuel}"),
+            Face::Small,
+            ink::DIM,
+        );
+    }
     let advice = loaded.prospect.advice(gravity_mps2(sheet));
     if loaded.thrusters > 0 && !advice.is_empty() {
         say(

@@ -27,7 +27,9 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
         return hints;
     } else {
         add(&[Put], "Place");
-        if !is_new {
+        if !is_new && sheet.subject.view.costs {
+            add(&[Paint], "Paint");
+        } else if !is_new {
             add(&[Remove, Paint], "Remove, paint");
         }
         add(&[Spin], "Spin");
@@ -68,6 +70,7 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
         &[Jetpack],
         ["Jetpack on", "Jetpack off"][usize::from(sheet.game.hands.jetpack)],
     );
+    add(&[Pack], "Pack");
     add(&[PutAway], "Put away");
     hints
 }

@@ -27,7 +27,10 @@ pub fn draw(sheet: &Sheet) {
         if let Some((text, colour)) = verdict(sheet, ghost) {
             pen.banner(
                 &text,
-                vec2(lens.centre.x, pen.size.y - 128.0),
+                vec2(
+                    lens.centre.x,
+                    pen.size.y - super::toolbar::height(sheet) - 42.0,
+                ),
                 Face::Body,
                 colour,
             );
@@ -79,11 +82,14 @@ pub fn aimed(sheet: &Sheet) {
         true => ("", ink::AMBER),
         false => (", out of order", ink::ALARM),
     };
+    let remedy = match subject.view.costs {
+        true => sheet.keys.fill("{welder} Welder"),
+        false => sheet.keys.cap(Action::Repair) + " Repair",
+    };
     let text = format!(
-        "{}: {:.0}% harmed{state}   {} Repair",
+        "{}: {:.0}% harmed{state}   {remedy}",
         hit.block.kind.title(),
         (harm * 100.0).ceil(),
-        sheet.keys.cap(Action::Repair)
     );
     let at = lens.centre + vec2(0.0, 96.0);
     pen.banner(&text, at, Face::Body, colour);
@@ -183,6 +189,7 @@ fn bearings(sheet: &Sheet, ghost: &Ghost) {
         Shape::Canopy | Shape::Helm | Shape::Seat => ("faces", ink::TEXT),
         Shape::Wheel => ("rolls", ink::TEXT),
         Shape::Lamp => ("shines", ink::TEXT),
+        Shape::Drill => ("drills", ink::TEXT),
         Shape::Clamp => ("docks", ink::TEXT),
         _ if ghost.ship.is_none() && !sheet.game.builder.anchored => {
             let top_m = Vector3::y() * (ghost.cell_m / 2.0);

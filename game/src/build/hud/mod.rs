@@ -12,12 +12,10 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
 use farhold_world::grid::Kind;
-use macroquad::color::Color;
-use macroquad::math::{Rect, vec2};
+use macroquad::math::vec2;
 use macroquad::texture::Texture2D;
 
 use super::Panel;
-use super::catalogue::AREA;
 use super::picture::Picture;
 use super::show::sample;
 use crate::hud::{Align, Face, Sheet, ink};
@@ -43,7 +41,7 @@ fn upload(picture: &Picture) -> Texture2D {
 }
 
 impl Album {
-    fn icon(&self, kind: Kind) -> Texture2D {
+    pub fn icon(&self, kind: Kind) -> Texture2D {
         // A device is shown at its own proportions, which the smallest cells keep.
         let make = || {
             upload(&Picture::of(
@@ -88,15 +86,7 @@ pub fn panel(sheet: &Sheet) {
     let Some(panel) = &sheet.game.builder.panel else {
         return;
     };
-    let area = sheet.centred(AREA);
-    pen.rounded(
-        area,
-        12.0,
-        Color {
-            a: 0.95,
-            ..ink::PANEL
-        },
-    );
+    let area = sheet.backdrop();
     let title = match panel {
         Panel::Blocks(catalogue) => {
             blocks::draw(sheet, catalogue);
@@ -119,32 +109,4 @@ pub fn panel(sheet: &Sheet) {
         vec2(area.right() - 16.0, area.y + 28.0),
     );
     pen.text(&close, at, Face::Small, Align::Right, ink::DIM);
-}
-
-impl Sheet<'_> {
-    /// Where a part of a menu is in the window.
-    fn centred(&self, area: Rect) -> Rect {
-        area.offset(self.pen.size / 2.0)
-    }
-
-    /// The ground of a part of a menu, which lights under the pointer. Returns its place.
-    fn tile(&self, area: Rect, chosen: bool) -> Rect {
-        let pointed = self
-            .game
-            .builder
-            .pointer
-            .is_some_and(|at| area.contains(at));
-        let colour = match chosen {
-            true => Color {
-                a: 0.3,
-                ..ink::ACCENT
-            },
-            false => Color {
-                a: if pointed { 0.2 } else { 0.07 },
-                ..ink::TRACK
-            },
-        };
-        self.pen.rounded(self.centred(area), 6.0, colour);
-        self.centred(area)
-    }
 }

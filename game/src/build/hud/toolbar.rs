@@ -1,14 +1,70 @@
 //! The toolbar, and above it what is in hand.
 
-use farhold_world::grid::Paint;
+use farhold_world::content::Inventory;
+use farhold_world::grid::{Block, Kind, Orientation, Paint};
 use macroquad::color::Color;
-use macroquad::math::{Rect, vec2};
+use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::build::Hand;
-use crate::hud::{Align, Face, MARGIN, Pen, Sheet, ink, units};
+use crate::hud::{Align, Face, MARGIN, Pen, Sheet, faded, ink, units};
 use crate::input::Action;
 
 const PITCH: f32 = 50.0;
+
+/// Dims the picture of a kind that cannot be built, and locks it if that is for want of research.
+pub fn want(sheet: &Sheet, kind: Kind, area: Rect) {
+    let (pen, means) = (sheet.pen, sheet.means());
+    let (is_locked, most) = (
+        means.block_lock(kind).is_some(),
+        means.affords(&price(sheet, kind)),
+    );
+    if is_locked || most == Some(0) {
+        pen.rounded(area, 5.0, faded(ink::PANEL, 0.5));
+    }
+    let corner = vec2(area.right() - 4.0, area.y + 9.0);
+    match most {
+        _ if is_locked => pen.padlock(corner + vec2(-6.0, 1.0), ink::AMBER),
+        Some(most @ 1..) => {
+            let text = format!("×{}", units::tally(most));
+            pen.label(&text, corner, Face::Small, Align::Right, ink::GOOD);
+        }
+        _ => {}
+    }
+}
+
+/// What one block of `kind` takes, in the cells that are being built with.
+pub fn price(sheet: &Sheet, kind: Kind) -> Inventory {
+    let builder = &sheet.game.builder;
+    let cell_m = builder
+        .ghost
+        .as_ref()
+        .map_or(builder.cell_m, |it| it.cell_m);
+    let block = Block::new(kind, [0; 3], Orientation::default(), cell_m);
+    sheet.means().price([&block], cell_m)
+}
+
+/// The height of the toolbar, which has a row for the cost if there is one.
+pub fn height(sheet: &Sheet) -> f32 {
+    PITCH + if sheet.subject.view.costs { 60.0 } else { 36.0 }
+}
+
+/// What the ghost takes, from `at` on.
+fn cost(sheet: &Sheet, at: Vec2, width: f32) {
+    let (pen, builder, means) = (sheet.pen, &sheet.game.builder, sheet.means());
+    let Some(bill) = (builder.ghost.as_ref().map(|it| &it.bill)).filter(|it| !it.is_empty()) else {
+        return;
+    };
+    let lock = match builder.hand {
+        Hand::Block(kind) => means.block_lock(kind),
+        _ => None,
+    };
+    if let Some(research) = lock {
+        let text = format!("Needs {}, from a lab", research.title);
+        return pen.line(&text, at, width, Face::Small, ink::AMBER);
+    }
+    pen.text("TAKES", at, Face::Small, Align::Left, ink::DIM);
+    sheet.bill(&means, bill, at + Vec2::X * 48.0, width - 48.0);
+}
 
 /// One slot's picture and key.
 pub fn slot(sheet: &Sheet, number: usize, area: Rect) {
@@ -16,6 +72,7 @@ pub fn slot(sheet: &Sheet, number: usize, area: Rect) {
     let kind = builder.slots[number];
     let inner = Rect::new(area.x + 5.0, area.y + 5.0, area.w - 8.0, area.h - 8.0);
     pen.picture(&sheet.album.icon(kind), inner);
+    want(sheet, kind, area);
     if builder.slot == number && builder.hand == Hand::Block(kind) {
         pen.frame(area, ink::ACCENT);
     }
@@ -46,7 +103,7 @@ pub fn swatch(pen: &Pen, area: Rect, paint: Option<Paint>) {
 
 pub fn draw(sheet: &Sheet) {
     let (pen, builder) = (sheet.pen, &sheet.game.builder);
-    let (width, height) = (9.0 * PITCH + 10.0, PITCH + 36.0);
+    let (width, height) = (9.0 * PITCH + 10.0, height(sheet));
     let area = Rect::new(
         (pen.size.x - width) / 2.0,
         pen.size.y - MARGIN - height,
@@ -54,10 +111,11 @@ pub fn draw(sheet: &Sheet) {
         height,
     );
     pen.panel(area);
+    cost(sheet, area.point() + vec2(10.0, 40.0), width - 20.0);
     for number in 0..9 {
         let place = Rect::new(
             area.x + 7.0 + PITCH * number as f32,
-            area.y + 32.0,
+            area.bottom() - PITCH - 4.0,
             PITCH - 4.0,
             PITCH - 4.0,
         );

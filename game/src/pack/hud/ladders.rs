@@ -1,0 +1,175 @@
+//! Draws the ladders of research, and the chosen tier in full.
+
+use farhold_world::content::{Key, Research};
+use farhold_world::grid::Kind;
+use farhold_world::sim::{Job, Task};
+use macroquad::color::Color;
+use macroquad::math::{Rect, vec2};
+
+use super::{Easel, skip};
+use crate::hud::{Face, faded, ink, units};
+use crate::pack::layout::BUTTON_Y;
+
+/// How a tier stands.
+#[derive(Clone, Copy)]
+enum Standing<'a> {
+    Known,
+    Begun(&'a Job),
+    Next,
+    /// This tier comes first.
+    After(&'a Research),
+}
+
+impl Easel<'_> {
+    fn standing(&self, key: Key, research: &Research) -> Standing<'_> {
+        let means = &self.screen.means;
+        let mut jobs = (self.screen.station().into_iter()).flat_map(|(_, it)| it.store.queue());
+        let tiers = means.content.tiers(research.ladder).map(|(_, it)| it);
+        let below = tiers.filter(|it| it.tier < research.tier && !means.knowledge.has(it));
+        match (jobs.find(|job| job.task == Task::Study(key)), below.last()) {
+            _ if means.knowledge.has(research) => Standing::Known,
+            (Some(job), _) => Standing::Begun(job),
+            (_, Some(first)) => Standing::After(first),
+            _ => Standing::Next,
+        }
+    }
+
+    fn blocks_of(&self, key: Key) -> impl Iterator<Item = Kind> {
+        let content = &self.screen.means.content;
+        Kind::all().filter(move |kind| content.block_needs(*kind) == Some(key))
+    }
+
+    fn words(standing: Standing, research: &Research) -> (String, Color) {
+        match standing {
+            Standing::Known => ("Known".to_owned(), ink::GOOD),
+            Standing::Begun(job) => {
+                let percent = 100.0 * job.done_s / job.seconds;
+                (format!("{percent:.0}% done"), ink::ACCENT)
+            }
+            Standing::Next => {
+                let time = units::duration(research.seconds.0);
+                (format!("Takes {time}"), ink::ACCENT)
+            }
+            Standing::After(first) => (format!("After {}", first.title), ink::DIM),
+        }
+    }
+
+    pub(super) fn tier(&self, key: Key, area: Rect) {
+        let Self { sheet, pen, screen } = *self;
+        let (means, area) = (&screen.means, sheet.tile(area, false));
+        let Some(research) = means.content.research(key) else {
+            return;
+        };
+        let (standing, corner) = (self.standing(key, research), area.point());
+        let (words, colour) = Self::words(standing, research);
+        let (badge, width) = (corner + vec2(area.w - 17.0, 18.0), area.w - 20.0);
+        let share = match standing {
+            Standing::Known => {
+                pen.rounded(area, 6.0, faded(ink::GOOD, 0.1));
+                pen.tick(badge, 13.0, ink::GOOD);
+                1.0
+            }
+            Standing::Begun(job) => job.done_s / job.seconds,
+            Standing::Next => {
+                pen.rounded(area, 6.0, faded(ink::ACCENT, 0.1));
+                0.0
+            }
+            Standing::After(_) => {
+                pen.padlock(badge, faded(ink::DIM, 0.7));
+                0.0
+            }
+        };
+        let title_ink = if colour == ink::DIM {
+            ink::DIM
+        } else {
+            ink::TEXT
+        };
+        let at = |y: f32| corner + vec2(10.0, y);
+        pen.line(
+            &research.title,
+            at(18.0),
+            width - 16.0,
+            Face::Body,
+            title_ink,
+        );
+        pen.line(&words, at(37.0), width, Face::Small, colour);
+        pen.bar(
+            Rect::new(area.x + 10.0, area.y + 48.0, width, 3.0),
+            share,
+            colour,
+        );
+        let stacks = research.takes.iter().take(3).zip(0_u8..);
+        for (stack, row) in
+            stacks.filter(|_| matches!(standing, Standing::Next | Standing::After(_)))
+        {
+            let bill = [stack].into_iter().collect();
+            sheet.bill(means, &bill, at(67.0 + 20.0 * f32::from(row)), width);
+        }
+        for (kind, column) in self.blocks_of(key).take(3).zip(0_u8..) {
+            let x = area.x + 8.0 + 42.0 * f32::from(column);
+            let place = Rect::new(x, area.bottom() - 44.0, 40.0, 40.0);
+            pen.picture(&sheet.album.icon(kind), place);
+        }
+        if screen.research == Some(key) {
+            pen.frame(area, ink::ACCENT);
+        }
+    }
+
+    pub(super) fn study(&self, key: Key, area: Rect) {
+        let means = &self.screen.means;
+        if let Some(research) = means.content.research(key) {
+            let is_next = matches!(self.standing(key, research), Standing::Next);
+            let ready = is_next && means.affords(&research.takes) != Some(0);
+            self.button(area, &format!("Research {}", research.title), ready);
+        }
+    }
+
+    /// The chosen tier in full, and the state of the lab.
+    pub(super) fn research(&self) {
+        let Self { sheet, pen, screen } = *self;
+        let (means, content) = (&screen.means, &screen.means.content);
+        let (foot, note) = match screen.station() {
+            Some((_, lab)) if lab.store.queue().is_empty() => (BUTTON_Y - 16.0, Self::state(lab)),
+            Some((_, lab)) => (BUTTON_Y - 64.0, Self::state(lab)),
+            None => (
+                BUTTON_Y + 17.0,
+                ("Research is begun at a lab".to_owned(), ink::DIM),
+            ),
+        };
+        let mut area = self.column(2, 64.0, foot - 14.0);
+        let at = vec2(area.x, area.bottom() + 14.0);
+        pen.line(&note.0, at, area.w, Face::Body, note.1);
+        let Some((key, research)) = screen
+            .research
+            .and_then(|it| Some((it, content.research(it)?)))
+        else {
+            return;
+        };
+        let standing = self.standing(key, research);
+        let (words, colour) = Self::words(standing, research);
+        self.write(&research.title, &mut area, Face::Figure, ink::TEXT);
+        self.write(&words, &mut area, Face::Small, colour);
+        if matches!(standing, Standing::Next | Standing::After(_)) {
+            let room = Rect { h: 130.0, ..area };
+            let height = sheet.bill_in_full(means, &research.takes, room) - area.y;
+            skip(&mut area, height);
+        }
+        let figures = research.figures.iter();
+        let figures = figures.map(|(figure, value)| units::sentence(&figure.describe(value.0)));
+        let blocks = self.blocks_of(key).map(|kind| kind.title().to_owned());
+        let recipes = content.recipes().filter(|(_, it)| it.needs == Some(key));
+        let recipes = recipes.map(|(_, it)| format!("Making {}", content.describe(&it.makes)));
+        let lists: [(&str, Vec<String>); 2] = [
+            ("GIVES, IN PLACE OF LOWER TIERS", figures.collect()),
+            ("UNLOCKS", blocks.chain(recipes).collect()),
+        ];
+        for (caption, lines) in lists.iter().filter(|it| !it.1.is_empty()) {
+            skip(&mut area, 8.0);
+            self.write(caption, &mut area, Face::Small, ink::ACCENT);
+            for line in lines {
+                self.write(line, &mut area, Face::Body, ink::TEXT);
+                skip(&mut area, -3.0);
+            }
+        }
+    }
+}
