@@ -6,31 +6,28 @@ use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_inp
 use macroquad::input::{mouse_position, set_cursor_grab, show_mouse};
 use macroquad::math::Vec2;
 use macroquad::miniquad::window::dpi_scale;
-use macroquad::window::set_fullscreen;
+use macroquad::window::{clear_background, set_fullscreen};
 use nalgebra::Vector2;
 
 use crate::Failure;
 use crate::build::hud::Album;
-use crate::hud::{self, Lens, Pen, Sheet};
+use crate::hud::{self, Lens, Pen, Sheet, ink};
 use crate::input::{Action, Devices, Place};
+use crate::keep::Shell;
 use crate::map::Map;
-use crate::play::Game;
+use crate::menu::{self, Page};
 use crate::render::{Camera, Renderer};
-use crate::settings::Settings;
 use crate::stage::Stage;
 
-/// What has the screen and the pointer.
+/// What has the screen and the pointer while no menu is over it.
 #[derive(Clone, Copy, PartialEq)]
 enum Screen {
     World,
     Map,
-    /// The list of keys, over a paused game.
-    Menu,
 }
 
 pub struct App {
-    settings: Settings,
-    game: Game,
+    pub shell: Shell,
     renderer: Renderer,
     stage: Stage,
     pen: Pen,
@@ -47,13 +44,13 @@ pub struct App {
     figures: bool,
     sweeps: bool,
     fullscreen: bool,
-    quit: bool,
     /// The recent mean of the time that a frame takes.
     frame_s: f64,
 }
 
 impl App {
-    pub fn new(settings: Settings, game: Game, live: bool) -> Result<Self, Failure> {
+    pub fn new(shell: Shell, live: bool) -> Result<Self, Failure> {
+        let Shell { settings, game, .. } = &shell;
         let renderer = Renderer::new(Arc::clone(game.cosmos()), settings.quality)?;
         Ok(Self {
             stage: Stage::new(&renderer),
@@ -69,16 +66,15 @@ impl App {
             figures: false,
             sweeps: false,
             fullscreen: false,
-            quit: false,
             frame_s: 0.0,
-            settings,
-            game,
+            shell,
             renderer,
         })
     }
 
-    pub fn has_quit(&self) -> bool {
-        self.quit
+    /// Quits as the close button or a signal asks, unless the game cannot be saved.
+    pub fn close(&mut self) {
+        self.shell.close(&self.devices);
     }
 
     /// Takes this frame's input, and plays the `seconds` that the last frame took.
@@ -93,16 +89,22 @@ impl App {
             self.press(action)?;
         }
         let look_rad = self.use_mouse();
-        let seconds = if self.screen == Screen::Menu {
-            0.0
-        } else {
-            seconds
-        };
         let pointer = self.devices.pointer_px.map(|at| self.pen.point_at(at));
-        self.game.builder.pointer = pointer.map(|at| at - self.pen.size / 2.0);
-        self.game.update(&self.devices, look_rad, seconds);
+        let in_menu = pointer.map(|at| at - menu::corner(&self.pen));
+        if self.shell.menu.is_some() {
+            self.shell.work_menu(&self.devices, in_menu);
+            self.wants_pointer = self.live && !self.shell.game.watching;
+        }
+        if std::mem::take(&mut self.shell.is_another_game) {
+            self.renderer
+                .set_cosmos(Arc::clone(self.shell.game.cosmos()));
+            (self.stage, self.screen) = (Stage::new(&self.renderer), Screen::World);
+            self.settle();
+        }
+        self.shell.game.builder.pointer = pointer.map(|at| at - self.pen.size / 2.0);
+        self.shell.update(&self.devices, look_rad, seconds);
 
-        let has_panel = self.game.has_panel();
+        let has_panel = self.shell.game.has_panel() || self.shell.menu.is_some();
         let grabbed = self.wants_pointer && self.screen == Screen::World && !has_panel;
         if grabbed != self.devices.is_grabbed() {
             set_cursor_grab(grabbed);
@@ -114,39 +116,36 @@ impl App {
     }
 
     fn press(&mut self, action: Action) -> Result<(), Failure> {
-        let in_menu = self.screen == Screen::Menu;
         match action {
-            Action::Menu if self.screen == Screen::World && self.game.back_out() => {}
-            _ if self.game.has_panel() => self.game.press(action)?,
-            Action::Menu if self.screen != Screen::World => self.screen = Screen::World,
-            Action::Help if in_menu => self.screen = Screen::World,
-            Action::Menu | Action::Help => self.screen = Screen::Menu,
-            Action::Quit if in_menu => self.quit = true,
-            Action::Quit => self.screen = Screen::Menu,
             Action::Fullscreen => {
                 self.fullscreen ^= true;
                 set_fullscreen(self.fullscreen);
             }
-            _ if in_menu => {}
+            _ if self.shell.menu.is_some() => drop(self.shell.press(action, &self.devices)),
+            Action::Menu if self.screen == Screen::World && self.shell.game.back_out() => {}
+            _ if self.shell.game.has_panel() => self.shell.game.press(action)?,
+            Action::Menu if self.screen != Screen::World => self.screen = Screen::World,
+            _ if self.shell.press(action, &self.devices) => {}
             // The map hides the ghost and the builder's menus.
             Action::Blueprints | Action::Pack if self.screen == Screen::Map => {}
             _ if self.screen == Screen::Map && action.place() == Place::Foot => {}
             Action::Map if self.screen == Screen::Map => self.screen = Screen::World,
             Action::Map => match self
+                .shell
                 .game
                 .subject()
-                .and_then(|subject| Map::open(&subject, self.game.hands.target(&subject)))
+                .and_then(|subject| Map::open(&subject, self.shell.game.hands.target(&subject)))
             {
                 Some(map) => (self.map, self.screen) = (map, Screen::Map),
-                None => self.game.tell("This site has no orbits to map"),
+                None => self.shell.game.tell("This site has no orbits to map"),
             },
             Action::Hud => self.hud ^= true,
             Action::Figures => self.figures ^= true,
             Action::Sweeps => self.sweeps ^= true,
             _ => {
-                let was_watching = self.game.watching;
-                self.game.press(action)?;
-                if was_watching != self.game.watching {
+                let was_watching = self.shell.game.watching;
+                self.shell.game.press(action)?;
+                if was_watching != self.shell.game.watching {
                     self.wants_pointer = was_watching;
                 }
             }
@@ -159,45 +158,48 @@ impl App {
         let devices = &self.devices;
         self.wants_pointer &= !devices.lost_focus;
         match self.screen {
-            Screen::World if self.game.has_panel() => {}
+            _ if self.shell.menu.is_some() => {}
+            Screen::World if self.shell.game.has_panel() => {}
             Screen::World => {
-                if !self.game.builder.takes_wheel() {
-                    self.game.chase.zoom_in(devices.notches.into());
+                if !self.shell.game.builder.takes_wheel() {
+                    self.shell.game.chase.zoom_in(devices.notches.into());
                 }
-                self.wants_pointer |= devices.click_px.is_some() && !self.game.watching;
+                self.wants_pointer |= devices.click_px.is_some() && !self.shell.game.watching;
                 let gain = match devices.is_grabbed() {
                     true => 1.0,
                     // A drag has only the window's width to turn in.
                     false => 3.0 * f64::from(devices.drag.is_some()),
                 };
                 let counts = Vector2::new(devices.moved.x, devices.moved.y).cast::<f64>();
-                return counts.component_mul(&Vector2::from(self.settings.mouse_rad)) * gain;
+                return counts.component_mul(&Vector2::from(self.shell.settings.mouse_rad)) * gain;
             }
             Screen::Map => {
                 if let Some(target) = self
+                    .shell
                     .game
                     .subject()
                     .and_then(|subject| self.map.use_mouse(devices, &subject))
                 {
-                    self.game.hands.chosen = Some(target);
+                    self.shell.game.hands.chosen = Some(target);
                 }
             }
-            Screen::Menu if devices.click_px.is_some() => {
-                (self.screen, self.wants_pointer) = (Screen::World, !self.game.watching);
-            }
-            Screen::Menu => {}
         }
         Vector2::zeros()
     }
 
     fn camera(&self) -> Camera {
-        match self.game.subject().filter(|_| self.screen == Screen::Map) {
+        match self
+            .shell
+            .game
+            .subject()
+            .filter(|_| self.screen == Screen::Map)
+        {
             Some(subject) => self.map.camera(&subject),
             None => Camera {
-                body: self.game.views.now.body,
-                position_m: self.game.chase.pose.translation.vector,
-                rotation: self.game.chase.pose.rotation,
-                fov_y_rad: self.settings.fov_y_rad,
+                body: self.shell.game.views.now.body,
+                position_m: self.shell.game.chase.pose.translation.vector,
+                rotation: self.shell.game.chase.pose.rotation,
+                fov_y_rad: self.shell.settings.fov_y_rad,
             },
         }
     }
@@ -205,37 +207,57 @@ impl App {
     /// Waits until all the ground in view is built.
     pub fn settle(&mut self) {
         self.renderer
-            .settle(&self.camera(), self.game.views.now.time_s);
+            .settle(&self.camera(), self.shell.game.views.now.time_s);
     }
 
     pub fn draw(&mut self) {
+        self.pen.fit_window();
+        match self.shell.game.breakdown {
+            // Nothing in a broken world can be trusted not to panic again.
+            Some(_) => clear_background(ink::PANEL),
+            None => self.draw_game(),
+        }
+        match (&self.shell.menu, &self.shell.keeper) {
+            (Some(menu), _) if menu.page != Page::Keys => {
+                menu.draw(&self.pen, &self.shell.settings)
+            }
+            (None, Some(keeper)) => menu::saving(&self.pen, keeper),
+            _ => {}
+        }
+    }
+
+    fn draw_game(&mut self) {
         let camera = self.camera();
         let scene = self
             .stage
-            .set(&self.game, &camera, &self.renderer, self.sweeps);
+            .set(&self.shell.game, &camera, &self.renderer, self.sweeps);
         self.renderer
-            .draw(&camera, self.game.views.now.time_s, scene);
-        let Some(subject) = self.game.subject() else {
+            .draw(&camera, self.shell.game.views.now.time_s, scene);
+        let Some(subject) = self.shell.game.subject() else {
             return;
         };
-        self.pen.fit_window();
         let sheet = Sheet {
             pen: &self.pen,
             album: &self.album,
             lens: Lens::new(&camera, self.pen.size),
-            keys: &self.settings.bindings,
-            game: &self.game,
+            keys: &self.shell.settings.bindings,
+            game: &self.shell.game,
             subject: &subject,
         };
+        if let Some(menu) = &self.shell.menu {
+            if menu.page == Page::Keys {
+                hud::menu(&sheet, &self.shell.settings.path);
+            }
+            return;
+        }
         match self.screen {
-            Screen::World if self.hud || self.game.has_panel() => {
+            Screen::World if self.hud || self.shell.game.has_panel() => {
                 hud::draw(&sheet, self.live && !self.wants_pointer)
             }
             Screen::World => {}
             Screen::Map => self.map.draw(&sheet, &self.devices),
-            Screen::Menu => hud::menu(&sheet, self.settings.path.as_deref()),
         }
-        if self.figures && self.screen != Screen::Menu {
+        if self.figures {
             hud::figures(&sheet, self.frame_s, &self.renderer.figures());
         }
     }

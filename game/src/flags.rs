@@ -10,7 +10,9 @@ const SIDES_PX: std::ops::RangeInclusive<u16> = 64..=8192;
 
 const EXAMPLES: &str = "Examples:
   farhold
-      Play. F1 lists the keys.
+      Play, or go on from the newest save. F1 lists the keys.
+  farhold --load quicksave
+      Go on from a save, by its name or its file.
   farhold --scenario tests/scenarios/tour.toml
       Watch a flight to the moon.
   farhold --quality low --frames 60 --screenshot start.png
@@ -23,10 +25,16 @@ pub struct Flags {
     /// Show a scenario file, or a built-in scenario by its name
     #[arg(long, value_name = "FILE")]
     pub scenario: Option<PathBuf>,
-    /// Play with no needs: ships use no fuel or power
+    /// Go on from a save: a file, or the name that it was saved under
+    #[arg(long, value_name = "FILE|NAME", conflicts_with_all = ["scenario", "creative", "seed"])]
+    pub load: Option<PathBuf>,
+    /// Play back a replay, and say if it turns out otherwise than it was recorded
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "creative", "seed", "load"])]
+    pub replay: Option<PathBuf>,
+    /// Start a game with no needs, free blocks, and ships that use no fuel or power
     #[arg(long)]
     pub creative: bool,
-    /// The seed that the land is drawn from
+    /// Start a game on land that is drawn from this seed
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// The size of the window
@@ -35,7 +43,7 @@ pub struct Flags {
     /// How much is drawn [default: as in settings.toml]
     #[arg(long)]
     pub quality: Option<Quality>,
-    /// The folder of settings.toml and blueprints/ [default: your user's data folder]
+    /// The folder of settings.toml, saves/, replays/, mods/ and blueprints/ [default: your user's data folder]
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
     /// Draw N frames of one tick each, print their times and exit

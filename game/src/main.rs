@@ -5,7 +5,9 @@ mod build;
 mod flags;
 mod hud;
 mod input;
+mod keep;
 mod map;
+mod menu;
 mod models;
 mod pack;
 mod play;
@@ -14,21 +16,28 @@ mod settings;
 mod stage;
 mod window;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
 use farhold_world::input::InputError;
-use farhold_world::scenario::Scenario;
+use farhold_world::save::{RealDisk, SaveError};
 
 use flags::Flags;
-use play::Game;
-use settings::Settings;
+use keep::Shell;
 
 /// Why the client could not do what it was asked.
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     #[error(transparent)]
     Input(#[from] InputError),
+    #[error(transparent)]
+    Save(#[from] SaveError),
+    #[error("{0}\nThe newest good save is {path}, which `--load` takes.", path = .1.display())]
+    Offer(SaveError, PathBuf),
+    #[error("{0}")]
+    Bug(String),
     #[error(
         "cannot open a window: {0}\n`farhold-tools run` plays a scenario without one, and `xvfb-run -a farhold` draws off screen."
     )]
@@ -42,26 +51,18 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             eprintln!("farhold: {failure}");
-            ExitCode::from(2)
+            // A bug has the status of a panic.
+            ExitCode::from(if matches!(failure, Failure::Bug(_)) {
+                101
+            } else {
+                2
+            })
         }
     }
 }
 
 /// Everything that can be refused is read before the window opens.
 fn start(flags: Flags) -> Result<(), Failure> {
-    let mut settings = Settings::load(flags.data_dir.as_deref())?;
-    settings.quality = flags.quality.unwrap_or(settings.quality);
-    let mut scenario = match &flags.scenario {
-        Some(path) => Scenario::open(path)?,
-        None => Scenario::builtin("start")?,
-    };
-    if let Some(seed) = flags.seed {
-        scenario = scenario.with_seed(seed);
-    }
-    if flags.creative {
-        scenario = scenario.with_survival(false);
-    }
-    let mut game = Game::new(&scenario, flags.scenario.is_some())?;
-    game.builder.folder = (settings.path.as_ref()).map(|path| path.with_file_name("blueprints"));
-    window::open(flags, settings, game)
+    let shell = Shell::start(&flags, Arc::new(RealDisk))?;
+    window::open(flags, shell)
 }

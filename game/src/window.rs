@@ -6,20 +6,23 @@ use std::io::BufWriter;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use farhold_physics::TICK_S;
 use farhold_world::input::InputError;
+use macroquad::input::{is_quit_requested, prevent_quit};
 use macroquad::miniquad::conf::{Conf, LinuxX11Gl, Platform};
 use macroquad::texture::{Image, get_screen_data};
 use macroquad::window::next_frame;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::Failure;
 use crate::app::App;
 use crate::flags::Flags;
-use crate::play::Game;
-use crate::settings::Settings;
+use crate::keep::Shell;
+use crate::play::cause_of;
 
 /// The shortest frame. Some drivers ignore the request to wait for the screen.
 const FRAME_MIN: Duration = Duration::from_micros(4_000);
@@ -27,8 +30,8 @@ const FRAME_MIN: Duration = Duration::from_micros(4_000);
 /// Until this is set, a panic is the window library's way of saying that it has no window to give.
 static OPENED: AtomicBool = AtomicBool::new(false);
 
-/// Plays `game` until the window closes.
-pub fn open(flags: Flags, settings: Settings, game: Game) -> Result<(), Failure> {
+/// Plays until the window closes.
+pub fn open(flags: Flags, shell: Shell) -> Result<(), Failure> {
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
         return Err(Failure::Window(
             "there is no display, as DISPLAY is not set".to_owned(),
@@ -58,42 +61,69 @@ pub fn open(flags: Flags, settings: Settings, game: Game) -> Result<(), Failure>
     let reported = Rc::clone(&outcome);
     let frames = async move {
         OPENED.store(true, Ordering::Relaxed);
-        reported.set(run(flags, settings, game).await);
+        reported.set(run(flags, shell).await);
     };
     match panic::catch_unwind(AssertUnwindSafe(|| {
         macroquad::Window::from_config(conf, frames)
     })) {
         Ok(()) => outcome.replace(Ok(())),
         Err(bug) if OPENED.load(Ordering::Relaxed) => panic::resume_unwind(bug),
-        Err(cause) => {
-            let cause = cause
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(cause.downcast_ref::<&str>().copied());
-            Err(Failure::Window(format!(
-                "the display or its OpenGL driver does not answer ({})",
-                cause.unwrap_or("no cause given")
-            )))
-        }
+        Err(cause) => Err(Failure::Window(format!(
+            "the display or its OpenGL driver does not answer ({})",
+            cause_of(&*cause)
+        ))),
     }
 }
 
-async fn run(flags: Flags, settings: Settings, game: Game) -> Result<(), Failure> {
-    let mut app = App::new(settings, game, flags.frames.is_none())?;
+async fn run(flags: Flags, shell: Shell) -> Result<(), Failure> {
+    let mut app = App::new(shell, flags.frames.is_none())?;
     match flags.frames {
         Some(count) => record(&mut app, count, flags.screenshot.as_deref()).await,
         None => play(&mut app).await,
     }
 }
 
+/// Does part of a frame. If that panics, the game and its replay are kept before the client ends.
+fn guarded<T>(
+    app: &mut App,
+    work: impl FnOnce(&mut App) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    panic::catch_unwind(AssertUnwindSafe(|| work(app)))
+        .unwrap_or_else(|bug| Err(Failure::Bug(app.shell.salvage(cause_of(&*bug)))))
+}
+
+/// A flag that is raised when the process is asked to stop.
+fn stop_signal() -> Arc<AtomicBool> {
+    let flag = Arc::default();
+    #[cfg(unix)]
+    let signals = [SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+    #[cfg(not(unix))]
+    let signals = [SIGINT, SIGTERM];
+    for signal in signals {
+        if let Err(error) = signal_hook::flag::register(signal, Arc::clone(&flag)) {
+            eprintln!("farhold: signal {signal} will end the game unsaved: {error}");
+        }
+    }
+    flag
+}
+
 async fn play(app: &mut App) -> Result<(), Failure> {
+    prevent_quit();
+    let stop = stop_signal();
     app.settle();
     let mut last = Instant::now();
-    while !app.has_quit() {
+    while !app.shell.has_quit {
         let now = Instant::now();
-        app.update((now - last).as_secs_f64())?;
+        guarded(app, |app| {
+            if stop.swap(false, Ordering::Relaxed) || is_quit_requested() {
+                app.close();
+            } else {
+                app.update((now - last).as_secs_f64())?;
+            }
+            app.draw();
+            Ok(())
+        })?;
         last = now;
-        app.draw();
         next_frame().await;
         std::thread::sleep(FRAME_MIN.saturating_sub(now.elapsed()));
     }
@@ -105,7 +135,10 @@ async fn record(app: &mut App, count: u32, screenshot: Option<&Path>) -> Result<
     app.settle();
     for frame in 1..=count {
         let mut started = Instant::now();
-        app.update(TICK_S)?;
+        guarded(app, |app| app.update(TICK_S))?;
+        if app.shell.game.breakdown.is_some() {
+            return Err(Failure::Bug(format!("frame {frame} could not be played")));
+        }
         let shot = screenshot.filter(|_| frame == count);
         if shot.is_some() {
             // Waiting for the ground, so that the picture is the same on any machine, is not timed.
@@ -113,7 +146,10 @@ async fn record(app: &mut App, count: u32, screenshot: Option<&Path>) -> Result<
             app.settle();
             started += paused.elapsed();
         }
-        app.draw();
+        guarded(app, |app| {
+            app.draw();
+            Ok(())
+        })?;
         let image = shot.map(|path| (path, get_screen_data()));
         next_frame().await;
         times_ms.push(started.elapsed().as_secs_f64() * 1e3);

@@ -26,6 +26,8 @@ fn help_has_every_flag_and_an_example() {
     assert_eq!(status, Some(0));
     for word in [
         "--scenario",
+        "--load",
+        "--replay",
         "--creative",
         "--seed",
         "--size",
@@ -68,6 +70,9 @@ fn bad_flags_and_scenarios_exit_2_with_the_cause() {
         (&["--screenshot", "out.png"], "--frames"),
         (&["--scenario", "gone.toml"], "gone.toml"),
         (&["--scenario", "bad.toml"], "bad.toml:2:1"),
+        (&["--load", "nowhere"], "nowhere: cannot be read"),
+        (&["--load", "bad.toml"], "bad.toml: is not a Farhold save"),
+        (&["--replay", "bad.toml"], "is not a Farhold replay"),
     ] {
         let (status, text) = farhold(folder.path(), arguments);
         assert!(
@@ -104,4 +109,13 @@ fn bad_settings_are_named_and_left_as_they_are() {
         );
         assert_eq!(fs::read_to_string(&path).unwrap(), settings);
     }
+}
+
+#[test]
+fn bad_mod_is_refused_by_its_name_and_line() {
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join("mods")).unwrap();
+    fs::write(folder.path().join("mods/mine.toml"), "# Mine.\n[oops").unwrap();
+    let (status, text) = farhold(folder.path(), &[]);
+    assert!(status == Some(2) && text.contains("mine.toml:2:"), "{text}");
 }

@@ -4,6 +4,7 @@ mod character;
 mod flight;
 mod grid;
 mod regions;
+mod saves;
 mod scenarios;
 mod systems;
 mod terrain;

@@ -1,4 +1,4 @@
-//! The pause screen, which lists every key.
+//! The page of the menu that lists every key.
 
 use std::path::Path;
 
@@ -60,6 +60,7 @@ const COLUMNS: [Column; 6] = [
             (&[LookAround], "Look around"),
             (&[Hud], "Hide the HUD"),
             (&[Fullscreen], "Full screen"),
+            (&[QuickSave, QuickLoad], "Quick save, load"),
         ],
     ),
     (
@@ -109,8 +110,8 @@ const COLUMNS: [Column; 6] = [
 const COLUMN_WIDTH: f32 = 350.0;
 const ROW: f32 = 21.0;
 
-/// Draws the pause screen, which says that keys are changed in the `settings` file.
-pub fn menu(sheet: &Sheet, settings: Option<&Path>) {
+/// Draws the page, which says that keys are changed in the `settings` file.
+pub fn menu(sheet: &Sheet, settings: &Path) {
     let Sheet { pen, keys, .. } = *sheet;
     let centre = pen.size / 2.0;
     pen.rounded(
@@ -153,7 +154,7 @@ pub fn menu(sheet: &Sheet, settings: Option<&Path>) {
             );
         }
     }
-    let ways_out = format!("{} Resume          {} Quit", keys.cap(Menu), keys.cap(Quit));
+    let ways_out = format!("{} Back          {} Quit", keys.cap(Menu), keys.cap(Quit));
     pen.text(
         &ways_out,
         centre + vec2(0.0, 296.0),
@@ -161,16 +162,9 @@ pub fn menu(sheet: &Sheet, settings: Option<&Path>) {
         Align::Centre,
         ink::TEXT,
     );
-    if let Some(path) = settings {
-        let text = format!("Keys, mouse and quality are set in {}", path.display());
-        pen.text(
-            &text,
-            centre + vec2(0.0, 328.0),
-            Face::Small,
-            Align::Centre,
-            ink::DIM,
-        );
-    }
+    let text = format!("Keys are set in {}", settings.display());
+    let at = centre + vec2(0.0, 328.0);
+    pen.text(&text, at, Face::Small, Align::Centre, ink::DIM);
 }
 
 #[cfg(test)]

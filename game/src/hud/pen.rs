@@ -34,6 +34,7 @@ pub enum Face {
     Body = 15,
     Large = 19,
     Figure = 26,
+    Title = 48,
     /// Fixed-width, for tables.
     Code = 12,
 }

@@ -15,7 +15,10 @@ pub fn draw(sheet: &Sheet) {
         pen, game, subject, ..
     } = *sheet;
     let (run, tick) = (game.run(), game.views.later.tick);
-    let last_tick = run.scenario().last_tick();
+    let playback = run.playback();
+    let (first_tick, last_tick) = playback.map_or((0, run.scenario().last_tick()), |it| {
+        (it.first_tick, it.last_tick)
+    });
     let rate = if game.clock.rate() == 1.0 {
         String::new()
     } else {
@@ -32,6 +35,20 @@ pub fn draw(sheet: &Sheet) {
         .flatten()
         .map(|text| (text, ink::DIM, false))
         .collect();
+
+    lines.extend(playback.map(|it| match it.differs_at {
+        Some(tick) => (
+            format!("The replay differs from tick {tick}"),
+            ink::ALARM,
+            true,
+        ),
+        None if it.ended => ("The replay ended as recorded".to_owned(), ink::GOOD, true),
+        None => (
+            "The replay is as recorded so far".to_owned(),
+            ink::DIM,
+            true,
+        ),
+    }));
 
     // Broken ones first, so that a long list hides none of them.
     let mut checks: Vec<&Check> = run.checks().iter().collect();
@@ -94,10 +111,11 @@ pub fn draw(sheet: &Sheet) {
         ink::TEXT,
     );
     let bar = Rect::new(area.x + 12.0, area.y + 37.0, width, 3.0);
+    let [gone, whole] = [tick, last_tick].map(|it| it.saturating_sub(first_tick) as f32);
     pen.rounded(bar, 1.0, ink::TRACK);
     pen.rounded(
         Rect {
-            w: width * (tick as f32 / last_tick.max(1) as f32).min(1.0),
+            w: width * (gone / whole.max(1.0)).min(1.0),
             ..bar
         },
         1.0,

@@ -151,6 +151,8 @@ actions! {
     Hud "hud" Anywhere F2,
     Figures "figures" Anywhere F3,
     Sweeps "sweeps" Anywhere F4,
+    QuickSave "quick_save" Anywhere F5,
+    QuickLoad "quick_load" Anywhere F9,
     Quit "quit" Anywhere F10,
     Fullscreen "fullscreen" Anywhere F11,
 }
@@ -209,6 +211,8 @@ impl Keyboard {
                 (Key3, Key::Plain(F7)),
                 (Key4, Key::Plain(F8)),
                 (Key5, Key::Plain(F9)),
+                (F5, Key::Ctrl(F5)),
+                (F9, Key::Ctrl(F9)),
             ],
             Self::Qwertz => &[
                 (Z, Key::Plain(Y)),

@@ -28,7 +28,7 @@ pub struct Chase {
     pub body_rotation: UnitQuaternion<f64>,
     /// The turn to the right and up, away from where the subject faces.
     around_rad: Vector2<f64>,
-    zoom: f64,
+    pub(super) zoom: f64,
     /// How much of the boom is out.
     extension: f64,
     /// The attitude of the ship, a moment ago.

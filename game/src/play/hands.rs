@@ -18,7 +18,7 @@ pub struct Hands {
     pub dampers: bool,
     pub boots: bool,
     pub light: bool,
-    prone: bool,
+    pub(super) prone: bool,
     jump: bool,
     /// What the player chose to fly to, if anything.
     pub chosen: Option<Target>,
@@ -29,7 +29,7 @@ pub struct Hands {
     /// A mode and an autopilot job for the next tick.
     switch: Option<(Mode, Option<Job>)>,
     /// Orders that act once, for the next tick.
-    queued: Vec<Order>,
+    pub(super) queued: Vec<Order>,
     /// The ship whose controls were held in the last tick.
     helm: Option<EntityId>,
 }

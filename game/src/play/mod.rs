@@ -4,10 +4,12 @@
 mod camera;
 mod clearance;
 mod clock;
+mod habits;
 mod hands;
 mod means;
 mod news;
 mod subject;
+mod tape;
 mod target;
 #[cfg(test)]
 pub mod tests;
@@ -28,10 +30,13 @@ use crate::pack::Pack;
 pub use camera::Chase;
 pub use clearance::Clearance;
 pub use clock::Clock;
+pub use habits::Habits;
 pub use hands::Hands;
 pub use means::Means;
 use news::Losses;
 pub use subject::{Subject, Vessel, surface_m};
+use tape::Tape;
+pub use tape::cause_of;
 pub use target::Target;
 
 /// How long a notice stays up.
@@ -48,6 +53,11 @@ pub struct Views {
 
 pub struct Game {
     run: Run,
+    tape: Tape,
+    /// Why a tick failed. After that nothing is played or saved.
+    pub breakdown: Option<String>,
+    /// Whether something has happened that is to be saved at once.
+    pub wants_save: bool,
     /// Whether this was asked for as a scenario, and so has the viewer's keys and panel.
     pub viewer: bool,
     /// Whether the scenario's orders drive the subject, and the player only looks on.
@@ -72,13 +82,26 @@ pub struct Game {
 
 impl Game {
     pub fn new(scenario: &Scenario, viewer: bool) -> Result<Self, InputError> {
-        let run = Run::new(scenario)?;
+        Self::of(Run::new(scenario)?, viewer)
+    }
+
+    /// Goes on with `run`, and records it.
+    pub fn of(mut run: Run, viewer: bool) -> Result<Self, InputError> {
+        let tape = Tape::Recording(run.record());
+        Self::with_tape(run, viewer, tape)
+    }
+
+    fn with_tape(run: Run, viewer: bool, tape: Tape) -> Result<Self, InputError> {
         let who = run.player().or_else(|| run.world().entities().next());
-        let who =
-            who.ok_or_else(|| InputError::new(scenario.name(), "", "holds nothing to show"))?;
+        let name = run.scenario().name();
+        let who = who.ok_or_else(|| InputError::new(name, "", "holds nothing to show"))?;
+        let is_scripted = run.is_scripted(who) || !run.checks().is_empty();
         let mut game = Self {
-            watching: viewer && (run.is_scripted(who) || !run.checks().is_empty()),
+            watching: viewer && (is_scripted || run.playback().is_some()),
             run,
+            tape,
+            breakdown: None,
+            wants_save: false,
             viewer,
             who,
             views: Views::default(),
@@ -99,6 +122,10 @@ impl Game {
 
     pub fn run(&self) -> &Run {
         &self.run
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.run.world().ticks()
     }
 
     pub fn cosmos(&self) -> &Arc<Cosmos> {
@@ -170,6 +197,9 @@ impl Game {
             Action::Slower if self.viewer => self.clock.scale_rate(0.5),
             // For a character of one's own, the same key is the pack's.
             Action::Follow if self.viewer && (self.watching || !is_character) => self.follow_next(),
+            Action::TakeOver if self.is_replaying() => {
+                self.tell("The controls are yours when the replay has ended");
+            }
             Action::TakeOver if self.watching => {
                 self.run.take_over();
                 self.watching = false;
@@ -177,7 +207,11 @@ impl Game {
             }
             Action::Restart if self.viewer => {
                 let folder = self.builder.folder.take();
-                *self = Self::new(&self.run.scenario().clone(), true)?;
+                *self = match &self.tape {
+                    Tape::Recording(_) => Self::new(&self.run.scenario().clone(), true)?,
+                    Tape::Playing(replay) => Self::replaying(replay.clone())
+                        .map_err(|fault| InputError::new("the replay", "", fault))?,
+                };
                 self.builder.folder = folder;
             }
             _ => {
@@ -227,8 +261,15 @@ impl Game {
         let due = self.clock.advance(seconds);
         // Keys that are typed into a menu move nobody.
         let untouched = self.builder.has_panel().then(|| devices.untouched());
+        let was_paused = self.clock.paused;
         for done in 0..due {
             self.tick(untouched.as_ref().unwrap_or(devices), due - done);
+            if self.breakdown.is_some() {
+                return;
+            }
+            if self.clock.paused && !was_paused {
+                break;
+            }
         }
         let Views {
             earlier,
@@ -260,6 +301,15 @@ impl Game {
             .filter(|notice| notice.1 > 0.0);
     }
 
+    /// Runs a tick if any order is waiting for one, so that a menu or a save comes after it.
+    pub fn drain(&mut self, devices: &Devices) {
+        let is_waiting =
+            self.builder.orders.len() + self.pack.orders.len() + self.hands.queued.len() > 0;
+        if is_waiting && self.breakdown.is_none() {
+            self.tick(devices, 1);
+        }
+    }
+
     /// Runs one of the `ticks_left` in this frame.
     fn tick(&mut self, devices: &Devices, ticks_left: u32) {
         self.intents.clear();
@@ -279,7 +329,12 @@ impl Game {
             }
         }
         let started = Instant::now();
-        self.run.advance(&self.intents);
+        let intents = std::mem::take(&mut self.intents);
+        self.guard(|run| run.advance(&intents));
+        self.intents = intents;
+        if self.breakdown.is_some() {
+            return;
+        }
         let took_ms = started.elapsed().as_secs_f64() * 1e3;
         let (mean_ms, worst_ms) = self.tick_ms;
         self.tick_ms = (

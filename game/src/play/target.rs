@@ -5,10 +5,11 @@ use farhold_physics::rigid::Motion;
 use farhold_physics::space::CelestialId;
 use farhold_world::sim::{EntityId, Look};
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::{Subject, Vessel};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Target {
     /// A planet or a moon, to land on.
     Body(CelestialId),

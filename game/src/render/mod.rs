@@ -154,6 +154,12 @@ impl Renderer {
         })
     }
 
+    /// Draws another world from now on.
+    pub fn set_cosmos(&mut self, cosmos: Arc<Cosmos>) {
+        self.scenery = scenery(&cosmos, self.budget, &self.workers);
+        self.cosmos = cosmos;
+    }
+
     /// Puts a mesh of any size on the graphics card.
     pub fn upload(&self, data: &MeshData) -> Mesh {
         with_context(|context| Mesh::upload(context, data))

@@ -66,7 +66,8 @@ impl Source {
         &self.name
     }
 
-    pub(crate) fn text(&self) -> &str {
+    /// The text, with plain line ends and spaces.
+    pub fn text(&self) -> &str {
         &self.text
     }
 

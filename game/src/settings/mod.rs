@@ -1,16 +1,19 @@
 //! The player's settings, from `settings.toml` in the data directory. The first run writes that
-//! file with every default as a comment, and nothing writes to it after that.
+//! file with every default as a comment, and after that only a change in the menu writes to it.
+
+mod edit;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use directories::ProjectDirs;
-use farhold_world::input::{InputError, Positive, Source};
+use farhold_world::input::{InputError, NonNegative, Positive, Source};
+use farhold_world::save::{RealDisk, write_whole};
 use serde::Deserialize;
 
 use crate::input::{Action, Bindings, Key, Keyboard};
 use crate::render::Quality;
+pub use edit::Dial;
 
 const TEMPLATE: &str = "# Farhold's settings. Take the # from the start of a line to change it.
 
@@ -18,6 +21,7 @@ const TEMPLATE: &str = "# Farhold's settings. Take the # from the start of a lin
 # field_of_view = 70  # degrees from top to bottom, from 30 to 120
 # mouse_degrees = 0.1  # of turn for each count of the mouse
 # invert_mouse = false
+# autosave_minutes = 3  # of play between autosaves, from 0.1 to 60, or 0 for none by the clock
 # keyboard = \"qwerty\"  # qwerty, azerty or qwertz: keeps the default keys in their places
 
 [keys]
@@ -28,9 +32,11 @@ pub struct Settings {
     pub fov_y_rad: f64,
     /// The turn for one count of the mouse: to the right, and upwards for a move down.
     pub mouse_rad: [f64; 2],
+    /// The play between autosaves, or 0 for none by the clock.
+    pub autosave_s: f64,
     pub bindings: Bindings,
     /// The file that these came from, or would.
-    pub path: Option<PathBuf>,
+    pub path: PathBuf,
 }
 
 #[derive(Default, Deserialize)]
@@ -40,31 +46,28 @@ struct File {
     field_of_view: Option<Positive>,
     mouse_degrees: Option<Positive>,
     invert_mouse: bool,
+    autosave_minutes: Option<NonNegative>,
     keyboard: Keyboard,
     keys: BTreeMap<Action, Key>,
 }
 
 impl Settings {
-    /// Reads the settings in `data_dir`, or else in the user's own data folder.
-    pub fn load(data_dir: Option<&Path>) -> Result<Self, InputError> {
-        let usual = ProjectDirs::from("", "", "Farhold");
-        let folder = data_dir.or(usual.as_ref().map(ProjectDirs::data_dir));
-        let path = folder.map(|folder| folder.join("settings.toml"));
-        let source = match folder.zip(path.as_deref()) {
-            Some((_, path)) if path.exists() => Source::read(path)?,
-            Some((folder, path)) => {
-                // A folder that cannot be written is no reason not to play.
-                if let Err(error) = fs::create_dir_all(folder.join("blueprints"))
-                    .and_then(|()| fs::write(path, template()))
-                {
-                    eprintln!(
-                        "farhold: {}: cannot be written, so the defaults apply: {error}",
-                        path.display()
-                    );
-                }
-                Source::new("settings.toml", "")
+    /// Reads the settings in the data directory.
+    pub fn load(folder: &Path) -> Result<Self, InputError> {
+        let path = folder.join("settings.toml");
+        let source = if path.exists() {
+            Source::read(&path)?
+        } else {
+            // A folder that cannot be written is no reason not to play.
+            if let Err(error) = fs::create_dir_all(folder.join("blueprints"))
+                .and_then(|()| write_whole(&RealDisk, &path, template().as_bytes()))
+            {
+                eprintln!(
+                    "farhold: {}: cannot be written, so the defaults apply: {error}",
+                    path.display()
+                );
             }
-            None => Source::new("settings.toml", ""),
+            Source::new("settings.toml", "")
         };
         Ok(Self {
             path,
@@ -72,6 +75,11 @@ impl Settings {
         })
     }
 
+    pub fn inverts_mouse(&self) -> bool {
+        self.mouse_rad[1] > 0.0
+    }
+
+    /// The one validator, for the file at the start and for each change to it.
     pub fn parse(source: &Source) -> Result<Self, InputError> {
         let file: File = source.toml()?;
         let fov_deg = file.field_of_view.map_or(70.0, |fov| fov.0);
@@ -80,6 +88,11 @@ impl Settings {
                 "field_of_view",
                 format!("is {fov_deg}, must be from 30 to 120"),
             ));
+        }
+        let minutes = file.autosave_minutes.map_or(3.0, |minutes| minutes.0);
+        if minutes != 0.0 && !(0.1..=60.0).contains(&minutes) {
+            let cause = format!("is {minutes}, must be from 0.1 to 60, or 0");
+            return Err(source.refuse("autosave_minutes", cause));
         }
         let count_rad = file
             .mouse_degrees
@@ -96,10 +109,11 @@ impl Settings {
                     -count_rad
                 },
             ],
+            autosave_s: minutes * 60.0,
             bindings: Bindings::new(file.keyboard, &file.keys).map_err(|(action, cause)| {
                 source.refuse(format!("keys.{}", action.name()), cause)
             })?,
-            path: None,
+            path: source.name().into(),
         })
     }
 }
@@ -126,8 +140,8 @@ mod tests {
         let [written, usual] = [uncommented.join("\n"), String::new()]
             .map(|text| Settings::parse(&Source::new("settings.toml", &text)).unwrap());
         assert_eq!(
-            (written.fov_y_rad, written.mouse_rad),
-            (usual.fov_y_rad, usual.mouse_rad)
+            (written.fov_y_rad, written.mouse_rad, written.autosave_s),
+            (usual.fov_y_rad, usual.mouse_rad, usual.autosave_s)
         );
         assert!(written.quality == usual.quality && written.bindings == usual.bindings);
     }

@@ -1,0 +1,4 @@
+//! Saves and replays.
+
+mod files;
+mod store;
