@@ -1,9 +1,6 @@
 use farhold_physics::TICK_S;
 use farhold_physics::rigid::Motion;
-use farhold_physics::space::{CelestialId, Frame, UniversePoint};
 use farhold_world::sim::{Event, Form, JointKind, Kind, Look, Order, Place, Session, View};
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg64;
 
 use super::stage::*;
 
@@ -103,16 +100,7 @@ fn live_region_is_found_by_handle() {
     assert_eq!(world.seat_of(ada), Some((tug, 0)));
     assert_eq!(region(&world, ada), home);
 
-    let mut rng = Pcg64::seed_from_u64(1);
-    for _ in 0..10_000 {
-        let mut vector = |size: f64| v(0.0, 0.0, 0.0).map(|_| rng.random_range(-size..size));
-        let origin = UniversePoint::new(vector(6e12)) + vector(1.0);
-        let frame = Frame::orbit(CelestialId::ROOT, origin, vector(5e4));
-        let config = bincode::config::standard();
-        let bytes = bincode::serde::encode_to_vec(frame, config).unwrap();
-        let (back, _): (Frame, _) = bincode::serde::decode_from_slice(&bytes, config).unwrap();
-        assert_eq!(back, frame);
-    }
+    crate::saves::state::assert_far_origins_survive();
 }
 
 #[test]

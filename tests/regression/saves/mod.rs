@@ -1,4 +1,7 @@
 //! Saves and replays.
 
 mod files;
+mod forgery;
+mod ground;
+pub mod state;
 mod store;

@@ -154,20 +154,24 @@ fn destroyed_seat_releases_occupant() {
     let cell = grid_of(&world, ship).cell_of(&seat.eye_m);
     let full = burn(ada, -Vector3::z());
     world.tick(&[full.clone(), order(ship, Order::Destroy(cell))]);
-    assert_eq!(world.seat_of(ada), None);
-    assert!((motion(&world, ada).velocity_mps - v(0.0, 0.0, -100.0)).norm() < 0.01);
-    for _ in 0..30 {
-        world.tick(std::slice::from_ref(&full));
-        let refused = |it: &Event| matches!(it, Event::Refused { why, .. } if why.contains("seat"));
-        assert!(world.events().iter().any(refused));
+    let [exact, rebuilt] = crate::saves::state::reloaded(&world);
+    for mut world in [world, exact, rebuilt] {
+        assert_eq!(world.seat_of(ada), None);
+        assert!((motion(&world, ada).velocity_mps - v(0.0, 0.0, -100.0)).norm() < 0.01);
+        for _ in 0..30 {
+            world.tick(std::slice::from_ref(&full));
+            let refused =
+                |it: &Event| matches!(it, Event::Refused { why, .. } if why.contains("seat"));
+            assert!(world.events().iter().any(refused));
+        }
+        assert!((motion(&world, ship).velocity_mps - v(0.0, 0.0, -100.0)).norm() < 0.01);
+        assert!(!world.hull(ship).unwrap().has_helm());
+        // The view is a walker's again, and turns right round.
+        let turn = farhold_physics::character::Input {
+            turn_rad: 3.0,
+            ..Default::default()
+        };
+        world.tick(&[order(ada, Order::Walk(turn))]);
+        assert!((motion(&world, ada).rotation.angle() - 3.0).abs() < 1e-6);
     }
-    assert!((motion(&world, ship).velocity_mps - v(0.0, 0.0, -100.0)).norm() < 0.01);
-    assert!(!world.hull(ship).unwrap().has_helm());
-    // The view is a walker's again, and turns right round.
-    let turn = farhold_physics::character::Input {
-        turn_rad: 3.0,
-        ..Default::default()
-    };
-    world.tick(&[order(ada, Order::Walk(turn))]);
-    assert!((motion(&world, ada).rotation.angle() - 3.0).abs() < 1e-6);
 }

@@ -217,6 +217,14 @@ impl Run {
         }
     }
 
+    /// Drops what is recorded so far, after a change to the world that no intent made.
+    pub(crate) fn restart_recording(&self) {
+        if let Tape::Recording(recorder) = &self.tape {
+            let (fresh, mut reels) = (Reel::from(self), recorder.reels());
+            (reels.earlier, reels.current) = (None, fresh);
+        }
+    }
+
     /// Starts a new reel if the present one is full.
     pub(crate) fn change_reel(&self) {
         let Tape::Recording(recorder) = &self.tape else {

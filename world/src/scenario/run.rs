@@ -46,7 +46,7 @@ impl fmt::Display for Notice {
 #[derive(Clone)]
 pub struct Run {
     pub(super) scenario: Scenario,
-    pub(super) world: World,
+    pub(crate) world: World,
     pub(super) progress: Progress,
     pub(super) checks: Vec<Check>,
     pub(crate) tape: Tape,
@@ -195,6 +195,7 @@ impl Run {
     /// Plays on with other tables, as [`World::set_content`] does.
     pub fn set_content(&mut self, content: Content) {
         self.world.set_content(content);
+        self.restart_recording();
     }
 
     /// The thing called `name`.

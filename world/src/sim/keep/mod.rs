@@ -7,6 +7,8 @@ mod body;
 mod character;
 mod hash;
 mod ship;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
