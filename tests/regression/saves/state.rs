@@ -194,6 +194,8 @@ fn owned_part_goes_on_much_as_the_unsaved_game_does() {
                 );
                 assert_eq!(was.dead_thrusters(id), is.dead_thrusters(id), "{place}");
                 assert!(was.is_building() || was.hull(id) == is.hull(id), "{place}");
+                let [grounded, still] = [was, is].map(|it| it.sample(id).unwrap().grounded);
+                assert!(was.warp() > 1 || grounded == still, "{place}");
                 let burnt_kg = was.fuel_kg(id).unwrap_or(0.0) - is.fuel_kg(id).unwrap_or(0.0);
                 assert!(burnt_kg.abs() < 0.5, "{place}: {burnt_kg} kg");
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use farhold_physics::flight::{Controls, FlightComputer, Report};
 use farhold_physics::rigid::Body;
-use farhold_physics::thrust::{Allocator, Firing};
+use farhold_physics::thrust::{Allocator, Firing, Rig};
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
@@ -71,16 +71,22 @@ impl Task for EnvelopeTask {
     type Output = Allocator;
 
     fn run(&self) -> Allocator {
-        let mut rig = self.hull.rig.clone();
+        let mut rig = boosted(&self.hull.rig, self.boost);
         rig.centre_of_mass_m = self.centre_m;
         for wheel in &mut rig.wheels {
             wheel.max_torque_nm *= self.torque_share;
         }
-        for thruster in &mut rig.thrusters {
-            thruster.max_force_n *= self.boost;
-        }
         Allocator::new(&rig, &self.dead)
     }
+}
+
+/// `rig` with each thruster's force multiplied by research.
+pub fn boosted(rig: &Rig, boost: f64) -> Rig {
+    let mut rig = rig.clone();
+    for thruster in &mut rig.thrusters {
+        thruster.max_force_n *= boost;
+    }
+    rig
 }
 
 impl Ship {

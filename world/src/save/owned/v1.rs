@@ -314,6 +314,9 @@ pub struct Devices {
     pub doors: Vec<(Cell, Door)>,
     pub gear: Vec<(Cell, Option<Grip>)>,
     pub clamps: Vec<(Cell, Clamp)>,
+    /// The bodies that its gear, clamps and tyres have made a joint with.
+    pub joined: Vec<Id>,
+    pub wheels: Vec<(Cell, Wheel)>,
     /// What its braked tyres have hold of.
     pub tyres: Option<Grip>,
     pub containers: Vec<(Cell, Container)>,
@@ -324,6 +327,15 @@ pub struct Door {
     pub open: bool,
     pub travel: f64,
     pub solid: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Wheel {
+    pub rise_m: f64,
+    pub steer_rad: f64,
+    pub roll_rad: f64,
+    pub roll_radps: f64,
+    pub touching: bool,
 }
 
 #[derive(Serialize, Deserialize)]

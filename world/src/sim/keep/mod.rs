@@ -104,7 +104,7 @@ impl World {
         world.stage.ticks = game.ticks;
         world.restore_progress(&game.progress)?;
         world.restore_names(game)?;
-        let slipway = Slipway::new(&game.hulls)?;
+        let slipway = Slipway::new(&game.hulls, &world.stage)?;
         for scenery in &game.scenery {
             let placed = world.restore_scenery(scenery);
             placed.map_err(|cause| format!("{}: {cause}", game.called(scenery.id)))?;

@@ -11,12 +11,13 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::body::check_size;
+use crate::content::Figure;
 use crate::cosmos::Cosmos;
 use crate::grid::Hull;
 use crate::save::owned::{self, within};
 use crate::sim::assembly::sound;
 use crate::sim::region::Role;
-use crate::sim::ship::Ship;
+use crate::sim::ship::{Ship, boosted};
 use crate::sim::world::Stage;
 use crate::sim::yard::Fabric;
 use crate::sim::{EntityId, Mooring};
@@ -97,12 +98,12 @@ impl Ship {
 }
 
 impl Slipway {
-    pub fn new(saved: &[owned::Hull]) -> Result<Self, String> {
+    pub fn new(saved: &[owned::Hull], stage: &Stage) -> Result<Self, String> {
         let design = |saved: &owned::Hull| {
             let hull = Hull::restore(saved)?;
             sound(hull.dry).map_err(|error| error.to_string())?;
             let shape = hull.collider(&[]).map_err(|error| error.to_string())?;
-            let allocator = Allocator::new(&hull.rig, &[]);
+            let allocator = Allocator::new(&boosted(&hull.rig, stage.figure(Figure::Thrust)), &[]);
             Ok((Arc::new(hull), shape, allocator))
         };
         let designs: Vec<Result<_, String>> = saved.par_iter().map(design).collect();
@@ -130,6 +131,7 @@ impl Slipway {
             vec![false; count],
         );
         (ship.target, ship.report.idle) = (saved.helm.target.map(EntityId), saved.helm.idle);
+        ship.boost = stage.figure(Figure::Thrust);
         // A later release's tanks may be smaller.
         ship.fuel_kg = saved.fuel_kg.clamp(0.0, hull.fuel_capacity_kg().max(0.0));
         for &(cell, harm) in &saved.harm {
@@ -141,7 +143,7 @@ impl Slipway {
             let listed = saved.dead_thrusters.binary_search(&(thruster as u32));
             ship.set_dead(thruster, listed.is_ok());
         }
-        ship.restore_devices(&saved.devices, stage)?;
+        ship.restore_devices(id, &saved.devices, stage)?;
         let shape = match &ship.systems.open_doors(hull)[..] {
             [] => shape.clone(),
             open => hull.collider(open).map_err(|error| error.to_string())?,

@@ -3,7 +3,7 @@
 use super::doors::{self, Doors};
 use super::locks::{Clamp, Grip, Locks};
 use super::stowage::{Bay, Crate};
-use super::{Systems, power};
+use super::{Systems, power, wheels};
 use crate::content::Content;
 use crate::grid::Hull;
 use crate::grid::fittings::{Fitted, place_of};
@@ -27,7 +27,7 @@ impl Systems {
                 Locks {
                     gear,
                     clamps,
-                    joints: _,
+                    joints,
                     changed: _,
                 },
             plant: _,
@@ -62,6 +62,8 @@ impl Systems {
                     shy,
                 }
             }),
+            joined: joints.iter().map(|ids| ids[1]).collect(),
+            wheels: by_cell(&fittings.tyres, &wheels.each, wheels::State::describe),
             tyres: wheels.rest.map(Grip::describe),
             containers: by_cell(&fittings.containers, &stowage.each, Bay::describe),
         }
@@ -72,6 +74,7 @@ impl Ship {
     /// Sets the devices of a new ship that already has its harm and its fuel.
     pub(in crate::sim) fn restore_devices(
         &mut self,
+        id: EntityId,
         saved: &owned::Devices,
         stage: &Stage,
     ) -> Result<(), String> {
@@ -113,7 +116,16 @@ impl Ship {
                 })
             },
         )?;
+        own.locks.joints = saved.joined.iter().map(|&other| [id.0, other]).collect();
         own.locks.changed = true;
+        fill(
+            hull,
+            &fittings.tyres,
+            &mut own.wheels.each,
+            &saved.wheels,
+            wheels::State::restore,
+        )?;
+        own.wheels.note_touch();
         let has_tyres = !fittings.tyres.is_empty();
         own.wheels.rest = saved
             .tyres
@@ -164,6 +176,42 @@ fn fill<T, Live, Saved>(
         states[at.ok_or_else(|| format!("the device at {cell:?} is missing"))?] = restore(state)?;
     }
     Ok(())
+}
+
+impl wheels::State {
+    fn describe(&self) -> owned::Wheel {
+        let Self {
+            rise_m,
+            steer_rad,
+            roll_rad,
+            roll_radps,
+            touching,
+        } = *self;
+        owned::Wheel {
+            rise_m,
+            steer_rad,
+            roll_rad,
+            roll_radps,
+            touching,
+        }
+    }
+
+    fn restore(saved: &owned::Wheel) -> Result<Self, String> {
+        let owned::Wheel {
+            rise_m,
+            steer_rad,
+            roll_rad,
+            roll_radps,
+            touching,
+        } = *saved;
+        Ok(Self {
+            rise_m,
+            steer_rad,
+            roll_rad,
+            roll_radps,
+            touching,
+        })
+    }
 }
 
 impl Grip {

@@ -61,7 +61,7 @@ pub struct State {
     pub steer_rad: f64,
     pub roll_rad: f64,
     pub touching: bool,
-    roll_radps: f64,
+    pub(super) roll_radps: f64,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -112,6 +112,13 @@ impl Wheels {
         );
         if !self.each.is_empty() {
             (self.steering, self.down_ticks) = (old.steering, old.down_ticks);
+        }
+    }
+
+    /// Counts as down if any tyre touches.
+    pub fn note_touch(&mut self) {
+        if self.each.iter().any(|state| state.touching) {
+            self.down_ticks = JUMP_TICKS;
         }
     }
 
