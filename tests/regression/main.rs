@@ -6,6 +6,7 @@ mod grid;
 mod regions;
 mod saves;
 mod scenarios;
+mod stores;
 mod systems;
 mod terrain;
 mod thrust;

@@ -1,6 +1,7 @@
 //! Farhold's command line.
 
 mod blueprint;
+mod content;
 mod sim;
 mod text;
 mod thrust;
@@ -38,6 +39,8 @@ enum Command {
     Thrust(thrust::Command),
     /// Describes a blueprint of ours or of Space Engineers, and converts it to our format
     Blueprint(blueprint::Options),
+    /// Checks a folder of mods, and lists where each item comes from
+    Content(content::Options),
 }
 
 fn main() -> ExitCode {
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
         Command::Sim(command) => command.run(),
         Command::Thrust(command) => command.run(),
         Command::Blueprint(options) => options.run(),
+        Command::Content(options) => options.run(),
     };
     match outcome {
         Ok(true) => ExitCode::SUCCESS,

@@ -123,7 +123,8 @@ impl Home {
     }
 
     pub fn new_game(&self, seed: Option<u64>, creative: bool) -> Result<Game, Failure> {
-        self.begin(Scenario::builtin("start")?, seed, creative, false)
+        let name = if creative { "creative" } else { "start" };
+        self.begin(Scenario::builtin(name)?, seed, creative, false)
     }
 
     fn begin(

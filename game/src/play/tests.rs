@@ -75,7 +75,7 @@ pub const DECK: &str = "[[box]]\ncentre = [0, -0.5, 0]\nsize = [40, 1, 40]\n[[ch
 
 #[test]
 fn newcomer_reaches_the_moon_with_the_keys_that_are_offered() {
-    let mut player = Player::new(&Scenario::builtin("start").unwrap(), false);
+    let mut player = Player::new(&Scenario::builtin("creative").unwrap(), false);
     player.hold(KeyCode::W);
     player.until(600, |subject| subject.boardable().is_some());
     player.devices.release_all();

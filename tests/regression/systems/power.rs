@@ -185,6 +185,7 @@ fn reaction_wheels_need_power() {
 fn thrusters_wait_for_a_tank_and_then_fire() {
     let (mut world, id) =
         adrift("{ kind = 'helm', at = [0, 0, 0] }, { kind = 'thruster', at = [0, 0, 3] }");
+    world.set_costs(false);
     let ada = set(&mut world, person(), v(8.0, 0.0, 0.0));
     world.tick(&[burn(id, v(0.0, 0.0, -1.0))]);
     run(&mut world, 30);

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::cue::{self, Cue};
 use super::file::{At, Audience, ModeName};
-use super::probe;
 use super::values::Mark;
+use super::{outfit, probe};
 use crate::sim::{Build, EntityId, Order, Switch, World};
 
 /// How near `walk_to` goes: within reach of a thing, and onto a point.
@@ -87,6 +87,10 @@ impl Actor {
             if let Some((ship, cell)) = cue.at.on.as_ref().zip(cue.at.operate) {
                 send(Order::Operate(setting.ids[ship], cell.0));
             }
+            let on = cue.at.on.as_ref().map(|name| setting.ids[name]);
+            outfit::handlings(&cue.at, on)
+                .map(Order::Handle)
+                .for_each(&mut *send);
             if let Some(ship) = &cue.at.board {
                 send(Order::Board(setting.ids[ship]));
             }

@@ -48,6 +48,7 @@ impl Check {
     ) -> Result<Self, InputError> {
         let role = names.thing(table, "who", &raw.who)?;
         if (raw.value.is_a_ships() && !matches!(role, Role::Ship { .. }))
+            || (raw.value == Value::Cargo && !matches!(role, Role::Ship { .. } | Role::Character))
             || (raw.value == Value::Seated && role != Role::Character)
         {
             let cause = format!("`{}` is {role}, which has no `{}`", raw.who, raw.value);

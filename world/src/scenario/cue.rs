@@ -8,7 +8,7 @@ use farhold_physics::rigid::Motion;
 use super::file::{At, Audience, ModeName};
 use super::names::{Names, Role};
 use super::values::Mark;
-use super::{Table, clock};
+use super::{Table, clock, outfit};
 use crate::cosmos::Cosmos;
 use crate::grid::Edit;
 use crate::input::{InputError, unknown_name};
@@ -38,6 +38,7 @@ impl Cue {
         let role = names.thing(table, "who", &at.who)?;
         check_audience(&at, role, table)?;
         check_names(&at, table, names)?;
+        outfit::check_order(&at, table)?;
         let thrusters = [
             ("lose_thruster", at.lose_thruster),
             ("restore_thruster", at.restore_thruster),
@@ -89,7 +90,11 @@ fn edit(at: &At, table: &Table, names: &Names) -> Result<Option<Arc<Edit>>, Inpu
         cell_of("found", name)?;
     }
     let edits = at.place.is_some() || at.remove.is_some();
-    let needs_ship = edits || at.repair.is_some() || at.moor.is_some() || at.operate.is_some();
+    let needs_ship = edits
+        || at.repair.is_some()
+        || at.moor.is_some()
+        || at.operate.is_some()
+        || at.holder.is_some();
     let cell_m = match (&at.on, needs_ship) {
         (Some(name), true) => cell_of("on", name)?,
         (None, false) => return Ok(None),
@@ -97,7 +102,7 @@ fn edit(at: &At, table: &Table, names: &Names) -> Result<Option<Arc<Edit>>, Inpu
         (Some(_), false) => {
             return Err(table.refuse(
                 "on",
-                "needs a `place`, `remove`, `repair`, `moor` or `operate`",
+                "needs a `place`, `remove`, `repair`, `moor`, `operate` or `holder`",
             ));
         }
     };

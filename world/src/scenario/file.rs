@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::Value;
 use super::values::{Cell, Mark, Position, Short, Spin, Velocity, Whole, Within};
+use crate::content::{Inventory, Key};
 use crate::grid::Stroke;
 use crate::input::{Direction, Finite, NonNegative, Positive, Triple};
 use crate::sim::Mooring;
@@ -21,6 +22,8 @@ pub struct File {
     pub seconds: Positive,
     #[serde(default)]
     pub watch: bool,
+    #[serde(default)]
+    pub research: Vec<Key>,
     #[serde(default)]
     pub site: Site,
     #[serde(default, rename = "box")]
@@ -130,6 +133,8 @@ pub struct Character {
     #[serde(default)]
     pub heading: Finite,
     pub seat: Option<String>,
+    #[serde(default)]
+    pub holds: Inventory,
     pub aboard: Option<String>,
     #[serde(default)]
     pub on_ground: bool,
@@ -156,6 +161,12 @@ pub struct Ship {
     pub turn: Option<Turn>,
     pub assist: Option<bool>,
     pub mode: Option<ModeName>,
+    pub fuel: Option<NonNegative>,
+    pub charge: Option<Within<0, 1>>,
+    #[serde(default)]
+    pub broken: Vec<Cell>,
+    #[serde(default)]
+    pub holds: Inventory,
     pub aboard: Option<String>,
     #[serde(default)]
     pub on_ground: bool,
@@ -268,6 +279,13 @@ orders! {
         undo: bool,
         redo: bool,
         operate: Cell,
+        holder: Cell,
+        store: Inventory,
+        take: Inventory,
+        drop: Inventory,
+        consume: Key,
+        make: Inventory,
+        study: Key,
     }
     Ship {
         fly: Velocity,

@@ -9,9 +9,13 @@ use serde::Deserialize;
 use super::Scenario;
 use crate::input::{InputError, Source, unknown_name};
 
-/// The new game, and then the demos.
-const BUILT_IN: [(&str, &str); 4] = [
+/// The new games, and then the demos.
+const BUILT_IN: [(&str, &str); 5] = [
     ("start", include_str!("../../content/scenarios/start.toml")),
+    (
+        "creative",
+        include_str!("../../content/scenarios/creative.toml"),
+    ),
     (
         "freighter",
         include_str!("../../content/scenarios/freighter.toml"),
@@ -30,7 +34,7 @@ const BUILT_IN: [(&str, &str); 4] = [
 const ENTRIES_MAX: usize = 100_000;
 
 impl Scenario {
-    /// The built-in scenario called `name`. A new game is `start`.
+    /// The built-in scenario called `name`. A new game is `start`, or `creative`.
     pub fn builtin(name: &str) -> Result<Self, InputError> {
         let Some((_, text)) = BUILT_IN.iter().find(|(known, _)| *known == name) else {
             let nearest = unknown_name("built-in scenario", name, Self::builtins());

@@ -25,6 +25,7 @@ mod file;
 mod hulls;
 mod library;
 mod names;
+mod outfit;
 mod probe;
 mod resume;
 mod run;

@@ -64,7 +64,7 @@ pub enum Value {
     Docked,
     /// Its wheels that are on the ground.
     Wheels,
-    /// The mass in its containers.
+    /// The mass in its containers, or in its pack.
     Cargo,
     /// The id of its region.
     Region,
@@ -108,7 +108,6 @@ impl Value {
                 | Self::Locked
                 | Self::Docked
                 | Self::Wheels
-                | Self::Cargo
         )
     }
 }
@@ -225,11 +224,10 @@ pub(super) fn read(world: &World, who: EntityId, value: Value, from: Origin) -> 
             .iter()
             .filter(|it| it.touching)
             .count() as f64,
-        Value::Cargo => world
-            .systems(who)?
-            .cargo
-            .iter()
-            .fold(0.0, |kg, it| kg + it.kg),
+        Value::Cargo => match world.pack(who) {
+            Some(pack) => pack.kg(),
+            None => (world.systems(who)?.cargo.iter()).fold(0.0, |kg, it| kg + it.kg),
+        },
         Value::Region => f64::from(sample.region),
         Value::Tick => world.ticks() as f64,
         Value::Time => clock::seconds(world.ticks()),

@@ -10,8 +10,10 @@ use nalgebra::{UnitQuaternion, Vector3};
 use super::file::{self, File, JointName, ModeName, Turn};
 use super::hulls::Hulls;
 use super::names::{Names, Role};
+use super::outfit::{self, Outfit};
 use super::values::{Spin, Velocity};
 use super::{Table, probe, site};
+use crate::content::Key;
 use crate::input::{InputError, Source};
 use crate::sim::{EntityId, Form, JointKind, Keel, Kind, Mesh, Mooring, Place, Spawn, World};
 
@@ -27,6 +29,7 @@ const MASS_KG: std::ops::RangeInclusive<f64> = 1e-3..=1e12;
 #[derive(Default)]
 pub struct Stage {
     pub things: Vec<Thing>,
+    research: Vec<Key>,
     joints: Vec<(String, [String; 2], Vector3<f64>, JointKind)>,
 }
 
@@ -42,6 +45,7 @@ pub struct Thing {
     mooring: Mooring,
     /// Whether it waits for an order to found it.
     pub unfounded: bool,
+    outfit: Outfit,
 }
 
 /// What a thing's motion is measured from.
@@ -66,6 +70,10 @@ impl Stage {
         let moved = moved.filter(|at| at.velocity.is_some() || at.spin.is_some());
         let moved: BTreeSet<&str> = moved.map(|at| at.who.as_str()).collect();
         let (mut stage, mut hulls) = (Self::default(), Hulls::default());
+        for (table, name) in Table::each(source, "research", &file.research) {
+            outfit::check_research(*name, "", &table)?;
+            stage.research.push(*name);
+        }
         for (table, raw) in Table::each(source, "ship", &file.ship) {
             let mut thing = ship(raw, &table, &mut hulls)?;
             thing.unfounded = file
@@ -155,6 +163,7 @@ impl Stage {
         source: &Source,
         ids: &mut BTreeMap<String, EntityId>,
     ) -> Result<(), InputError> {
+        self.research.iter().for_each(|name| world.learn(*name));
         for thing in self.things.iter().filter(|thing| !thing.unfounded) {
             let place = match &thing.footing {
                 Footing::Aboard(ship) => {
@@ -171,6 +180,8 @@ impl Stage {
             let id = world
                 .spawn(spawn)
                 .map_err(|cause| source.refuse(&thing.key, cause))?;
+            let misfit = |(key, cause)| source.refuse(format!("{}.{key}", thing.key), cause);
+            thing.outfit.fit(world, id).map_err(misfit)?;
             if thing.mooring != Mooring::Free {
                 let moored = world.moor(id, thing.mooring);
                 moored.map_err(|cause| source.refuse(format!("{}.moor", thing.key), cause))?;
@@ -289,6 +300,7 @@ fn ship(raw: &file::Ship, table: &Table, hulls: &mut Hulls) -> Result<Thing, Inp
         mode: Some(mode),
         mooring: raw.moor,
         unfounded: false,
+        outfit: Outfit::of_ship(raw, table)?,
     })
 }
 
@@ -310,6 +322,7 @@ fn character(raw: &file::Character, table: &Table) -> Result<Thing, InputError> 
         mode: None,
         mooring: Mooring::Free,
         unfounded: false,
+        outfit: Outfit::holding(&raw.holds, table)?,
     })
 }
 
@@ -376,6 +389,7 @@ fn prop(
         mode: None,
         mooring: Mooring::Free,
         unfounded: false,
+        outfit: Outfit::default(),
     })
 }
 
@@ -424,5 +438,6 @@ fn mesh(raw: &file::Mesh, table: &Table) -> Result<Thing, InputError> {
         mode: None,
         mooring: Mooring::Free,
         unfounded: false,
+        outfit: Outfit::default(),
     })
 }

@@ -171,7 +171,7 @@ impl World {
             if let DrifterKind::Derelict { blueprint } = &drifter.kind
                 && let Some(goods) = self.stage.content.salvage(blueprint).cloned()
             {
-                self.give(id, &goods);
+                self.stock(id, &goods);
             }
         }
         Ok(())

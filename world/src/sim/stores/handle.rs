@@ -88,32 +88,30 @@ impl World {
         Ok(())
     }
 
-    /// Makes `goods` for a character's pack or a ship's containers, and tells of them. What does not
-    /// fit is put down beside it. Nothing is made for anything else.
-    pub fn give(&mut self, who: EntityId, goods: &Inventory) {
-        let Some(index) = self.wake_home(who) else {
-            return;
+    /// Makes `goods` for a character's pack or a ship's containers, and gives those that do not fit.
+    pub fn stock(&mut self, id: EntityId, goods: &Inventory) -> Inventory {
+        let index = (!goods.is_empty()).then(|| self.wake_home(id)).flatten();
+        let left = |stack: Stack| {
+            let (region, stage) = (index.map(|at| &mut self.regions.live[at]), &self.stage);
+            let stored = region.map_or(0, |region| match region.ship_mut(id) {
+                Some((ship, body)) => ship.stow(body, stack, &stage.content),
+                None => region.deposit(Spot::Pack(id), stack, stage),
+            });
+            Stack {
+                count: stack.count - stored,
+                ..stack
+            }
         };
-        let (region, stage) = (&mut self.regions.live[index], &self.stage);
-        let mut rest = goods.clone();
-        if let Some((ship, body)) = region.ship_mut(who) {
-            for stack in goods.iter() {
-                let count = ship.stow(body, stack, &stage.content);
-                rest.take(Stack { count, ..stack });
-            }
-            let mut beside = *body.motion();
-            beside.position_m += beside.rotation * nalgebra::Vector3::y() * (body.radius_m() + 1.0);
-            self.drop_pile(index, beside, rest, None);
-        } else if region.character(who).is_some() {
-            for stack in goods.iter() {
-                let count = region.deposit(Spot::Pack(who), stack, stage);
-                rest.take(Stack { count, ..stack });
-                let stack = Stack { count, ..stack };
-                self.events
-                    .extend((count > 0).then_some(Event::Gained { who, stack }));
-            }
-            self.drop_before(who, rest);
-        }
+        goods.iter().map(left).collect()
+    }
+
+    /// Makes `goods` for a character, and tells of them. What its pack cannot take is put down.
+    pub fn give(&mut self, who: EntityId, goods: &Inventory) {
+        let rest = self.stock(who, goods);
+        let gained = goods.less(&rest);
+        self.events
+            .extend(gained.iter().map(|stack| Event::Gained { who, stack }));
+        self.drop_before(who, rest);
     }
 }
 

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::Systems;
 use crate::sim::region::{Region, Thing};
 use crate::sim::ship::Ship;
-use crate::sim::warp;
 use crate::sim::world::Stage;
+use crate::sim::{EntityId, World, warp};
 
 pub const SETTLE_TICKS: u64 = 30;
 /// The longest step, which is under 1% of a low orbit.
@@ -121,6 +121,15 @@ impl Systems {
         ];
         power.shed = std::array::from_fn(|load| power.barred[load] && short[load]);
         power.supply_w = supply_w;
+    }
+}
+
+impl World {
+    /// Sets how full the batteries are of a ship that is being set out.
+    pub(crate) fn set_charge(&mut self, id: EntityId, share: f64) {
+        self.with_ship(id, |ship, _| {
+            ship.systems.power.charge_j = share * ship.systems.plant.battery_j;
+        });
     }
 }
 

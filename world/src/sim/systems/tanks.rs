@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::grid::Hull;
 use crate::sim::ship::Ship;
 use crate::sim::world::Stage;
+use crate::sim::{EntityId, World};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tanks {
@@ -64,6 +65,22 @@ impl Tanks {
             self.sealed_kg *= broken_kg / self.broken_kg;
         }
         self.broken_kg = broken_kg;
+    }
+}
+
+impl World {
+    /// Sets the fuel of a ship that is being set out.
+    pub(crate) fn set_fuel(&mut self, id: EntityId, kg: f64) -> Result<(), String> {
+        let most_kg = self.hull(id).map_or(0.0, |hull| hull.fuel_capacity_kg());
+        if kg > most_kg {
+            return Err(format!("is {kg}, and its tanks hold {most_kg} kg"));
+        }
+        self.with_ship(id, |ship, body| {
+            // The thing stays where it was put, by its origin.
+            ship.fuel_kg = kg;
+            ship.reweigh(body);
+        });
+        Ok(())
     }
 }
 

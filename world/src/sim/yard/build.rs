@@ -120,7 +120,11 @@ impl World {
         Ok(())
     }
 
-    fn with_ship(&mut self, id: EntityId, change: impl FnOnce(&mut Ship, &mut Body)) {
+    pub(in crate::sim) fn with_ship(
+        &mut self,
+        id: EntityId,
+        change: impl FnOnce(&mut Ship, &mut Body),
+    ) {
         let region = self.wake_home(id).map(|at| &mut self.regions.live[at]);
         if let Some((ship, body)) = region.and_then(|region| region.ship_mut(id)) {
             change(ship, body);

@@ -16,7 +16,7 @@ use crate::grid::{Block, Blueprint, Cells};
 use crate::sim::region::Region;
 use crate::sim::ship::Ship;
 use crate::sim::world::Stage;
-use crate::sim::{EntityId, Event};
+use crate::sim::{EntityId, Event, World};
 
 /// A blow harms only by the energy that it has beyond this speed, that of a 1.8 m drop on the planet.
 const HARMLESS_MPS: f64 = 6.0;
@@ -120,6 +120,20 @@ impl Ship {
             let joined = joined.filter_map(|cell| blueprint.number_at(cell));
             front.extend(joined.filter(|&next| met.insert(next)).map(queued));
         }
+    }
+}
+
+impl World {
+    /// Harms a block of a ship that is being set out, short of destroying it.
+    pub(crate) fn set_harm(
+        &mut self,
+        id: EntityId,
+        cell: [i32; 3],
+        harm: f32,
+    ) -> Result<(), String> {
+        let block = super::build::block_at(self.ship(id).ok_or("only a ship has blocks")?, cell)?;
+        self.with_ship(id, |ship, _| ship.set_harm(&block, harm));
+        Ok(())
     }
 }
 
