@@ -2,6 +2,7 @@
 
 mod character;
 mod flight;
+mod gather;
 mod grid;
 mod regions;
 mod saves;

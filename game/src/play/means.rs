@@ -1,6 +1,6 @@
 //! What the player has to spend and what they know, and how to say where the rest is to be had.
 
-use farhold_world::content::{Content, Deposit, Inventory, Key, Knowledge, Research, Station};
+use farhold_world::content::{Content, DepositKind, Inventory, Key, Knowledge, Research, Station};
 use farhold_world::grid::{Block, Kind};
 use farhold_world::sim::View;
 
@@ -75,12 +75,8 @@ impl Means {
     }
 }
 
-fn gathered(deposit: &Deposit) -> String {
-    let place = |body: &Key| match body.as_str() {
-        "asteroid" => "asteroids".to_owned(),
-        name => format!("the {name}"),
-    };
-    let places = either(deposit.on.iter().map(place).collect());
+fn gathered(deposit: &DepositKind) -> String {
+    let places = either(deposit.places().map(str::to_owned).collect());
     match deposit.hardness.0 {
         0.0 => format!("picked on {places}"),
         ..=1.0 => format!("drilled on {places}"),

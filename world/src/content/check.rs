@@ -154,7 +154,9 @@ fn sources(content: &Content) -> Result<(), Fault> {
         let key = |key: &str| format!("deposit.{name}.{key}");
         text(key("title"), &deposit.title)?;
         known(key("yields"), "item", deposit.yields, &content.tables.item)?;
+        deposit.check(key)?;
     }
+    content.tools().check()?;
     for (name, salvage) in &content.tables.salvage {
         content.check_goods(format!("salvage.{name}.holds"), &salvage.holds)?;
         let known = crate::cosmos::derelicts();

@@ -17,7 +17,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-pub use deposit::Deposit;
+use deposit::Tools;
+pub use deposit::{DepositKind, DepositShape};
 pub use inventory::{Inventory, Stack};
 use item::Price;
 pub use item::{Gives, Icon, Item, Recipe, Station};
@@ -44,7 +45,8 @@ struct Tables {
     figures: BTreeMap<Figure, Positive>,
     ladder: BTreeMap<Key, Ladder>,
     research: BTreeMap<Key, Research>,
-    deposit: BTreeMap<Key, Deposit>,
+    deposit: BTreeMap<Key, DepositKind>,
+    tools: Tools,
     salvage: BTreeMap<Key, Salvage>,
     objective: BTreeMap<Key, Objective>,
     /// The objectives in order of step.
@@ -138,8 +140,17 @@ impl Content {
     }
 
     /// Every kind of deposit, in order of name.
-    pub fn deposits(&self) -> impl Iterator<Item = (Key, &Deposit)> {
+    pub fn deposits(&self) -> impl Iterator<Item = (Key, &DepositKind)> {
         listed(&self.tables.deposit)
+    }
+
+    /// The kind of deposit called `key`.
+    pub fn deposit(&self, key: Key) -> Option<&DepositKind> {
+        self.tables.deposit.get(&key)
+    }
+
+    pub(crate) fn tools(&self) -> &Tools {
+        &self.tables.tools
     }
 
     /// Every ladder of research, in order of name.

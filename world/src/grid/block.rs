@@ -195,7 +195,7 @@ impl Block {
         Matrix3::from_diagonal(&self.cells.metres(cell_m).1) * self.orientation.matrix()
     }
 
-    pub(super) fn mass(&self, cell_m: f64) -> Mass {
+    pub(crate) fn mass(&self, cell_m: f64) -> Mass {
         let of_kind_kg = self.kind.mass_kg(cell_m, self.cells.count());
         let kg = own_or(self.figures.mass_kg, of_kind_kg);
         let (centroid, spread) = self.kind.shape().moments();

@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::cue::{self, Cue};
 use super::file::{At, Audience, ModeName};
+use super::gathering;
 use super::values::Mark;
 use super::{outfit, probe};
-use crate::sim::{Build, EntityId, Order, Switch, World};
+use crate::sim::{Build, EntityId, Order, Switch, Wield, World};
 
 /// How near `walk_to` goes: within reach of a thing, and onto a point.
 const BESIDE_M: f64 = 2.0;
@@ -29,6 +30,7 @@ pub struct Actor {
     rise: f64,
     sprint: bool,
     goal: Option<Goal>,
+    wield: Wield,
     controls: Controls,
     fly_mps: Vector3<f64>,
     lift: Option<Motion>,
@@ -41,6 +43,8 @@ pub struct Actor {
 enum Goal {
     Thing(EntityId),
     Point(Vector3<f64>),
+    /// A deposit, and how near its middle to go.
+    Deposit(Vector3<f64>, f64),
 }
 
 /// What an [`Actor`] needs to know of the run.
@@ -91,6 +95,7 @@ impl Actor {
             outfit::handlings(&cue.at, on)
                 .map(Order::Handle)
                 .for_each(&mut *send);
+            gathering::orders(&cue.at, setting, &mut self.wield).for_each(&mut *send);
             if let Some(ship) = &cue.at.board {
                 send(Order::Board(setting.ids[ship]));
             }
@@ -145,6 +150,7 @@ impl Actor {
             (Switch::Park, at.park),
             (Switch::Lights, at.lights),
             (Switch::Doors, at.doors),
+            (Switch::Drill, at.drill),
         ] {
             if let Some(on) = on {
                 send(Order::Switch(switch, on));
@@ -177,8 +183,10 @@ impl Actor {
         if let Some(mark) = &at.face {
             input.turn_rad = Goal::of(mark, setting).bearing(setting).0;
         }
-        if let Some(mark) = &at.walk_to {
-            self.goal = Some(Goal::of(mark, setting));
+        let sought = at.seek.as_ref().and_then(|item| setting.deposit(item));
+        let sought = sought.map(|it| Goal::Deposit(it.site_m, it.deposit.radius_m + BESIDE_M));
+        if let Some(goal) = sought.or(at.walk_to.as_ref().map(|mark| Goal::of(mark, setting))) {
+            self.goal = Some(goal);
             if self.walk_mps <= 0.0 {
                 self.walk_mps = Settings::default().pace_mps(input.stance, false);
             }
@@ -258,6 +266,7 @@ impl Goal {
     fn bearing(self, Setting { world, who, .. }: Setting) -> (f64, f64) {
         let (point_m, near_m) = match self {
             Self::Point(point_m) => (Some(point_m), UPON_M),
+            Self::Deposit(point_m, near_m) => (Some(point_m), near_m),
             Self::Thing(id) => {
                 let seat = world.hull(id).and_then(|hull| hull.seats.first());
                 let seat = Motion::at(seat.map(|seat| seat.position_m).unwrap_or_default());

@@ -38,6 +38,7 @@ impl Cue {
         let role = names.thing(table, "who", &at.who)?;
         check_audience(&at, role, table)?;
         check_names(&at, table, names)?;
+        super::gathering::check(&at, table)?;
         outfit::check_order(&at, table)?;
         let thrusters = [
             ("lose_thruster", at.lose_thruster),

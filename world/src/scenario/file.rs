@@ -4,6 +4,7 @@ use farhold_physics::character::Stance;
 use serde::Deserialize;
 
 use super::Value;
+use super::gathering::ToolName;
 use super::values::{Cell, Mark, Position, Short, Spin, Velocity, Whole, Within};
 use crate::content::{Inventory, Key};
 use crate::grid::Stroke;
@@ -268,6 +269,12 @@ orders! {
         boots: bool,
         face: Mark,
         walk_to: Mark,
+        seek: String,
+        tool: ToolName,
+        aim: Mark,
+        trigger: bool,
+        pick: String,
+        scan: bool,
         board: String,
         leave: bool,
         found: String,
@@ -302,6 +309,7 @@ orders! {
         park: bool,
         lights: bool,
         doors: bool,
+        drill: bool,
     }
     Lift {
         velocity: Velocity,

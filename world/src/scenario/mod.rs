@@ -22,6 +22,7 @@ mod check;
 mod clock;
 mod cue;
 mod file;
+mod gathering;
 mod hulls;
 mod library;
 mod names;

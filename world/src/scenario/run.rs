@@ -10,13 +10,13 @@ use super::actor::{Actor, Setting};
 use super::probe::{self, Origin};
 use super::watch::{Subject, WATCHED_MAX, Watch};
 use super::{Check, Probe, Scenario, Verdict, clock};
-use crate::content::Content;
+use crate::content::{Content, Key};
 use crate::cosmos::Cosmos;
 use crate::input::InputError;
 use crate::save::Tape;
 use crate::sim::{
-    Build, EntityId, Event, Holder, HolderSeen, Intent, Kind, Order, Prompt, Sample, Session, View,
-    World,
+    Build, Deposits, EntityId, Event, Holder, HolderSeen, Intent, Kind, Order, Prompt, Sample,
+    Session, Sighting, View, World,
 };
 
 /// Refusals past this many are dropped, so that a long game does not gather them for ever.
@@ -466,6 +466,14 @@ impl Session for Run {
 
     fn view(&self, from: EntityId, out: &mut View) {
         self.world.view(from, out);
+    }
+
+    fn nearest(&self, who: EntityId, item: Key) -> Option<Sighting> {
+        self.world.nearest(who, item)
+    }
+
+    fn deposits(&self) -> &Arc<Deposits> {
+        self.world.deposits()
     }
 
     fn prompt(&self, who: EntityId, ship: EntityId, cell: [i32; 3]) -> Option<Prompt> {

@@ -4,7 +4,7 @@ use farhold_physics::{character, flight};
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::{Build, Handling, Switch};
+use super::{Build, DepositId, Handling, Switch, Wield};
 
 /// Names one thing for as long as the world lasts. An id is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,6 +49,12 @@ pub enum Order {
     Operate(EntityId, [i32; 3]),
     /// A character moves, uses or makes items.
     Handle(Handling),
+    /// A character holds a tool, aims it, and runs it or not.
+    Wield(Wield),
+    /// A character picks a handful from a plant.
+    Pick(DepositId),
+    /// A character's scanner sends out a pulse.
+    Scan,
     /// One of a ship's switches is set on or off.
     Switch(Switch, bool),
     /// A ship's controls. They hold until the next ones, but for the mouse's turn.

@@ -8,6 +8,7 @@ mod cargo;
 mod crew;
 mod event;
 mod form;
+mod gather;
 mod ground;
 mod helm;
 mod intent;
@@ -32,6 +33,10 @@ mod yard;
 pub use event::Event;
 pub use farhold_physics::rigid::JointKind;
 pub use form::{Form, Mesh};
+pub use gather::{
+    Aimed, Deposit, DepositId, Deposits, Drilling, HandsSeen, Host, Sighting, Taken, Tool, Wield,
+    Work,
+};
 pub use ground::Streaming;
 pub use intent::{EntityId, Intent, Order};
 pub use probe::Sample;

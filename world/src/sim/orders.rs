@@ -65,6 +65,12 @@ impl World {
             Order::Build(ref build) => self.order_build(who, build)?,
             Order::Operate(ship, cell) => self.operate(who, ship, cell)?,
             Order::Handle(handling) => self.handle(who, handling)?,
+            Order::Wield(wield) => {
+                finite(wield.aim.iter())?;
+                self.wield(who, wield)?;
+            }
+            Order::Pick(plant) => self.pick(who, plant)?,
+            Order::Scan => self.scan(who)?,
             Order::Switch(switch, on) => region.throw(commanded(region, who)?, switch, on)?,
             Order::Destroy(cell) => {
                 region.destroy(who, cell, &self.stage)?;

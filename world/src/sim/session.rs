@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Build, EntityId, Event, Holder, HolderSeen, Intent, Prompt, View, World};
-use crate::content::Content;
+use super::{
+    Build, Deposits, EntityId, Event, Holder, HolderSeen, Intent, Prompt, Sighting, View, World,
+};
+use crate::content::{Content, Key};
 use crate::cosmos::Cosmos;
 
 /// A game in progress.
@@ -25,6 +27,12 @@ pub trait Session {
 
     /// What `holder` holds, if it holds items and `who` can reach it.
     fn holder(&self, who: EntityId, holder: Holder) -> Option<HolderSeen>;
+
+    /// The nearest deposit to `who` that gives `item`.
+    fn nearest(&self, who: EntityId, item: Key) -> Option<Sighting>;
+
+    /// Where deposits and plants lie.
+    fn deposits(&self) -> &Arc<Deposits>;
 
     /// The tables of items, recipes and research.
     fn content(&self) -> &Content;
@@ -56,6 +64,14 @@ impl Session for World {
 
     fn holder(&self, who: EntityId, holder: Holder) -> Option<HolderSeen> {
         Self::holder(self, who, holder)
+    }
+
+    fn nearest(&self, who: EntityId, item: Key) -> Option<Sighting> {
+        Self::nearest(self, who, item)
+    }
+
+    fn deposits(&self) -> &Arc<Deposits> {
+        Self::deposits(self)
     }
 
     fn content(&self) -> &Content {

@@ -16,6 +16,7 @@ use super::region::{Region, Role};
 use super::{
     EntityId, Form, Harm, Limit, Mooring, ObjectiveSeen, Pile, Store, Streaming, SystemsSeen, World,
 };
+use super::{HandsSeen, Taken};
 use crate::content::{Inventory, Key, Knowledge};
 use crate::grid::Hull;
 
@@ -53,6 +54,10 @@ pub struct View {
     pub objective: Option<ObjectiveSeen>,
     /// The objectives that have been met, in order of name.
     pub achieved: Vec<Key>,
+    /// What has been taken from deposits and plants.
+    pub taken: Taken,
+    /// The viewer's tools.
+    pub hands: HandsSeen,
 }
 
 /// One entity.
@@ -171,6 +176,8 @@ impl Default for View {
             supply: Inventory::default(),
             objective: None,
             achieved: Vec::new(),
+            taken: Taken::default(),
+            hands: HandsSeen::default(),
         }
     }
 }
@@ -211,6 +218,7 @@ impl View {
         (self.costs, self.pack_limit) = (stage.costs, stage.pack_limit());
         self.knowledge.clone_from(&stage.knowledge);
         (self.supply, self.objective) = (world.supply(from), world.objective(from));
+        (self.taken, self.hands) = (stage.taken.clone(), world.hands(from));
         self.achieved.clear();
         self.achieved.extend(world.objectives_done());
         let axes = Frame::orbit(self.body, UniversePoint::default(), Vector3::zeros());

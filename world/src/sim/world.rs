@@ -1,7 +1,7 @@
 //! The world, and the order of the steps in its tick.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use farhold_physics::TICK_HZ;
 use farhold_physics::rigid::Motion;
@@ -18,7 +18,7 @@ use super::regions::Regions;
 use super::regroup::Regrouping;
 use super::spawn::Arrival;
 use super::yard::Yard;
-use super::{EntityId, Event, Intent};
+use super::{Deposits, EntityId, Event, Intent, Taken};
 use crate::content::{Content, Figure, Knowledge};
 use crate::cosmos::Cosmos;
 
@@ -55,6 +55,11 @@ pub(super) struct Stage {
     pub content: Content,
     /// Written by research, between steps.
     pub knowledge: Knowledge,
+    /// Written by gathering, between steps.
+    pub taken: Taken,
+    /// Laid out when it is first asked for.
+    #[serde(skip)]
+    pub deposits: OnceLock<Arc<Deposits>>,
     pub ticks: u64,
     #[serde(skip)]
     pub workers: Workers,
@@ -114,6 +119,8 @@ impl World {
                 costs: survival,
                 knowledge: Knowledge::new(BTreeMap::new(), &content),
                 content,
+                taken: Taken::default(),
+                deposits: OnceLock::new(),
                 ticks: 0,
                 workers: Workers::default(),
                 ladders: BTreeMap::new(),
@@ -153,6 +160,7 @@ impl World {
         self.stream_ground(); // After regrouping, since a new frame holds no ground yet.
         self.sight_targets(); // Here, since a target may be in another region.
         self.step_regions();
+        self.gather(); // After bodies and characters, so that a tool meets this tick's poses.
         self.stage.ticks += 1;
         self.tend_research(1);
     }

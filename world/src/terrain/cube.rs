@@ -42,6 +42,15 @@ impl ChunkId {
         [self.x, self.y]
     }
 
+    /// Its level, its face and its place, as a save keeps them.
+    pub(crate) fn parts(self) -> (u8, u8, u32, u32) {
+        (self.level, self.face, self.x, self.y)
+    }
+
+    pub(crate) fn of_parts((level, face, x, y): (u8, u8, u32, u32)) -> Self {
+        Self { level, face, x, y }
+    }
+
     /// Its four quarters.
     pub fn children(self) -> [Self; 4] {
         [0, 1, 2, 3].map(|quarter| Self {

@@ -11,6 +11,6 @@ pub(crate) fn of<const N: usize>(parts: [u64; N]) -> u64 {
 }
 
 /// Cuts a hash into five numbers from 0 to 1.
-pub(super) fn shares(hash: u64) -> [f64; 5] {
+pub(crate) fn shares(hash: u64) -> [f64; 5] {
     [0, 12, 24, 36, 48].map(|shift| ((hash >> shift) & 0xfff) as f64 / 4096.0)
 }

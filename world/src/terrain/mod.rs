@@ -150,6 +150,11 @@ impl Terrain {
         width_m(self.radius_m, level)
     }
 
+    /// The first level whose chunks are no wider than `width_m`.
+    pub(crate) fn level_within(&self, width_m: f64) -> u8 {
+        level_for(self.radius_m, width_m)
+    }
+
     /// What lies in the unit direction `up`. The mesh meets this height at its vertices.
     pub fn ground(&self, up: &Vector3<f64>) -> Ground {
         match &self.shape {
@@ -201,6 +206,17 @@ impl Terrain {
         radius_m: f64,
         chunks: &mut Vec<ChunkId>,
     ) {
+        self.each_chunk_at(level, centre_m, radius_m, |chunk| chunks.push(chunk));
+    }
+
+    /// Gives `each` the chunks that [`chunks_at`](Self::chunks_at) would list.
+    pub(crate) fn each_chunk_at(
+        &self,
+        level: u8,
+        centre_m: &Vector3<f64>,
+        radius_m: f64,
+        mut each: impl FnMut(ChunkId),
+    ) {
         let Some(up) = centre_m.try_normalize(0.0) else {
             return;
         };
@@ -214,7 +230,7 @@ impl Terrain {
                     shadow(part, out, reach).map(|slope| cube::strip_of(slope, 1 << level) as u32)
                 });
                 for x in xs[0]..=xs[1] {
-                    chunks.extend((ys[0]..=ys[1]).map(|y| ChunkId { level, face, x, y }));
+                    (ys[0]..=ys[1]).for_each(|y| each(ChunkId { level, face, x, y }));
                 }
             }
         }

@@ -27,11 +27,12 @@ macro_rules! embed {
     };
 }
 
-const BUILTIN: [(&str, &str); 6] = embed!(
+const BUILTIN: [(&str, &str); 7] = embed!(
     "lander",
     "fighter",
     "freighter",
     "rover",
+    "miner",
     "hold",
     "derelict"
 );

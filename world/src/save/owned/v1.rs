@@ -26,6 +26,24 @@ pub struct Game {
     pub scenery: Vec<Scenery>,
     pub regions: Vec<Region>,
     pub progress: Progress,
+    pub worked: Vec<Worked>,
+}
+
+/// A deposit or a plant that something has been taken from.
+#[derive(Serialize, Deserialize)]
+pub struct Worked {
+    pub kind: String,
+    /// The name of its body or asteroid.
+    pub host: String,
+    pub spot: Spot,
+    pub units: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Spot {
+    /// The level, the face and the place of its square of the ground.
+    Square((u8, u8, u32, u32)),
+    Number(u32),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -308,6 +326,7 @@ pub struct Devices {
     pub switched_off: Vec<Cell>,
     pub lights_off: bool,
     pub parked: bool,
+    pub drilling: bool,
     pub charge_j: f64,
     /// The fuel that is shut in broken tanks.
     pub sealed_kg: f64,

@@ -12,6 +12,7 @@ use farhold_physics::space::{Frame, System};
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
+use super::gather::Hands;
 use super::ground::Cover;
 use super::region::{Region, Thing};
 use super::world::Stage;
@@ -27,6 +28,8 @@ pub struct Crew {
     pub input: Input,
     /// The ship that it sits in, and which of that hull's seats.
     pub seat: Option<(EntityId, usize)>,
+    /// Written by gathering.
+    pub hands: Hands,
     /// Written by streaming.
     pub cover: Cover,
     /// What its last step swept and touched.
@@ -99,6 +102,7 @@ impl Crew {
             walker: Walker::new(&Motion { rotation, ..*feet }),
             input: Input::default(),
             seat: None,
+            hands: Hands::default(),
             cover: Cover::default(),
             record: Record::default(),
             pack: Store::default(),
@@ -114,7 +118,7 @@ impl Crew {
     pub fn is_idle(&self) -> bool {
         let input = &self.input;
         let walks = input.walk * input.speed_mps != Vector3::zeros();
-        self.seat.is_some() || !(walks || input.jump || input.jetpack)
+        self.seat.is_some() || !(walks || input.jump || input.jetpack || self.hands.is_held())
     }
 
     /// The motion of its feet, or of its seat.

@@ -6,9 +6,10 @@ use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::{Chunks, Piece};
-use crate::sim::EntityId;
+use crate::sim::gather::DEPOSIT_RADIUS_MAX_M;
 use crate::sim::region::Member;
 use crate::sim::world::Stage;
+use crate::sim::{DepositId, EntityId, Host};
 use crate::terrain::{ChunkId, Terrain};
 
 /// Ground is held for this much travel: the coming tick, and as much again for a knock.
@@ -30,6 +31,8 @@ const STEEPEST_COS: f64 = 0.25;
 pub enum Key {
     Scenery(EntityId),
     Chunk(ChunkId),
+    /// At a step of its wear.
+    Outcrop(DepositId, u8),
 }
 
 /// A ball in the region's frame, and all the ground that reaches into it.
@@ -131,6 +134,9 @@ impl<'a> Surveyor<'a> {
             self.chunks_along(at_m, travel_m, own_m, &mut found);
         }
         if !found.is_empty() {
+            if travel_m.norm() <= SPAN_MAX_M {
+                self.outcrops_near(&at_m, reach_m, &mut cover.keys);
+            }
             clear_m = clear_m.min(reach_m);
         }
         cover.keys.extend(found.drain(..).map(Key::Chunk));
@@ -174,6 +180,19 @@ impl<'a> Surveyor<'a> {
         }
         found.sort_unstable();
         found.dedup();
+    }
+
+    /// Lists the outcrops that reach into a ball. Far over the ground there are none to list.
+    fn outcrops_near(&self, local_m: &Vector3<f64>, reach_m: f64, keys: &mut Vec<Key>) {
+        let (at_m, stage) = (self.frame.origin().to_vector() + local_m, self.stage);
+        let (host, radius_m) = (
+            Host::Ground(self.frame.body()),
+            reach_m + DEPOSIT_RADIUS_MAX_M,
+        );
+        stage.deposits().near(host, &at_m, radius_m, |deposit| {
+            let bulk = stage.taken.bulk(&deposit);
+            keys.extend((deposit.is_solid() && bulk > 0).then_some(Key::Outcrop(deposit.id, bulk)));
+        });
     }
 
     /// Lists the scenery within `reach_m`, and gives the distance to the nearest of the rest.

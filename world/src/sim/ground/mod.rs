@@ -118,6 +118,11 @@ impl World {
         });
         let index = scenery.partition_point(|other| other.fixture.id < fixture.id);
         scenery.insert(index, piece);
+        self.resurvey_ground();
+    }
+
+    /// Has every member look again at what is solid round it, once that has changed.
+    pub(super) fn resurvey_ground(&mut self) {
         for region in self.regions.all_mut() {
             region.covers_mut().for_each(Cover::forget);
         }
@@ -216,6 +221,11 @@ impl Ground {
                     place: stage.site_in(frame).carry(&own.place),
                     ..own.clone()
                 })
+            }
+            Key::Outcrop(id, bulk) => {
+                let deposit = stage.deposits().get(id).ok_or("an outcrop is missing")?;
+                let foot_m = UniversePoint::new(deposit.foot_m) - frame.origin();
+                (deposit.fixture(bulk, foot_m)).map_err(|error| error.to_string())
             }
             Key::Chunk(chunk) => {
                 let (shape, origin_m) = self.chunks.take(frame.body(), chunk, stage)?;

@@ -37,6 +37,7 @@ impl Crew {
             pack,
             cover: _,
             record: _,
+            hands: _,
         } = self;
         owned::Character {
             id: id.0,

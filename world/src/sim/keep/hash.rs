@@ -29,6 +29,7 @@ impl World {
             stage.survival,
             stage.costs,
             &stage.knowledge,
+            &stage.taken,
             quest,
         ));
         digest.add(&(names.len(), warp, arrivals.len(), yard.is_idle()));

@@ -20,7 +20,7 @@ use super::assembly::build;
 use super::crew::Crew;
 use super::region::Region;
 use super::world::Stage;
-use super::{EntityId, Form, Intent, Kind, Place, World};
+use super::{EntityId, Form, Intent, Kind, Place, Taken, World};
 use crate::cosmos::Cosmos;
 use crate::save::owned::{self, Game};
 use ship::{Designs, Slipway};
@@ -69,6 +69,8 @@ impl World {
             costs: _,
             content: _,
             knowledge: _,
+            deposits: _,
+            taken,
         } = stage;
         let mut designs = Designs::default();
         let regions = regions
@@ -95,6 +97,7 @@ impl World {
             scenery: scenery.collect(),
             regions,
             progress: self.describe_progress(),
+            worked: taken.describe(cosmos),
         }
     }
 
@@ -103,6 +106,7 @@ impl World {
         let mut world = Self::new(Arc::new(Cosmos::restore(&game.sky)?), game.survival);
         world.stage.ticks = game.ticks;
         world.restore_progress(&game.progress)?;
+        world.stage.taken = Taken::restore(&game.worked, &world.stage.cosmos)?;
         world.restore_names(game)?;
         let slipway = Slipway::new(&game.hulls, &world.stage)?;
         for scenery in &game.scenery {

@@ -22,6 +22,8 @@ impl World {
     /// Plays on with other tables. Items that they lack are kept, and queued work goes on as it was.
     pub fn set_content(&mut self, content: Content) {
         self.stage.knowledge = Knowledge::new(self.stage.knowledge.tiers().clone(), &content);
+        self.stage.deposits.take();
+        self.resurvey_ground();
         for region in self.regions.all_mut() {
             region
                 .crew

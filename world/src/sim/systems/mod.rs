@@ -29,10 +29,10 @@ pub use seen::{CargoSeen, DoorSeen, LockSeen, LockState, Notice, SystemsSeen, Wh
 use serde::{Deserialize, Serialize};
 pub use wheels::drive;
 
-use super::Mooring;
 use super::region::{Region, Thing};
 use super::ship::Ship;
 use super::world::Stage;
+use super::{Drilling, Mooring};
 use crate::grid::Hull;
 use crate::grid::fittings::{Fitted, Plant, place_of};
 use crate::groups::Groups;
@@ -57,6 +57,8 @@ pub struct Systems {
     wheels: wheels::Wheels,
     pub stowage: stowage::Stowage,
     pub convoy: Convoy,
+    /// Written by gathering.
+    pub drilling: Drilling,
 }
 
 /// A region's working space for its ships' devices.
@@ -84,7 +86,7 @@ impl Systems {
 
     /// Whether nothing is on its way that needs ticks to run.
     pub fn is_settled(&self) -> bool {
-        !(self.shaken || self.doors.is_busy() || self.locks.changed)
+        !(self.shaken || self.doors.is_busy() || self.locks.changed || self.drilling.is_busy())
     }
 
     /// Notes that a block has stopped working, or works again.
@@ -109,6 +111,7 @@ impl Ship {
         };
         own.off = old.off.iter().filter(stays).copied().collect();
         (own.lights_off, own.parked, own.shaken) = (old.lights_off, old.parked, true);
+        own.drilling = Drilling::switched(old.drilling.is_on() && !hull.fittings.drills.is_empty());
         own.doors.inherit(&old.doors, was, &hull);
         own.locks.inherit(&old.locks, was, &hull, body.id());
         own.wheels.inherit(&old.wheels, was, &hull);

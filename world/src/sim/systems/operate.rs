@@ -9,7 +9,7 @@ use super::{doors, locks};
 use crate::grid::Block;
 use crate::grid::fittings::place_of;
 use crate::sim::region::Region;
-use crate::sim::{EntityId, World};
+use crate::sim::{Drilling, EntityId, World};
 
 /// A block is operated from this near the eyes.
 const REACH_M: f64 = 4.0;
@@ -27,6 +27,8 @@ pub enum Switch {
     Lights,
     /// On opens every door, and off shuts them.
     Doors,
+    /// Every drill.
+    Drill,
 }
 
 /// What operating a block would do.
@@ -208,6 +210,8 @@ impl Region {
                 sound.for_each(|(_, state)| state.open = on);
                 own.doors.rouse();
             }
+            Switch::Drill if ship.hull.fittings.drills.is_empty() => return Err("it has no drill"),
+            Switch::Drill => own.drilling = Drilling::switched(on),
             Switch::Park => {
                 let (clamps, legs) = (
                     own.locks.clamps.len(),

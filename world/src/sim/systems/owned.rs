@@ -10,7 +10,7 @@ use crate::grid::fittings::{Fitted, place_of};
 use crate::save::owned::{self, Cell, within};
 use crate::sim::ship::Ship;
 use crate::sim::world::Stage;
-use crate::sim::{EntityId, Store};
+use crate::sim::{Drilling, EntityId, Store};
 
 impl Systems {
     pub(in crate::sim) fn describe(&self, hull: &Hull) -> owned::Devices {
@@ -18,6 +18,7 @@ impl Systems {
             off,
             lights_off,
             parked,
+            drilling,
             power,
             tanks,
             wheels,
@@ -40,6 +41,7 @@ impl Systems {
             switched_off: off.iter().copied().collect(),
             lights_off: *lights_off,
             parked: *parked,
+            drilling: drilling.is_on(),
             charge_j: power.charge_j,
             sealed_kg: tanks.sealed_kg,
             doors: by_cell(
@@ -82,6 +84,7 @@ impl Ship {
         let fittings = &hull.fittings;
         own.off = saved.switched_off.iter().copied().collect();
         (own.lights_off, own.parked) = (saved.lights_off, saved.parked);
+        own.drilling = Drilling::switched(saved.drilling);
         fill(
             hull,
             &fittings.doors,

@@ -141,6 +141,17 @@ impl Ship {
         own.power.spent_j += own.plant.turning_w * TICK_S * used / settings.len().max(1) as f64;
     }
 
+    /// Gives one of its drills what it can of `draw_w` for `seconds`, and says what share that is.
+    pub fn power_drill(&mut self, draw_w: f64, seconds: f64) -> f64 {
+        let (power, drills) = (&mut self.systems.power, self.hull.fittings.drills.len());
+        let share = match power.serves(Load::Motors) {
+            true => (power.motors_w() / (draw_w * drills as f64)).min(1.0),
+            false => 0.0,
+        };
+        power.spent_j += share * draw_w * seconds;
+        share
+    }
+
     /// Runs its plant for `seconds`, with the sun along `sunward` in its own axes.
     fn run_plant(&mut self, seconds: f64, sunward: Vector3<f64>, survival: bool) {
         let (fuel_kg, own) = (self.usable_fuel_kg(), &mut self.systems);

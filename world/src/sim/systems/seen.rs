@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use nalgebra::Vector3;
+
 use super::Convoy;
 use super::locks::Grip;
 use super::power::Load;
 use crate::grid::Block;
 use crate::sim::ship::Ship;
-use crate::sim::{EntityId, Harm, Stall, World};
+use crate::sim::{Drilling, EntityId, Harm, Stall, World};
 
 /// The state of a ship's devices. Each list is in order of its blocks' lowest cells.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +41,10 @@ pub struct SystemsSeen {
     pub wheels: Vec<WheelSeen>,
     /// Its containers.
     pub cargo: Vec<CargoSeen>,
+    /// What its drills are doing.
+    pub drilling: Drilling,
+    /// The head of each, in its own axes.
+    pub drill_heads_m: Vec<Vector3<f64>>,
     /// The most urgent thing that its pilot should know of them.
     pub notice: Option<Notice>,
     lit: bool,
@@ -206,6 +212,8 @@ impl SystemsSeen {
                     capacity_kg: it.job.capacity_kg,
                 })
                 .collect(),
+            drilling: own.drilling,
+            drill_heads_m: (fittings.drills.iter().map(|it| it.job.0.centre_m)).collect(),
             notice: notice(ship),
             lit: !own.lights_off && own.power.serves(Load::Lights),
             off: own.off.iter().copied().collect(),

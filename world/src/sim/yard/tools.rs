@@ -4,7 +4,9 @@
 use std::sync::Arc;
 
 use super::{Build, bill};
-use crate::grid::Edit;
+use crate::content::Inventory;
+use crate::grid::{Block, Edit};
+use crate::sim::ship::Ship;
 use crate::sim::{EntityId, World};
 
 fn removal(ship: EntityId, cell: [i32; 3]) -> Build {
@@ -37,6 +39,15 @@ impl World {
     /// Why `who` could not mend the block of `ship` that takes `cell` now, such as what is lacking.
     pub fn check_mend(&self, who: EntityId, ship: EntityId, cell: [i32; 3]) -> Result<(), String> {
         self.check_tool(who, &Build::Repair(ship, cell))
+    }
+
+    /// What mending `block` of `ship` would take or, with `apart`, what taking it away would give.
+    pub(in crate::sim) fn tool_goods(&self, ship: &Ship, block: &Block, apart: bool) -> Inventory {
+        let (remove, place) = (vec![block.cells.min], Vec::new());
+        match apart {
+            true => self.salvage(ship, &Edit { remove, place }),
+            false => self.mending(ship, block),
+        }
     }
 
     /// Makes that block good, for its harm's share of its cost.
