@@ -128,7 +128,8 @@ impl App {
             _ if self.shell.press(action, &self.devices) => {}
             // The map hides the ghost and the builder's menus.
             Action::Blueprints | Action::Pack if self.screen == Screen::Map => {}
-            _ if self.screen == Screen::Map && action.place() == Place::Foot => {}
+            _ if self.screen == Screen::Map
+                && matches!(action.place(), Place::Foot | Place::Tools) => {}
             Action::Map if self.screen == Screen::Map => self.screen = Screen::World,
             Action::Map => match self
                 .shell

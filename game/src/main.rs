@@ -14,6 +14,7 @@ mod play;
 mod render;
 mod settings;
 mod stage;
+mod tools;
 mod window;
 
 use std::path::PathBuf;

@@ -7,6 +7,7 @@ use macroquad::math::Rect;
 
 use super::{Bars, Overlay, Pen, Rows, Sheet, envelope, ink, units};
 use crate::play::Vessel;
+use crate::tools;
 
 /// The most lamps. A ship with more thrusters shows several in each.
 const LAMPS_MAX: usize = 48;
@@ -26,6 +27,7 @@ pub fn draw(sheet: &Sheet, vessel: Vessel) {
     let lines = [
         ("POWER", power(systems)),
         ("CARGO", cargo.map(|text| (text, ink::TEXT))),
+        ("DRILL", tools::hud::drill_state(sheet.game, systems)),
         ("GEAR", locks(&systems.gear, "locked")),
         ("CLAMPS", locks(&systems.clamps, "docked")),
         (

@@ -115,7 +115,7 @@ pub fn draw(sheet: &Sheet) {
 }
 
 /// Draws an arrow at the edge of the screen along `bearing`, and returns where its label goes.
-fn arrow(pen: &Pen, bearing: Vec2, colour: Color) -> Vec2 {
+pub fn arrow(pen: &Pen, bearing: Vec2, colour: Color) -> Vec2 {
     let [side, top, foot] = EDGES;
     let centre = pen.size / 2.0;
     let room = vec2(

@@ -41,7 +41,7 @@ const COLUMNS: [Column; 6] = [
             (&[Match], "Match the target"),
             (&[Prograde, Retrograde], "Prograde, retrograde"),
             (&[Direct], "Direct control"),
-            (&[Park], "Park, lock, dock"),
+            (&[Park, ShipDrill], "Park or dock, drill"),
             (&[Doors, Lamps], "Doors, ship's lights"),
             (&[Board], "Leave the seat"),
         ],
@@ -79,7 +79,7 @@ const COLUMNS: [Column; 6] = [
         ],
     ),
     (
-        "BUILDER'S TOOLS",
+        "TOOLS",
         &[
             (&[Paint], "Paint"),
             (&[LastColour, NextColour], "Colour"),
@@ -88,7 +88,9 @@ const COLUMNS: [Column; 6] = [
             (&[Mark], "Copy a box"),
             (&[Copy, Cut], "Copy, cut a ship"),
             (&[Paste], "Paste"),
-            (&[Repair], "Repair"),
+            (&[Drill, Welder, Grinder], "Drill, welder, grinder"),
+            (&[Scanner], "Scan for ore"),
+            (&[Repair], "Repair, in creative"),
             (&[Moor], "On or off stocks"),
         ],
     ),

@@ -20,6 +20,7 @@ pub use figures::figures;
 pub use guide::{Hint, banners, key_list};
 pub use instruments::instruments;
 pub use lens::Lens;
+pub use markers::arrow;
 pub use menu::menu;
 pub use panel::{PANEL_AREA, faded};
 pub use pen::{Align, Face, Pen, ink};
@@ -29,6 +30,7 @@ use crate::build::hud::{self as building, Album};
 use crate::input::Bindings;
 use crate::pack;
 use crate::play::{Game, Subject};
+use crate::tools;
 
 /// The gap between a panel and the edge of the window.
 pub const MARGIN: f32 = 16.0;
@@ -62,9 +64,15 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         if let Some(vessel) = sheet.subject.vessel {
             cockpit::draw(sheet, vessel);
         }
-        (guide::keys(sheet), guide::advice(sheet))
+        (
+            [tools::hud::keys(sheet), guide::keys(sheet)].concat(),
+            guide::advice(sheet),
+        )
     };
-    building::aimed(sheet);
+    tools::hud::draw(sheet);
+    if sheet.subject.view.hands.aimed.is_none() {
+        building::aimed(sheet);
+    }
     guide::prompt(sheet);
     pack::hud::objective(sheet);
     pack::hud::feed(sheet);

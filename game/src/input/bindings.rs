@@ -17,6 +17,8 @@ pub enum Place {
     Anywhere,
     Foot,
     Seat,
+    /// On foot, where the builder has no use for the key.
+    Tools,
     /// On foot and in a seat, but not while looking on.
     Body,
     /// In the scenario viewer, with empty hands.
@@ -136,6 +138,11 @@ actions! {
     Redo "redo" Foot Ctrl Y,
     Repair "repair" Foot H,
     Moor "stocks" Foot O,
+    Drill "drill" Tools R,
+    Welder "welder" Tools H,
+    Grinder "grinder" Tools U,
+    Scanner "scanner" Body Y,
+    ShipDrill "ship_drill" Seat R,
     WarpUp "warp_up" Anywhere Period,
     WarpDown "warp_down" Anywhere Comma,
     WarpOff "warp_off" Anywhere Slash,
@@ -216,6 +223,7 @@ impl Keyboard {
             ],
             Self::Qwertz => &[
                 (Z, Key::Plain(Y)),
+                (Y, Key::Plain(Z)),
                 (Slash, Key::Ctrl(End)),
                 (Equal, Key::Ctrl(PageUp)),
                 (Minus, Key::Ctrl(PageDown)),

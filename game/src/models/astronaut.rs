@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use macroquad::math::{Vec3, vec3};
-use nalgebra::{Isometry3, Vector3};
+use nalgebra::{Isometry3, Point3, Vector3};
 
 use super::sculpt::{Material, Sculpt};
 use crate::render::{Mesh, Renderer};
@@ -47,6 +47,8 @@ struct Joints {
 pub struct Gait {
     phase_rad: f64,
     joints: Option<Joints>,
+    /// How far above level the right arm points a tool, if it holds one.
+    pub pointing_rad: Option<f64>,
 }
 
 impl Gait {
@@ -64,7 +66,11 @@ impl Gait {
         };
         self.phase_rad =
             (self.phase_rad + way * TAU * speed_mps.min(12.0) * seconds / stride_m) % TAU;
-        let aim = aim(posture, (speed_mps / 4.0).min(1.35), self.phase_rad);
+        let mut aim = aim(posture, (speed_mps / 4.0).min(1.35), self.phase_rad);
+        if let Some(pitch_rad) = self.pointing_rad {
+            aim.shoulders[1] = FRAC_PI_2 - 0.6 + pitch_rad + aim.tilt + aim.stoop;
+            (aim.elbows[1], aim.spread) = (0.6, aim.spread.max(0.25));
+        }
         let now = self.joints.get_or_insert(aim);
         let share = 1.0 - (-seconds * 22.0).exp();
         let ease = |from: &mut f64, to: f64| *from += (to - *from) * share;
@@ -184,6 +190,9 @@ pub struct Astronaut {
 }
 
 impl Astronaut {
+    /// The middle of the hand, from the elbow.
+    pub const HAND_M: Point3<f64> = Point3::new(0.0, -0.3, 0.0);
+
     pub fn new(renderer: &Renderer) -> Self {
         const SUIT: Material = Material::new([232, 234, 236], 0.15);
         const TRIM: Material = Material::new([232, 100, 28], 0.3);
@@ -286,7 +295,7 @@ impl Astronaut {
         }
     }
 
-    /// Each part with its pose from the feet, the helmet first. It looks `pitch_rad` up.
+    /// Each part with its pose from the feet, the helmet first and the right forearm last. It looks `pitch_rad` up.
     pub fn parts(
         &self,
         gait: &Gait,

@@ -4,6 +4,8 @@ mod astronaut;
 mod devices;
 mod devices_moving;
 mod devices_plant;
+mod hand_tools;
+mod outcrops;
 mod piles;
 mod plating;
 mod props;
@@ -13,6 +15,8 @@ mod works;
 
 pub use astronaut::{Astronaut, Gait, Posture};
 pub use devices_moving::Part;
+pub use hand_tools::{AXIS_M, TIP_M, beam_colour, fleck, hand_tool, own_arm};
+pub use outcrops::outcrop;
 pub use piles::Heap;
 pub use props::prop;
 pub use ship::ShipModel;

@@ -40,6 +40,11 @@ impl Material {
         }
     }
 
+    /// The same, with some light of its own.
+    pub const fn glowing(self, emission: f32) -> Self {
+        Self { emission, ..self }
+    }
+
     /// The same, lighter or darker.
     pub fn shaded(mut self, factor: f32) -> Self {
         for part in &mut self.colour[..3] {

@@ -27,6 +27,7 @@ use nalgebra::Vector2;
 use crate::build::{Builder, Sight};
 use crate::input::{Action, Devices, Place};
 use crate::pack::Pack;
+use crate::tools::Tools;
 pub use camera::Chase;
 pub use clearance::Clearance;
 pub use clock::Clock;
@@ -69,6 +70,7 @@ pub struct Game {
     pub hands: Hands,
     pub builder: Builder,
     pub pack: Pack,
+    pub tools: Tools,
     pub chase: Chase,
     losses: Losses,
     intents: Vec<Intent>,
@@ -109,6 +111,7 @@ impl Game {
             hands: Hands::default(),
             builder: Builder::default(),
             pack: Pack::default(),
+            tools: Tools::default(),
             chase: Chase::default(),
             losses: Losses::default(),
             intents: Vec::new(),
@@ -174,12 +177,18 @@ impl Game {
             self.notice = None;
             return Ok(());
         }
+        let by_tools = |tools: &mut Tools, builder: &mut Builder, sight: &Sight| {
+            tools.press(action, sight, builder)
+        };
+        if !self.watching && !self.has_panel() && self.wield(by_tools) == Some(true) {
+            return Ok(());
+        }
         if !self.watching {
             self.build(|builder, sight| builder.press(action, sight));
         }
         let applies = match action.place() {
             Place::Anywhere | Place::Body => true,
-            Place::Foot => on_foot,
+            Place::Foot | Place::Tools => on_foot,
             Place::Seat => !on_foot,
             Place::Viewer => !self.builder.is_building(),
         };
@@ -238,6 +247,14 @@ impl Game {
         Some(act(&mut self.builder, &mut self.pack, &sight))
     }
 
+    /// Lets the tools do something with this frame's view.
+    fn wield<T>(&mut self, act: impl FnOnce(&mut Tools, &mut Builder, &Sight) -> T) -> Option<T> {
+        let mut tools = std::mem::take(&mut self.tools);
+        let outcome = self.see(|builder, _, sight| act(&mut tools, builder, sight));
+        self.tools = tools;
+        outcome
+    }
+
     /// Lets the builder do something with this frame's view, and tells the player what it says.
     fn build(&mut self, act: impl FnOnce(&mut Builder, &Sight) -> Option<String>) {
         if let Some(text) = self.see(|builder, _, sight| act(builder, sight)).flatten() {
@@ -292,6 +309,7 @@ impl Game {
         if !self.watching {
             self.build(|builder, sight| builder.update(sight, devices, seconds));
             self.see(|builder, pack, sight| pack.update(sight, builder, devices));
+            self.wield(|tools, builder, sight| tools.update(sight, builder, seconds));
         }
         self.pack.feed.age(seconds);
         self.notice = self
@@ -303,8 +321,11 @@ impl Game {
 
     /// Runs a tick if any order is waiting for one, so that a menu or a save comes after it.
     pub fn drain(&mut self, devices: &Devices) {
-        let is_waiting =
-            self.builder.orders.len() + self.pack.orders.len() + self.hands.queued.len() > 0;
+        let is_waiting = self.builder.orders.len()
+            + self.pack.orders.len()
+            + self.hands.queued.len()
+            + self.tools.queued.len()
+            > 0;
         if is_waiting && self.breakdown.is_none() {
             self.tick(devices, 1);
         }
@@ -317,6 +338,11 @@ impl Game {
         let (who, builds) = (self.who, self.builder.orders.drain(..).map(Order::Build));
         self.intents
             .extend(builds.map(|order| Intent { who, order }));
+        if !self.watching {
+            let devices = (!self.has_panel()).then_some(devices);
+            let uses = self.tools.orders(&self.views.later, devices);
+            self.intents.extend(uses.map(|order| Intent { who, order }));
+        }
         let handlings = self.pack.orders.drain(..);
         (self.intents).extend(handlings.map(|order| Intent { who, order }));
         if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.later, self.who) {

@@ -182,7 +182,9 @@ impl Fitter<'_> {
         for block in glowing {
             match (block.kind.shape(), has_power && systems.is_on(block)) {
                 (Shape::Medical, true) => self.crosses(block),
-                (Shape::Drill, _) => self.auger(block, None),
+                (Shape::Drill, on) => {
+                    self.auger(block, (on && systems.drilling.is_on()).then_some(time_s));
+                }
                 _ => {}
             }
         }

@@ -21,6 +21,7 @@ use crate::build::Show;
 use crate::models::{Astronaut, Gait, Posture, prop};
 use crate::play::{Game, Subject, Vessel};
 use crate::render::{Camera, Instance, Light, Mesh, Plume, Renderer, Scene};
+use crate::tools;
 
 const FLAME: [u8; 3] = [110, 175, 255];
 
@@ -32,6 +33,7 @@ pub struct Stage {
     devices: Devices,
     piles: Piles,
     building: Show,
+    gathering: tools::Show,
     props: BTreeMap<EntityId, Mesh>,
     gaits: BTreeMap<EntityId, Gait>,
     /// The world time of the last frame, which animation follows so that it pauses and slows too.
@@ -48,6 +50,7 @@ impl Stage {
             devices: Devices::default(),
             piles: Piles::default(),
             building: Show::new(renderer),
+            gathering: tools::Show::new(renderer),
             props: BTreeMap::new(),
             gaits: BTreeMap::new(),
             time_s: 0.0,
@@ -112,6 +115,7 @@ impl Stage {
             .add(&mut self.scene, (view, content), camera, renderer);
         self.debris.add(&mut self.scene, game, camera, seconds);
         self.building.add(&mut self.scene, game, camera, renderer);
+        self.gathering.add(&mut self.scene, game, camera, renderer);
         if game.hands.light {
             self.scene.lights.extend(
                 followed
@@ -159,9 +163,14 @@ impl Stage {
             seen.motion.rotation.inverse() * subject.velocity().0
         };
         let gait = self.gaits.entry(seen.id).or_default();
+        let has_tool = own && subject.view.hands.wield.tool.is_some();
+        gait.pointing_rad = has_tool.then_some(crew.walker.pitch_rad);
         gait.advance(posture, &velocity_mps, seconds);
         let pitch_rad = if seated { 0.0 } else { crew.walker.pitch_rad };
         for (mesh, part) in self.astronaut.parts(gait, pitch_rad) {
+            if own {
+                self.gathering.hand_m = pose * part * Astronaut::HAND_M;
+            }
             let shadow_only = own && game.chase.in_head;
             self.scene.instances.push(Instance {
                 shadow_only,

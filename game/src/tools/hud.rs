@@ -1,0 +1,74 @@
+//! What the HUD says of gathering, beside the crosshair and the markers.
+
+use farhold_world::content::DepositKind;
+use farhold_world::sim::{DepositId, Drilling, Session, SystemsSeen, Tool};
+use macroquad::color::Color;
+
+use super::{crosshair, markers};
+use crate::hud::{Hint, Sheet, ink};
+use crate::input::Action;
+use crate::play::Game;
+
+/// The kind of a deposit, and the colour of what it gives.
+pub(super) fn kind_of(game: &Game, id: DepositId) -> Option<(&DepositKind, [u8; 3])> {
+    let content = game.run().content();
+    let kind = content.deposit(id.kind)?;
+    Some((kind, content.item(kind.yields)?.colour.0))
+}
+
+/// `colour`, pale enough to be read against the world.
+pub(super) fn legible(colour: [u8; 3]) -> Color {
+    let [red, green, blue] = colour.map(|part| 0.3 + 0.7 * f32::from(part) / 255.0);
+    Color::new(red, green, blue, 1.0)
+}
+
+/// Draws the markers and the crosshair.
+pub fn draw(sheet: &Sheet) {
+    markers::draw(sheet);
+    if !sheet.game.watching {
+        crosshair::draw(sheet);
+    }
+}
+
+/// The keys that apply now.
+pub fn keys(sheet: &Sheet) -> Vec<Hint> {
+    let Sheet { game, subject, .. } = *sheet;
+    if game.watching || game.builder.is_building() {
+        return Vec::new();
+    }
+    let work = game.tools.held().map(|tool| match tool {
+        Tool::Drill => "Hold to drill",
+        Tool::Welder => "Hold to repair",
+        _ => "Hold to take apart",
+    });
+    let systems = subject.helm().map(|helm| &helm.ship.systems);
+    let switch = systems.filter(|it| !it.drill_heads_m.is_empty()).map(|it| {
+        let words = ["Start the drill", "Stop the drill"][usize::from(it.drilling.is_on())];
+        sheet.hint(&[Action::ShipDrill], words)
+    });
+    let tools = [Action::Drill, Action::Welder, Action::Grinder];
+    let hints = [
+        work.map(|words| sheet.hint(&[Action::Put], words)),
+        (subject.view.hands.free).then(|| sheet.hint(&tools, "Drill, welder, grinder")),
+        switch,
+        Some(sheet.hint(&[Action::Scanner], "Scan for ore")),
+    ];
+    hints.into_iter().flatten().collect()
+}
+
+/// The line of the cockpit's panel for a ship's drills, if it has any.
+pub fn drill_state(game: &Game, systems: &SystemsSeen) -> Option<(String, Color)> {
+    let name = |id: DepositId| kind_of(game, id).map(|it| it.0.title.to_lowercase());
+    systems.drill_heads_m.first()?;
+    Some(match systems.drilling {
+        Drilling::Cutting(id) => {
+            let left = game.views.now.taken.left(&game.run().deposits().get(id)?);
+            (format!("cutting {}, {left} left", name(id)?), ink::GOOD)
+        }
+        Drilling::TooHard(id) => (format!("{} is too hard", name(id)?), ink::ALARM),
+        Drilling::Full => ("stopped: no room for ore".to_owned(), ink::ALARM),
+        Drilling::NoPower => ("stopped: no power".to_owned(), ink::ALARM),
+        Drilling::Off => ("off".to_owned(), ink::TEXT),
+        _ => ("running, no ore in reach".to_owned(), ink::AMBER),
+    })
+}
