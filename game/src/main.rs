@@ -6,6 +6,7 @@ mod flags;
 mod hud;
 mod input;
 mod keep;
+mod life;
 mod map;
 mod menu;
 mod models;

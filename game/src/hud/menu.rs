@@ -53,6 +53,7 @@ const COLUMNS: [Column; 6] = [
             (&[Target], "Next target"),
             (&[Land], "Land here"),
             (&[Orbit], "Go into orbit"),
+            (&[Rescue], "Right, call back, go home"),
             (&[WarpDown, WarpUp], "Time warp"),
             (&[WarpOff], "Real time"),
             (&[Map], "Map"),

@@ -28,6 +28,7 @@ pub use rows::Rows;
 
 use crate::build::hud::{self as building, Album};
 use crate::input::Bindings;
+use crate::life;
 use crate::pack;
 use crate::play::{Game, Subject};
 use crate::tools;
@@ -48,6 +49,9 @@ pub struct Sheet<'a> {
 /// Draws the HUD over the world. `pointer_free` says that the mouse does not turn the view.
 pub fn draw(sheet: &Sheet, pointer_free: bool) {
     let builder = &sheet.game.builder;
+    if !sheet.game.watching && life::draw_fallen(sheet) {
+        return;
+    }
     if builder.has_panel() {
         return building::panel(sheet);
     }
@@ -76,6 +80,7 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
     guide::prompt(sheet);
     pack::hud::objective(sheet);
     pack::hud::feed(sheet);
+    life::draw(sheet);
     key_list(sheet, &hints);
     let advice = match sheet.game.watching {
         true => None,

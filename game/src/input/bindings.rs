@@ -143,6 +143,7 @@ actions! {
     Grinder "grinder" Tools U,
     Scanner "scanner" Body Y,
     ShipDrill "ship_drill" Seat R,
+    Rescue "rescue" Anywhere Ctrl R,
     WarpUp "warp_up" Anywhere Period,
     WarpDown "warp_down" Anywhere Comma,
     WarpOff "warp_off" Anywhere Slash,

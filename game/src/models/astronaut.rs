@@ -18,6 +18,8 @@ pub enum Posture {
     Upright,
     Crouched,
     Prone,
+    /// Limp on its back.
+    Fallen,
     /// With the eyes this far above the feet.
     Seated(f64),
     Airborne,
@@ -131,6 +133,16 @@ fn aim(posture: Posture, effort: f64, phase_rad: f64) -> Joints {
             shoulders: swing(2.0, 1.2),
             elbows: [1.1; 2],
             ..flat
+        },
+        Posture::Fallen => Joints {
+            hip_height_m: 0.17,
+            tilt: -1.25,
+            stoop: -0.1,
+            hips: [0.75, 0.25],
+            knees: [-1.0, -0.05],
+            shoulders: [-0.45, -0.3],
+            elbows: [0.15, 0.8],
+            spread: 0.75,
         },
         Posture::Swimming => Joints {
             hip_height_m: 1.2,

@@ -26,6 +26,7 @@ use nalgebra::Vector2;
 
 use crate::build::{Builder, Sight};
 use crate::input::{Action, Devices, Place};
+use crate::life::{self, Care};
 use crate::pack::Pack;
 use crate::tools::Tools;
 pub use camera::Chase;
@@ -71,6 +72,7 @@ pub struct Game {
     pub builder: Builder,
     pub pack: Pack,
     pub tools: Tools,
+    pub care: Care,
     pub chase: Chase,
     losses: Losses,
     intents: Vec<Intent>,
@@ -112,6 +114,7 @@ impl Game {
             builder: Builder::default(),
             pack: Pack::default(),
             tools: Tools::default(),
+            care: Care::default(),
             chase: Chase::default(),
             losses: Losses::default(),
             intents: Vec::new(),
@@ -151,7 +154,7 @@ impl Game {
 
     /// Closes a screen or drops a stroke, and says whether there was one.
     pub fn back_out(&mut self) -> bool {
-        self.pack.close() || self.builder.back_out()
+        self.care.close() || self.pack.close() || self.builder.back_out()
     }
 
     /// What the key that boards would do instead to the block that the player looks at.
@@ -173,6 +176,11 @@ impl Game {
         let is_character = on_foot || self.subject().is_some_and(|it| it.seat.is_some());
         let had_panel = self.builder.has_panel();
         let may_pack = !self.watching && !had_panel;
+        let subject = Subject::new(self.run.cosmos(), &self.views.later, self.who);
+        let is_free = may_pack && !self.pack.is_open();
+        if subject.is_some_and(|it| is_free && self.care.press(action, &it)) {
+            return Ok(());
+        }
         if may_pack && self.see(|_, pack, sight| pack.press(action, sight)) == Some(true) {
             self.notice = None;
             return Ok(());
@@ -304,6 +312,7 @@ impl Game {
             let lead_rad = self.hands.lead_rad(self.clock.fraction());
             self.chase
                 .update(&subject, &self.views, lead_rad, steers, seconds);
+            self.care.update(&subject, &self.run, seconds);
         }
         // After the camera, so that the ghost is where this frame looks.
         if !self.watching {
@@ -338,15 +347,15 @@ impl Game {
         let (who, builds) = (self.who, self.builder.orders.drain(..).map(Order::Build));
         self.intents
             .extend(builds.map(|order| Intent { who, order }));
-        if !self.watching {
+        if !self.watching && !life::is_fallen(&self.views.later) {
             let devices = (!self.has_panel()).then_some(devices);
             let uses = self.tools.orders(&self.views.later, devices);
             self.intents.extend(uses.map(|order| Intent { who, order }));
         }
-        let handlings = self.pack.orders.drain(..);
+        let handlings = self.pack.orders.drain(..).chain(self.care.orders.drain(..));
         (self.intents).extend(handlings.map(|order| Intent { who, order }));
         if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.later, self.who) {
-            let devices = (!self.watching).then_some(devices);
+            let devices = (!self.watching && !life::is_fallen(subject.view)).then_some(devices);
             if let Some(text) = self
                 .hands
                 .intend(&subject, devices, ticks_left, &mut self.intents)
@@ -382,10 +391,19 @@ impl Game {
         let both = before.as_ref().zip(after.as_ref());
         let news =
             both.and_then(|(before, after)| self.losses.hear(self.run.events(), before, after));
+        let of_life = after
+            .as_ref()
+            .and_then(|it| self.care.hear(&self.run, &self.views.earlier, it));
+        let news = of_life.or(news);
         let is_gone = |id: EntityId| self.views.later.get(id).is_none();
         (self.hands.chosen).take_if(|it| matches!(it, Target::Thing(id) if is_gone(*id)));
         if after.is_none() {
             self.follow_next();
+        } else if life::is_fallen(&self.views.later) {
+            self.back_out();
+        } else if self.run.events().iter().any(|it| life::is_leap(it, who)) {
+            self.hands.jetpack = false;
+            self.follow(who);
         }
         if let Some(text) = news {
             self.tell(text);

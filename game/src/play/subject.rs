@@ -8,6 +8,8 @@ use farhold_world::grid::{Blueprint, Seat};
 use farhold_world::sim::{CrewSeen, EntityId, Look, Seen, ShipSeen, View};
 use nalgebra::{UnitQuaternion, Vector3};
 
+use crate::life;
+
 /// A seat can be taken from this far away.
 const SEAT_REACH_M: f64 = 2.4;
 /// A ship with no deck to walk is boarded from anywhere this near its outline.
@@ -170,13 +172,19 @@ impl<'a> Subject<'a> {
         self.body().altitude_at(&self.motion().position_m) > self.body().orbit_altitude_m
     }
 
+    /// Whether it, or the middle of its ship, is below the sea.
+    pub fn is_under_water(&self) -> bool {
+        let sea_m = (self.cosmos.terrain(self.view.body)).and_then(|land| land.sea_level_m());
+        sea_m.is_some_and(|sea_m| self.body().altitude_at(&self.motion().position_m) < sea_m)
+    }
+
     /// Whether the mouse turns it. Otherwise the mouse looks around.
     pub fn steers_by_mouse(&self) -> bool {
         let by_hand = |helm: Vessel| {
             let pointed = matches!(helm.ship.controls.mode, Mode::Prograde | Mode::Retrograde);
             !helm.on_autopilot() && !helm.seen.grounded && !pointed && !helm.is_rover()
         };
-        self.on_foot.is_some() || self.helm().is_some_and(by_hand)
+        !life::is_fallen(self.view) && (self.on_foot.is_some() || self.helm().is_some_and(by_hand))
     }
 
     /// The nearest ship that it could take a seat in from where it stands.

@@ -10,7 +10,7 @@ mod works;
 use std::collections::BTreeMap;
 
 use farhold_physics::character::{Mode, Stance};
-use farhold_world::sim::{CrewSeen, EntityId, Look, Seen, Session};
+use farhold_world::sim::{Condition, CrewSeen, EntityId, Look, Seen, Session};
 use nalgebra::{Isometry3, Point3, Vector3};
 
 use self::debris::Debris;
@@ -18,6 +18,7 @@ use self::devices::Devices;
 use self::piles::Piles;
 use self::ships::Ships;
 use crate::build::Show;
+use crate::life;
 use crate::models::{Astronaut, Gait, Posture, prop};
 use crate::play::{Game, Subject, Vessel};
 use crate::render::{Camera, Instance, Light, Mesh, Plume, Renderer, Scene};
@@ -109,6 +110,7 @@ impl Stage {
                 _ => {}
             }
         }
+        self.add_corpses(game, camera);
         self.devices.add(&mut self.scene, view, camera, renderer);
         let content = game.run().content();
         self.piles
@@ -129,6 +131,19 @@ impl Stage {
         &self.scene
     }
 
+    /// A suit lies by each pack that was left on dying, once its wearer has woken somewhere else.
+    fn add_corpses(&mut self, game: &Game, camera: &Camera) {
+        let view = &game.views.now;
+        for mut pose in life::corpses(view, &game.cosmos().system()[view.body]) {
+            pose.translation.vector -= camera.position_m;
+            let mut gait = Gait::default();
+            gait.advance(Posture::Fallen, &Vector3::zeros(), 0.0);
+            let parts = self.astronaut.parts(&gait, 0.0);
+            (self.scene.instances)
+                .extend(parts.map(|(mesh, part)| Instance::new(mesh, pose * part)));
+        }
+    }
+
     fn add_character(
         &mut self,
         game: &Game,
@@ -145,6 +160,7 @@ impl Stage {
             // The seat of a bare layout is a point inside its box.
             (Some(seat), ..) if seat.eye_m == seat.position_m => return,
             (Some(seat), ..) => Posture::Seated((seat.eye_m - seat.position_m).norm()),
+            _ if crew.condition != Condition::Up => Posture::Fallen,
             (_, Mode::Swimming, _) => Posture::Swimming,
             (_, Mode::Climbing, _) => Posture::Climbing,
             (_, Mode::Floating | Mode::Flying, _) => Posture::Weightless,

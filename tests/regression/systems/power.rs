@@ -1,4 +1,5 @@
 use farhold_physics::rigid::Motion;
+use farhold_world::content::Content;
 use farhold_world::sim::{Build, EntityId, Notice, Order, Place, Switch, World};
 use nalgebra::UnitQuaternion;
 
@@ -18,6 +19,13 @@ fn warp_to(world: &mut World, who: EntityId, tick: u64) {
         ask(world, who, Order::Warp(rate)).unwrap();
     }
     ask(world, who, Order::Warp(1)).unwrap();
+}
+
+/// Seats someone whose suit needs no heating, so that only the ship's own loads are drawn.
+fn seat_unheated(world: &mut World, id: EntityId) -> EntityId {
+    let unheated = Source::new("mod.toml", "needs.suit.watts_per_degree = 0");
+    world.set_content(Content::modded(&[unheated]).unwrap());
+    put(world, person(), Place::Seat(id))
 }
 
 fn adrift(strokes: &str) -> (World, EntityId) {
@@ -66,7 +74,7 @@ fn nothing_runs_out_without_survival() {
 #[test]
 fn lights_draw_nothing_when_they_are_off() {
     let (mut world, id) = adrift(CABIN);
-    let ada = put(&mut world, person(), Place::Seat(id));
+    let ada = seat_unheated(&mut world, id);
     assert_eq!(
         world.prompt(ada, id, [1, -2, 0]).unwrap().action,
         "Switch off the light"
@@ -123,7 +131,7 @@ fn an_orbit_costs_the_same_charge_stepped_on_rails_or_warped() {
     let used_j = |manned: bool, warped: bool| {
         let (mut world, id) = orbiting(&format!("{CABIN}{SAIL}"), 1.0, 0.0);
         if manned {
-            put(&mut world, person(), Place::Seat(id));
+            seat_unheated(&mut world, id);
         }
         match warped {
             true => warp_to(&mut world, id, TICKS),

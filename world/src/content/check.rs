@@ -72,6 +72,7 @@ pub fn entries(content: &Content) -> Result<(), Fault> {
     blocks(content)?;
     research(content)?;
     sources(content)?;
+    super::needs::check(content)?;
     objectives(content)
 }
 

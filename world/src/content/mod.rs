@@ -9,6 +9,7 @@ mod inventory;
 mod item;
 mod key;
 mod mods;
+mod needs;
 mod objective;
 mod reach;
 mod research;
@@ -23,6 +24,7 @@ pub use inventory::{Inventory, Stack};
 use item::Price;
 pub use item::{Gives, Icon, Item, Recipe, Station};
 pub use key::Key;
+pub(crate) use needs::CabinNeeds;
 pub(crate) use objective::Goal;
 pub use objective::Objective;
 pub use research::{Figure, Knowledge, Ladder, Research};
@@ -49,6 +51,7 @@ struct Tables {
     tools: Tools,
     salvage: BTreeMap<Key, Salvage>,
     objective: BTreeMap<Key, Objective>,
+    needs: needs::Needs,
     /// The objectives in order of step.
     #[serde(skip)]
     chain: Vec<Key>,

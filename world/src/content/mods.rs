@@ -29,6 +29,7 @@ fn validate(mods: &[Source]) -> Result<Content, InputError> {
         "costs.toml",
         "research.toml",
         "deposits.toml",
+        "needs.toml",
         "objectives.toml"
     ];
     let sources: Vec<Source> = own.into_iter().chain(mods.iter().cloned()).collect();

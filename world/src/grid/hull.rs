@@ -8,6 +8,7 @@ use farhold_physics::thrust::{Rig, Thruster, Wheel};
 use nalgebra::{UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
+use super::cabins::Cabins;
 use super::fittings::Fittings;
 use super::silhouette::Silhouette;
 use super::{Block, Blueprint, Cells, Shape};
@@ -69,6 +70,8 @@ pub struct Hull {
     pub bounds: (Vector3<f64>, Vector3<f64>),
     /// Its other devices.
     pub(crate) fittings: Fittings,
+    /// Its spaces that could hold air.
+    pub(crate) cabins: Cabins,
 }
 
 impl Hull {
@@ -104,6 +107,7 @@ impl Hull {
                 .map(|room| room.metres(cell_m))
                 .collect(),
             bounds: blueprint.bounds().metres(cell_m),
+            cabins: Cabins::new(blueprint, &fittings.doors),
             fittings,
             ..Self::default()
         };

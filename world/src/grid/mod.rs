@@ -5,6 +5,7 @@
 
 mod block;
 mod blueprint;
+pub(crate) mod cabins;
 mod catalogue;
 mod cells;
 mod edit;

@@ -171,6 +171,11 @@ impl Shape {
         )
     }
 
+    /// Whether it stops air. One that does counts as filling its cells, so a wall of wedges seals.
+    pub(super) fn is_airtight(self) -> bool {
+        !(self.is_furniture() || matches!(self, Self::Girder | Self::Plate))
+    }
+
     /// Whether its plane of symmetry lies between its forward and its right.
     pub(super) fn is_diagonal(self) -> bool {
         matches!(self, Self::Corner | Self::Hip | Self::InnerCorner)

@@ -13,7 +13,7 @@ use super::file::{At, Audience, ModeName};
 use super::gathering;
 use super::values::Mark;
 use super::{outfit, probe};
-use crate::sim::{Build, EntityId, Order, Switch, Wield, World};
+use crate::sim::{Build, EntityId, Order, Rescue, Switch, Wield, World};
 
 /// How near `walk_to` goes: within reach of a thing, and onto a point.
 const BESIDE_M: f64 = 2.0;
@@ -96,6 +96,7 @@ impl Actor {
                 .map(Order::Handle)
                 .for_each(&mut *send);
             gathering::orders(&cue.at, setting, &mut self.wield).for_each(&mut *send);
+            pleas(&cue.at, setting).for_each(&mut *send);
             if let Some(ship) = &cue.at.board {
                 send(Order::Board(setting.ids[ship]));
             }
@@ -296,6 +297,21 @@ fn builds(cue: &Cue, setting: Setting) -> impl Iterator<Item = Build> {
         (at.redo == Some(true)).then_some(Build::Redo),
     ];
     builds.into_iter().flatten()
+}
+
+/// The orders of a cue that are about being down, or stranded.
+fn pleas(at: &At, setting: Setting) -> impl Iterator<Item = Order> {
+    let id = |name: &Option<String>| name.as_ref().map(|name| setting.ids[name]);
+    let call = |rescue: Option<Rescue>| rescue.map(|rescue| Order::Rescue(Some(rescue)));
+    let pleas = [
+        id(&at.revive).map(Order::Revive),
+        (at.give_up == Some(true)).then_some(Order::GiveUp),
+        (at.respawn == Some(true)).then_some(Order::Respawn),
+        call(id(&at.right).map(Rescue::Right)),
+        call(id(&at.recall).map(Rescue::Recall)),
+        (at.go_home).map(|on| Order::Rescue(on.then_some(Rescue::Home))),
+    ];
+    pleas.into_iter().flatten()
 }
 
 fn set<T>(held: &mut T, new: Option<T>) {

@@ -49,7 +49,7 @@ impl Check {
         let role = names.thing(table, "who", &raw.who)?;
         if (raw.value.is_a_ships() && !matches!(role, Role::Ship { .. }))
             || (raw.value == Value::Cargo && !matches!(role, Role::Ship { .. } | Role::Character))
-            || (raw.value == Value::Seated && role != Role::Character)
+            || (raw.value.is_a_characters() && role != Role::Character)
         {
             let cause = format!("`{}` is {role}, which has no `{}`", raw.who, raw.value);
             return Err(table.refuse("value", cause));

@@ -74,7 +74,10 @@ impl Cue {
             Mark::Name(name) => Some(name),
             Mark::Point(_) => None,
         });
-        let others = [&at.board, &at.target, &at.on].into_iter().flatten();
+        let others = [
+            &at.board, &at.target, &at.on, &at.revive, &at.right, &at.recall,
+        ];
+        let others = others.into_iter().flatten();
         [&at.who].into_iter().chain(others).chain(marks)
     }
 }
@@ -152,11 +155,19 @@ fn check_audience(at: &At, role: Role, table: &Table) -> Result<(), InputError> 
 }
 
 fn check_names(at: &At, table: &Table, names: &Names) -> Result<(), InputError> {
-    if let Some(ship) = &at.board {
-        names.ship(table, "board", ship)?;
+    for (key, ship) in [
+        ("board", &at.board),
+        ("right", &at.right),
+        ("recall", &at.recall),
+    ] {
+        if let Some(ship) = ship {
+            names.ship(table, key, ship)?;
+        }
     }
-    if let Some(target) = &at.target {
-        names.thing(table, "target", target)?;
+    for (key, thing) in [("target", &at.target), ("revive", &at.revive)] {
+        if let Some(thing) = thing {
+            names.thing(table, key, thing)?;
+        }
     }
     for (key, mark) in [("face", &at.face), ("walk_to", &at.walk_to)] {
         if let Some(Mark::Name(name)) = mark {

@@ -139,6 +139,10 @@ pub struct Character {
     pub aboard: Option<String>,
     #[serde(default)]
     pub on_ground: bool,
+    pub health: Option<Within<1, 100>>,
+    pub oxygen: Option<Within<0, 100>>,
+    pub power: Option<Within<0, 100>>,
+    pub food: Option<Within<0, 100>>,
 }
 
 #[derive(Deserialize)]
@@ -293,6 +297,12 @@ orders! {
         consume: Key,
         make: Inventory,
         study: Key,
+        revive: String,
+        give_up: bool,
+        respawn: bool,
+        right: String,
+        recall: String,
+        go_home: bool,
     }
     Ship {
         fly: Velocity,

@@ -4,7 +4,7 @@ use super::Table;
 use super::file::{self, At};
 use crate::content::{Content, Inventory, Key};
 use crate::input::{InputError, unknown_name};
-use crate::sim::{EntityId, Handling, Holder, World};
+use crate::sim::{EntityId, Handling, Holder, Vitals, World};
 
 /// The harm of a block that starts out broken.
 const BROKEN: f32 = 0.9;
@@ -16,6 +16,7 @@ pub struct Outfit {
     fuel_kg: Option<f64>,
     charge: Option<f64>,
     broken: Vec<[i32; 3]>,
+    vitals: Option<Vitals>,
 }
 
 impl Outfit {
@@ -28,7 +29,22 @@ impl Outfit {
         })
     }
 
-    pub fn holding(holds: &Inventory, table: &Table) -> Result<Self, InputError> {
+    pub fn of_character(raw: &file::Character, table: &Table) -> Result<Self, InputError> {
+        let whole = Vitals::default();
+        let vitals = Some(Vitals {
+            health: raw.health.map_or(whole.health, |it| it.0),
+            oxygen: raw.oxygen.map_or(whole.oxygen, |it| it.0),
+            power: raw.power.map_or(whole.power, |it| it.0),
+            food: raw.food.map_or(whole.food, |it| it.0),
+            ..whole
+        });
+        Ok(Self {
+            vitals,
+            ..Self::holding(&raw.holds, table)?
+        })
+    }
+
+    fn holding(holds: &Inventory, table: &Table) -> Result<Self, InputError> {
         check_items(holds, "holds", table)?;
         Ok(Self {
             holds: holds.clone(),
@@ -40,6 +56,9 @@ impl Outfit {
     pub fn fit(&self, world: &mut World, id: EntityId) -> Result<(), (&'static str, String)> {
         if let Some(kg) = self.fuel_kg {
             world.set_fuel(id, kg).map_err(|cause| ("fuel", cause))?;
+        }
+        if let Some(vitals) = self.vitals {
+            (world.set_vitals(id, vitals)).map_err(|cause| ("health", cause.to_string()))?;
         }
         if let Some(share) = self.charge {
             world.set_charge(id, share);

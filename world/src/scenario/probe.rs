@@ -38,6 +38,16 @@ pub enum Value {
     Grounded,
     /// 1 while it is in a seat.
     Seated,
+    /// Its health, from 0 to 100.
+    Health,
+    /// What its suit's tank holds, from 0 to 100.
+    Oxygen,
+    /// What its suit's battery holds, from 0 to 100.
+    Power,
+    /// How well fed it is, from 0 to 100.
+    Food,
+    /// The temperature of its body.
+    Temperature,
     /// The fuel in its tanks.
     Fuel,
     /// The blocks that it has.
@@ -83,12 +93,27 @@ impl Value {
             Self::Spin => "°/s",
             Self::Fuel | Self::Mass | Self::Cargo => "kg",
             Self::Charge => "J",
+            Self::Health | Self::Oxygen | Self::Power | Self::Food => "%",
+            Self::Temperature => "°C",
             Self::PowerMade | Self::PowerDrawn => "W",
             Self::Lights | Self::Doors | Self::Locked | Self::Docked | Self::Wheels => "",
             Self::Time => "s",
             Self::Grounded | Self::Seated | Self::Region | Self::Tick => "",
             Self::Blocks | Self::Harm | Self::Thrusters => "",
         }
+    }
+
+    /// Whether only a character has it.
+    pub(super) fn is_a_characters(self) -> bool {
+        matches!(
+            self,
+            Self::Seated
+                | Self::Health
+                | Self::Oxygen
+                | Self::Power
+                | Self::Food
+                | Self::Temperature
+        )
     }
 
     /// Whether only a ship has it.
@@ -184,6 +209,11 @@ pub(super) fn read(world: &World, who: EntityId, value: Value, from: Origin) -> 
         },
         Value::Grounded => f64::from(u8::from(sample.grounded)),
         Value::Seated => f64::from(u8::from(world.seat_of(who).is_some())),
+        Value::Health => world.vitals(who)?.health,
+        Value::Oxygen => world.vitals(who)?.oxygen,
+        Value::Power => world.vitals(who)?.power,
+        Value::Food => world.vitals(who)?.food,
+        Value::Temperature => world.vitals(who)?.temperature_c,
         Value::Fuel => world.fuel_kg(who)?,
         Value::Blocks => world
             .hull(who)?

@@ -15,8 +15,8 @@ use crate::cosmos::Cosmos;
 use crate::input::InputError;
 use crate::save::Tape;
 use crate::sim::{
-    Build, Deposits, EntityId, Event, Holder, HolderSeen, Intent, Kind, Order, Prompt, Sample,
-    Session, Sighting, View, World,
+    Build, Deposits, EntityId, Event, Holder, HolderSeen, Intent, Kind, Order, Prompt, Quote,
+    Rescue, Sample, Session, Sighting, View, World,
 };
 
 /// Refusals past this many are dropped, so that a long game does not gather them for ever.
@@ -486,6 +486,10 @@ impl Session for Run {
 
     fn holder(&self, who: EntityId, holder: Holder) -> Option<HolderSeen> {
         self.world.holder(who, holder)
+    }
+
+    fn quote(&self, who: EntityId, rescue: Rescue) -> Result<Quote, String> {
+        self.world.quote(who, rescue)
     }
 
     fn content(&self) -> &Content {

@@ -322,7 +322,7 @@ fn character(raw: &file::Character, table: &Table) -> Result<Thing, InputError> 
         mode: None,
         mooring: Mooring::Free,
         unfounded: false,
-        outfit: Outfit::holding(&raw.holds, table)?,
+        outfit: Outfit::of_character(raw, table)?,
     })
 }
 

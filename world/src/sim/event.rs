@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::EntityId;
+use super::{Cause, EntityId, Rescue};
 use crate::content::{Key, Stack};
 use crate::grid::Block;
 
@@ -99,6 +99,50 @@ pub enum Event {
     Achieved {
         /// Its name in the content.
         objective: Key,
+    },
+    /// A suit that was running out has taken an item from the pack.
+    Resupplied {
+        /// Whose suit.
+        who: EntityId,
+        /// The item.
+        item: Key,
+    },
+    /// A character has lost the last of its health.
+    Downed {
+        /// The character.
+        who: EntityId,
+        /// What took it.
+        cause: Cause,
+    },
+    /// A character who was down is up again.
+    Revived {
+        /// The character.
+        who: EntityId,
+        /// Who got it up, which may be itself.
+        by: EntityId,
+    },
+    /// A character has died, and its pack lies where it did.
+    Died {
+        /// The character.
+        who: EntityId,
+        /// What put it down.
+        cause: Cause,
+    },
+    /// A dead character is alive again.
+    Respawned {
+        /// The character.
+        who: EntityId,
+        /// The ship that it woke in, unless it woke at the start.
+        at: Option<EntityId>,
+    },
+    /// A rescue has been carried out.
+    Rescued {
+        /// Who called for it.
+        who: EntityId,
+        /// What it was.
+        rescue: Rescue,
+        /// The pile of cargo that it left behind.
+        cache: Option<EntityId>,
     },
     /// Something has left the world, and its id names nothing any more.
     Gone {

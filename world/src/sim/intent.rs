@@ -4,7 +4,7 @@ use farhold_physics::{character, flight};
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::{Build, DepositId, Handling, Switch, Wield};
+use super::{Build, DepositId, Handling, Rescue, Switch, Wield};
 
 /// Names one thing for as long as the world lasts. An id is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -76,4 +76,15 @@ pub enum Order {
     },
     /// Time runs up to this many times faster, from 1 to [`WARP_MAX`](super::WARP_MAX).
     Warp(u32),
+    /// A character gets this one up: another by hand, or itself with a medkit from its pack.
+    Revive(EntityId),
+    /// A character who is down dies at once.
+    GiveUp,
+    /// A dead character wakes at a medical block, or else in a cockpit, or else at the start.
+    Respawn,
+    /// A character's player is back after leaving the game. One who was down has died meanwhile, and
+    /// one who is dead has no longer to wait.
+    Rejoin,
+    /// A character calls for a rescue in place of any that it waits for, or calls that off.
+    Rescue(Option<Rescue>),
 }

@@ -3,6 +3,7 @@
 //! Everything that moves lives in a region: one frame with one arena of bodies. [`World::tick`] is
 //! the list of steps, and the rest of this module is a file for each of them.
 
+mod air;
 mod assembly;
 mod cargo;
 mod crew;
@@ -14,12 +15,14 @@ mod helm;
 mod intent;
 mod jobs;
 mod keep;
+mod life;
 mod orders;
 mod probe;
 mod quest;
 mod region;
 mod regions;
 mod regroup;
+mod rescue;
 mod session;
 mod ship;
 mod spawn;
@@ -39,8 +42,10 @@ pub use gather::{
 };
 pub use ground::Streaming;
 pub use intent::{EntityId, Intent, Order};
+pub use life::{Cause, Climate, Condition, LifeSeen, Shelter, Vitals};
 pub use probe::Sample;
 pub use quest::{ObjectiveSeen, Progress};
+pub use rescue::{CallSeen, Quote, Rescue};
 pub use session::Session;
 pub use spawn::{Kind, Place, Spawn, SpawnError};
 pub use stores::{Handling, Holder, HolderSeen, Job, Limit, Pile, Stall, Store, Task};

@@ -16,6 +16,8 @@ impl World {
                     | Order::Leave
                     | Order::Build(_)
                     | Order::Operate(..)
+                    | Order::Revive(_)
+                    | Order::Rescue(_)
                     | Order::Handle(_)
             )
         };
@@ -44,6 +46,9 @@ impl World {
         let index = self.wake_home(who).ok_or("it cannot take orders")?;
         let region = &mut self.regions.live[index];
         let character = region.crew_index(who).ok_or("only a character can do that");
+        if let Ok(at) = character {
+            region.crew[at].life.check_able(order)?;
+        }
         match *order {
             Order::Walk(input) => {
                 let numbers = [input.speed_mps, input.turn_rad, input.pitch_rad, input.roll];
@@ -111,6 +116,11 @@ impl World {
                 let site = self.stage.site_in(&region.frame);
                 move_lift(region, who, &site, velocity_mps, spin_radps)?;
             }
+            Order::Revive(whom) => self.revive(who, whom)?,
+            Order::GiveUp => self.die(who)?,
+            Order::Respawn => self.respawn(who)?,
+            Order::Rejoin => self.rejoin(who)?,
+            Order::Rescue(rescue) => self.call_for(who, rescue)?,
             Order::Warp(_) => {}
         }
         Ok(())

@@ -10,7 +10,7 @@ use super::ground::{Cover, Held};
 use super::regroup::Standing;
 use super::ship::Ship;
 use super::world::Stage;
-use super::{EntityId, Event, Form, Pile, cargo, helm, stores, systems};
+use super::{EntityId, Event, Form, Pile, cargo, helm, life, stores, systems};
 
 /// A ball of this radius about a character's feet holds all of it.
 const CREW_RADIUS_M: f64 = 2.0;
@@ -131,6 +131,7 @@ impl Region {
     /// One tick. It touches nothing outside the region, so regions step in parallel.
     pub fn step(&mut self, stage: &Stage) {
         systems::tend(self, stage); // First, since it says what has power and who has the helm.
+        life::tend(self, stage);
         let field = self.frame.field(stage.system());
         for (thing, body) in self.things.iter_mut().zip(self.arena.bodies_mut()) {
             let Role::Ship(ship) = &mut thing.role else {
@@ -145,6 +146,7 @@ impl Region {
         systems::drive(self, &field);
         self.arena.step(&field);
         self.report_bodies();
+        life::feel(self, stage); // Before a blow can take a seat from under its sitter.
         self.take_blows(stage);
         crew::walk(self, stage); // After bodies, so that a character meets this tick's poses.
         stores::craft(self, stage, 1);

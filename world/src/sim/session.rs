@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Build, Deposits, EntityId, Event, Holder, HolderSeen, Intent, Prompt, Sighting, View, World,
+    Build, Deposits, EntityId, Event, Holder, HolderSeen, Intent, Prompt, Quote, Rescue, Sighting,
+    View, World,
 };
 use crate::content::{Content, Key};
 use crate::cosmos::Cosmos;
@@ -33,6 +34,9 @@ pub trait Session {
 
     /// Where deposits and plants lie.
     fn deposits(&self) -> &Arc<Deposits>;
+
+    /// What `rescue` would take of `who`, or why it cannot be had.
+    fn quote(&self, who: EntityId, rescue: Rescue) -> Result<Quote, String>;
 
     /// The tables of items, recipes and research.
     fn content(&self) -> &Content;
@@ -72,6 +76,10 @@ impl Session for World {
 
     fn deposits(&self) -> &Arc<Deposits> {
         Self::deposits(self)
+    }
+
+    fn quote(&self, who: EntityId, rescue: Rescue) -> Result<Quote, String> {
+        Self::quote(self, who, rescue)
     }
 
     fn content(&self) -> &Content {

@@ -238,10 +238,7 @@ impl World {
     /// Takes a body that nobody sits in out of the live region at `index`, and out of the world.
     pub(super) fn despawn(&mut self, index: usize, id: EntityId) {
         self.regions.live[index].remove_body(id);
-        if self.regions.live[index].ids().next().is_none() {
-            let mut empty = self.regions.live.remove(index);
-            self.events.append(&mut empty.events);
-        }
+        self.forget_if_empty(index);
         self.regions.forget_home(id);
         if let Some(name) = &self.names[id.0 as usize] {
             self.named.remove(name);
@@ -323,16 +320,30 @@ impl World {
         Ok(())
     }
 
+    /// Drops the live region at `index`, if everything has left it.
+    pub(super) fn forget_if_empty(&mut self, index: usize) {
+        if self.regions.live[index].ids().next().is_none() {
+            let mut empty = self.regions.live.remove(index);
+            self.events.append(&mut empty.events);
+        }
+    }
+
+    /// The frame for what is placed in the site's coordinates, and the site's motion there.
+    pub(super) fn start(&self) -> (Frame, Motion) {
+        let mut frame = self.stage.site_frame();
+        if self.stage.system()[frame.body()].gravity == Gravity::None {
+            frame = Frame::orbit(frame.body(), frame.origin(), Vector3::zeros());
+        }
+        (frame, self.stage.site_in(&frame))
+    }
+
     /// The frame that a place is in, and the motion there.
     fn resolve(&mut self, place: Place) -> Result<(Frame, Motion), SpawnError> {
         let stage = &self.stage;
         let (frame, motion) = match place {
             Place::Site(motion) => {
-                let mut frame = stage.site_frame();
-                if stage.system()[frame.body()].gravity == Gravity::None {
-                    frame = Frame::orbit(frame.body(), frame.origin(), Vector3::zeros());
-                }
-                (frame, stage.site_in(&frame).carry(&motion))
+                let (frame, site) = self.start();
+                (frame, site.carry(&motion))
             }
             Place::Orbit(body, motion) if body.index() < stage.system().iter().count() => {
                 let origin = UniversePoint::new(motion.position_m);

@@ -14,7 +14,8 @@ use nalgebra::Vector3;
 
 use super::region::{Region, Role};
 use super::{
-    EntityId, Form, Harm, Limit, Mooring, ObjectiveSeen, Pile, Store, Streaming, SystemsSeen, World,
+    CallSeen, Condition, EntityId, Form, Harm, LifeSeen, Limit, Mooring, ObjectiveSeen, Pile,
+    Store, Streaming, SystemsSeen, World,
 };
 use super::{HandsSeen, Taken};
 use crate::content::{Inventory, Key, Knowledge};
@@ -58,6 +59,10 @@ pub struct View {
     pub taken: Taken,
     /// The viewer's tools.
     pub hands: HandsSeen,
+    /// How the viewer is doing, if it is a character in survival.
+    pub life: Option<LifeSeen>,
+    /// The rescue that the viewer waits for, and the cargo that it has left about.
+    pub call: CallSeen,
 }
 
 /// One entity.
@@ -138,6 +143,8 @@ pub struct CrewSeen {
     pub frame: Motion,
     /// What it carries and is making.
     pub pack: Store,
+    /// Whether it is up, down or dead.
+    pub condition: Condition,
 }
 
 /// A region that is being stepped.
@@ -178,6 +185,8 @@ impl Default for View {
             achieved: Vec::new(),
             taken: Taken::default(),
             hands: HandsSeen::default(),
+            life: None,
+            call: CallSeen::default(),
         }
     }
 }
@@ -219,6 +228,7 @@ impl View {
         self.knowledge.clone_from(&stage.knowledge);
         (self.supply, self.objective) = (world.supply(from), world.objective(from));
         (self.taken, self.hands) = (stage.taken.clone(), world.hands(from));
+        (self.life, self.call) = (world.life(from), world.call(from));
         self.achieved.clear();
         self.achieved.extend(world.objectives_done());
         let axes = Frame::orbit(self.body, UniversePoint::default(), Vector3::zeros());
@@ -283,6 +293,7 @@ fn look(region: &Region, id: EntityId, within: &Motion) -> Option<Look> {
             record: crew.record.clone(),
             frame: *within,
             pack: crew.pack.clone(),
+            condition: crew.life.condition(),
         })));
     }
     let (thing, body) = region.thing(id)?;

@@ -156,6 +156,8 @@ impl World {
     pub(super) fn step(&mut self) {
         self.land_arrivals(self.stage.ticks);
         self.tend_yard();
+        self.bleed_out();
+        self.tend_calls();
         self.regroup(); // Before anything moves, so that no border hides a contact.
         self.stream_ground(); // After regrouping, since a new frame holds no ground yet.
         self.sight_targets(); // Here, since a target may be in another region.

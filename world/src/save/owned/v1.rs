@@ -259,7 +259,36 @@ pub struct Character {
     pub jetpack: bool,
     pub dampers: bool,
     pub boots: bool,
+    pub life: Life,
+    pub call: Call,
     pub pack: Store,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Life {
+    /// Health, oxygen, suit power and food, from 0 to 100, and the body's temperature.
+    pub vitals: [f64; 5],
+    pub flat: bool,
+    /// Unless it is up.
+    pub fall: Option<Fall>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Fall {
+    /// Impact, crash, suffocation, hunger, cold or heat, from 0.
+    pub cause: u8,
+    /// When it dies or, if it has, when it may respawn.
+    pub until_tick: u64,
+    /// Whether it needs a respawn. Until it does, it still has its pack.
+    pub dead: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Call {
+    /// The ship that it calls back, unless it is going home, and the tick on which it called.
+    pub waiting: Option<(Option<Id>, u64)>,
+    /// The piles of cargo that its rescues left behind.
+    pub caches: Vec<Id>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -339,6 +368,8 @@ pub struct Devices {
     /// What its braked tyres have hold of.
     pub tyres: Option<Grip>,
     pub containers: Vec<(Cell, Container)>,
+    /// A cell of each sealed room, and the share of the ship's own air in that.
+    pub air: Vec<(Cell, f64)>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,6 +4,7 @@ mod ambient;
 mod seat;
 mod support;
 
+use farhold_physics::TICK_S;
 use farhold_physics::character::{
     self, Input, Mode, Record, Scene, Settings, Surroundings, Walker,
 };
@@ -14,7 +15,9 @@ use serde::{Deserialize, Serialize};
 
 use super::gather::Hands;
 use super::ground::Cover;
+use super::life::Life;
 use super::region::{Region, Thing};
+use super::rescue::Call;
 use super::world::Stage;
 use super::{EntityId, Event, Store};
 
@@ -36,6 +39,8 @@ pub struct Crew {
     pub record: Record,
     /// Written by the stores.
     pub pack: Store,
+    pub life: Life,
+    pub call: Call,
     /// The velocity that its dampers last matched, which they keep to once nothing is near.
     pub rest_mps: Vector3<f64>,
 }
@@ -106,8 +111,16 @@ impl Crew {
             cover: Cover::default(),
             record: Record::default(),
             pack: Store::default(),
+            life: Life::default(),
+            call: Call::default(),
             rest_mps: feet.velocity_mps,
         }
+    }
+
+    /// Puts it on foot with this motion, wherever it was, with its keys let go.
+    pub fn put(&mut self, feet: &Motion) {
+        (self.walker, self.seat) = (Walker::new(feet), None);
+        (self.input, self.rest_mps) = (Input::default(), feet.velocity_mps);
     }
 
     pub fn sits_in(&self, ship: EntityId) -> bool {
@@ -118,7 +131,9 @@ impl Crew {
     pub fn is_idle(&self) -> bool {
         let input = &self.input;
         let walks = input.walk * input.speed_mps != Vector3::zeros();
-        self.seat.is_some() || !(walks || input.jump || input.jetpack || self.hands.is_held())
+        self.seat.is_some()
+            || !self.life.is_up()
+            || !(walks || input.jump || input.jetpack || self.hands.is_held())
     }
 
     /// The motion of its feet, or of its seat.
@@ -155,14 +170,18 @@ pub fn walk(region: &mut Region, stage: &Stage) {
         };
         let mut around = solids.surroundings(&crew.walker, &region.frame, ambient::When::Start);
         crew.rest_mps = *around.rest_mps.get_or_insert(crew.rest_mps);
-        scene.gather(&crew.walker, &settings, around, |scene| solids.fill(scene));
-        crew.walker = character::step(
-            &crew.walker,
+        let input = (crew.life).allow(
             &crew.input,
-            &settings,
-            scene,
-            &mut crew.record,
+            &mut settings,
+            around.gravity_mps2.norm(),
+            stage,
         );
+        let coasting_mps = crew.walker.velocity_mps + around.gravity_mps2 * TICK_S;
+        scene.gather(&crew.walker, &settings, around, |scene| solids.fill(scene));
+        crew.walker = character::step(&crew.walker, &input, &settings, scene, &mut crew.record);
+        if crew.walker.mode() == Mode::Flying {
+            (crew.life).pay_for_jet(&(crew.walker.velocity_mps - coasting_mps), stage);
+        }
         crew.input = crew.input.held();
         for push in &crew.record.pushes {
             if let Some(body) = region.arena.body_mut(push.mover) {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use farhold_physics::character::{Input, Scene, Settings, Stance, Walker};
+use farhold_physics::character::{Scene, Settings, Stance, Walker};
 use farhold_physics::rigid::{Motion, Solid};
 use nalgebra::{UnitQuaternion, UnitVector3, Vector3};
 
@@ -133,9 +133,7 @@ impl Region {
         if let Some((ship, _)) = flown.and_then(|id| self.ship_mut(id)) {
             ship.controls = ship.controls.hands_off();
         }
-        let crew = &mut self.crew[index];
-        (crew.walker, crew.seat) = (Walker::new(feet), None);
-        (crew.input, crew.rest_mps) = (Input::default(), feet.velocity_mps);
+        self.crew[index].put(feet);
     }
 }
 

@@ -171,7 +171,9 @@ impl World {
 
     /// A character who can use its suit, and its region.
     pub(super) fn able(&self, who: EntityId) -> Result<(&Region, &Crew), String> {
-        Ok(self.person(who).ok_or(NO_HANDS)?)
+        let (region, crew) = self.person(who).ok_or(NO_HANDS)?;
+        let is_up = crew.life.is_up();
+        Ok(is_up.then_some((region, crew)).ok_or("you are down")?)
     }
 
     pub(super) fn hands_mut(&mut self, who: EntityId) -> Option<&mut Hands> {
@@ -280,7 +282,11 @@ impl World {
 
     /// Powers a tool of `who` for one tick, and gives the share of its pace that it works at.
     pub(super) fn power_tool(&mut self, who: EntityId) -> f64 {
-        f64::from(self.able(who).is_ok())
+        let Ok((region, index, stage)) = self.crew_mut(who) else {
+            return 0.0;
+        };
+        let joules = stage.content.needs().suit.tool_w.0 * TICK_S;
+        region.crew[index].life.spend(joules, stage)
     }
 }
 

@@ -139,7 +139,7 @@ fn surface(terrain: &Terrain, at_m: &Vector3<f64>) -> Ground {
 }
 
 /// Whether a tree or a boulder stands within `radius_m` of a point on the ground.
-fn has_props(terrain: &Terrain, at_m: &Vector3<f64>, radius_m: f64) -> bool {
+pub fn has_props(terrain: &Terrain, at_m: &Vector3<f64>, radius_m: f64) -> bool {
     let mut chunks = Vec::new();
     terrain.chunks_near(at_m, radius_m, &mut chunks);
     let mut props = chunks.into_iter().flat_map(|chunk| terrain.props(chunk));

@@ -6,7 +6,9 @@ use farhold_physics::character::{Input, Stance, Walker};
 
 use crate::save::owned::{self, within};
 use crate::sim::crew::Crew;
+use crate::sim::life::Life;
 use crate::sim::region::Region;
+use crate::sim::rescue::Call;
 use crate::sim::world::Stage;
 use crate::sim::{EntityId, Store, World};
 
@@ -35,6 +37,8 @@ impl Crew {
             seat,
             rest_mps,
             pack,
+            life,
+            call,
             cover: _,
             record: _,
             hands: _,
@@ -55,6 +59,8 @@ impl Crew {
             dampers: input.dampers,
             boots: input.boots,
             pack: pack.describe(),
+            life: life.describe(),
+            call: call.describe(),
         }
     }
 
@@ -82,6 +88,7 @@ impl Crew {
             ..Input::default()
         };
         crew.pack = Store::restore(&saved.pack, &stage.content)?;
+        (crew.life, crew.call) = (Life::restore(&saved.life)?, Call::restore(&saved.call));
         crew.seat = saved
             .seat
             .map(|(ship, number)| (EntityId(ship), number as usize));

@@ -123,7 +123,12 @@ impl Region {
     }
 
     /// Gives the chosen members to `other`, with whoever sits in them.
-    fn hand_over(&mut self, other: &mut Self, within: &Motion, chosen: impl Fn(EntityId) -> bool) {
+    pub(in crate::sim) fn hand_over(
+        &mut self,
+        other: &mut Self,
+        within: &Motion,
+        chosen: impl Fn(EntityId) -> bool,
+    ) {
         let chosen_body = |id: u32| chosen(EntityId(id));
         self.arena.transfer(&mut other.arena, within, chosen_body);
         for mut thing in self.things.extract_if(.., |thing| chosen(thing.id)) {

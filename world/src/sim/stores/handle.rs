@@ -82,7 +82,7 @@ impl World {
             return Err(self.none_of(item));
         }
         let gives = self.stage.content.item(item).and_then(|it| it.gives);
-        gives.ok_or("that cannot be used")?;
+        self.take_in(who, &gives.ok_or("that cannot be used")?)?;
         self.regions.live[index].withdraw(pack, Stack { item, count: 1 }, &self.stage);
         self.events.push(Event::Used { who, item });
         Ok(())

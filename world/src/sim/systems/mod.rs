@@ -24,15 +24,17 @@ pub use convoy::Convoy;
 use farhold_physics::rigid::{Body, Mass};
 use nalgebra::Vector3;
 pub use operate::{Prompt, Switch};
-pub use power::settle;
+pub use power::{SETTLE_TICKS, settle, sunward};
 pub use seen::{CargoSeen, DoorSeen, LockSeen, LockState, Notice, SystemsSeen, WheelSeen};
 use serde::{Deserialize, Serialize};
 pub use wheels::drive;
 
+use super::air::Air;
 use super::region::{Region, Thing};
 use super::ship::Ship;
 use super::world::Stage;
 use super::{Drilling, Mooring};
+use crate::content::Inventory;
 use crate::grid::Hull;
 use crate::grid::fittings::{Fitted, Plant, place_of};
 use crate::groups::Groups;
@@ -59,6 +61,7 @@ pub struct Systems {
     pub convoy: Convoy,
     /// Written by gathering.
     pub drilling: Drilling,
+    pub air: Air,
 }
 
 /// A region's working space for its ships' devices.
@@ -80,6 +83,7 @@ impl Systems {
             locks: locks::Locks::new(hull),
             wheels: wheels::Wheels::new(hull),
             stowage: stowage::Stowage::new(hull),
+            air: Air::new(hull),
             ..Self::default()
         }
     }
@@ -92,6 +96,29 @@ impl Systems {
     /// Notes that a block has stopped working, or works again.
     pub fn note_harm(&mut self) {
         (self.stale, self.shaken) = (true, true);
+    }
+
+    /// Whether there is power for doors and life support, which are the last to go without.
+    pub fn is_powered(&self) -> bool {
+        self.power.serves(power::Load::Doors)
+    }
+
+    /// Charges `joules` to its batteries.
+    pub fn spend(&mut self, joules: f64) {
+        self.power.spent_j += joules;
+    }
+
+    /// For each door, whether air can pass it.
+    pub fn doors_ajar(&self) -> impl Iterator<Item = bool> {
+        self.doors.each.iter().map(|door| door.travel > 0.0)
+    }
+
+    /// Drops whatever its gear, clamps and tyres have hold of, as it is about to be moved.
+    pub fn let_go(&mut self) {
+        self.locks.gear.fill(None);
+        self.locks.clamps.fill(locks::Clamp::default());
+        (self.wheels.rest, self.parked) = (None, false);
+        (self.locks.changed, self.shaken) = (true, true);
     }
 
     /// Whether a lock or its tyres hold it up, which the solver does not count as a contact.
@@ -116,6 +143,7 @@ impl Ship {
         own.locks.inherit(&old.locks, was, &hull, body.id());
         own.wheels.inherit(&old.wheels, was, &hull);
         own.stowage.inherit(&old.stowage, was, &hull);
+        own.air = Air::after_refit(&old.air, was, &hull);
         self.recount();
         self.systems.tanks.inherit(&old.tanks, self.fuel_kg);
         let sound = |it: &&Fitted<f64>| self.fabric.harm.works(&it.block);
@@ -152,6 +180,16 @@ impl Ship {
         self.systems.stowage.weigh(&self.hull);
         self.systems.shaken = true;
         self.reweigh(body);
+    }
+
+    /// Empties its containers and machines, and gives all that they held.
+    pub fn unload(&mut self, body: &mut Body) -> Inventory {
+        let mut goods = Inventory::default();
+        for bay in &mut self.systems.stowage.each {
+            goods.extend(bay.store.empty().iter());
+        }
+        self.reload(body);
+        goods
     }
 
     /// Pins its body if a mooring, a gear or its brakes hold it to the ground, and else frees it.

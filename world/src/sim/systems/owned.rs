@@ -8,6 +8,7 @@ use crate::content::Content;
 use crate::grid::Hull;
 use crate::grid::fittings::{Fitted, place_of};
 use crate::save::owned::{self, Cell, within};
+use crate::sim::air::Air;
 use crate::sim::ship::Ship;
 use crate::sim::world::Stage;
 use crate::sim::{Drilling, EntityId, Store};
@@ -23,6 +24,7 @@ impl Systems {
             tanks,
             wheels,
             stowage,
+            air,
             doors: Doors { each: doors, .. },
             locks:
                 Locks {
@@ -68,6 +70,7 @@ impl Systems {
             wheels: by_cell(&fittings.tyres, &wheels.each, wheels::State::describe),
             tyres: wheels.rest.map(Grip::describe),
             containers: by_cell(&fittings.containers, &stowage.each, Bay::describe),
+            air: air.describe(hull),
         }
     }
 }
@@ -143,6 +146,7 @@ impl Ship {
             |saved| Bay::restore(saved, &stage.content),
         )?;
         own.stowage.weigh(hull);
+        own.air = Air::restore(&saved.air, hull)?;
 
         self.recount();
         let own = &mut self.systems;

@@ -5,7 +5,7 @@
 //! however it is passed.
 
 use farhold_physics::TICK_S;
-use farhold_physics::rigid::{Body, Motion};
+use farhold_physics::rigid::{Mass, Motion};
 use farhold_physics::space::{Frame, FrameKind};
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
@@ -209,11 +209,21 @@ pub fn settle(region: &mut Region, stage: &Stage, posed_tick: u64, to_tick: u64)
             let (from, fuel_kg) = (since(ship), ship.fuel_kg);
             let sunward = match ship.systems.plant.solar_w == [Vector3::zeros(); 2] {
                 true => None,
-                false => sunward(&region.frame, body, stage, posed_tick, from.midpoint(next)),
+                false => sunward(
+                    &region.frame,
+                    body.motion(),
+                    body.mass(),
+                    stage,
+                    posed_tick,
+                    from.midpoint(next),
+                ),
             };
             let seconds = (next - from) as f64 * TICK_S;
             let worked = ship.run_machines(seconds, &stage.content);
             ship.run_plant(seconds, sunward.unwrap_or_default(), stage.survival);
+            if stage.survival {
+                ship.run_air(seconds, &stage.content.needs().cabin);
+            }
             ship.systems.power.settled_tick = Some(next);
             if worked || ship.fuel_kg != fuel_kg {
                 ship.reweigh(body);
@@ -227,9 +237,10 @@ pub fn settle(region: &mut Region, stage: &Stage, posed_tick: u64, to_tick: u64)
 }
 
 /// The way to the sun at `tick` in the body's own axes, unless a planet or a moon hides it.
-fn sunward(
+pub fn sunward(
     frame: &Frame,
-    body: &Body,
+    motion: &Motion,
+    mass: Option<&Mass>,
     stage: &Stage,
     posed_tick: u64,
     tick: u64,
@@ -238,9 +249,9 @@ fn sunward(
     let (frame, motion) = match frame.kind() {
         FrameKind::Orbit if tick > posed_tick => {
             let seconds = (tick - posed_tick) as f64 * TICK_S;
-            warp::fallen(frame, body.motion(), body.mass(), seconds, system)
+            warp::fallen(frame, motion, mass, seconds, system)
         }
-        _ => (*frame, *body.motion()),
+        _ => (*frame, *motion),
     };
     let own: Motion = frame.inertial(system, time_s).carry(&motion);
     let to_m = |other| system.relative(other, frame.body(), time_s).position_m - own.position_m;

@@ -33,7 +33,7 @@ impl World {
         let mut spent = 0;
         while self.stage.ticks < end_tick && spent < BUDGET {
             let left_ticks = end_tick - self.stage.ticks;
-            if let Some(why) = self.danger() {
+            if let Some(why) = self.danger().or_else(|| self.need_for_care()) {
                 self.warp = 1;
                 self.events.push(Event::WarpEnded { why });
                 return self.step();
@@ -56,6 +56,7 @@ impl World {
     }
 
     fn jump(&mut self, ticks: u64) {
+        let ticks = self.live_through(ticks);
         for region in &mut self.regions.live {
             systems::settle(
                 region,

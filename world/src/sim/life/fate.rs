@@ -1,0 +1,148 @@
+//! What becomes of someone who is down: being revived, or dying and leaving a corpse.
+
+use farhold_physics::rigid::Motion;
+use nalgebra::Vector3;
+
+use super::harm::ticks_in;
+use super::{BODY_C, Condition, Life};
+use crate::content::Stack;
+use crate::sim::region::Region;
+use crate::sim::world::Stage;
+use crate::sim::{EntityId, Event, Handling, Order, World};
+
+/// Whoever is revived has at least this much oxygen, power and food, to reach more with.
+const SECOND_WIND: f64 = 10.0;
+/// A corpse starts this far over the feet, clear of the ground.
+const CORPSE_M: f64 = 0.5;
+
+impl Life {
+    pub(super) fn get_up(&mut self, stage: &Stage) {
+        let (needs, vitals) = (stage.content.needs(), &mut self.vitals);
+        let spare_c = 0.5 * needs.body.tolerance_c.0;
+        vitals.health = needs.harm.revived_health.0;
+        (vitals.oxygen, vitals.food) =
+            (vitals.oxygen.max(SECOND_WIND), vitals.food.max(SECOND_WIND));
+        vitals.temperature_c = vitals
+            .temperature_c
+            .clamp(BODY_C - spare_c, BODY_C + spare_c);
+        self.set_power(self.vitals.power.max(SECOND_WIND));
+        (self.condition, self.beat) = (Condition::Up, None);
+    }
+
+    /// Refuses an order that needs someone who is up. A walk is taken, and comes to nothing.
+    pub fn check_able(&self, order: &Order) -> Result<(), &'static str> {
+        let needs_no_strength = matches!(
+            order,
+            Order::Walk(_)
+                | Order::Handle(Handling::Use(_))
+                | Order::Revive(_)
+                | Order::GiveUp
+                | Order::Respawn
+                | Order::Rejoin
+        );
+        match self.condition {
+            Condition::Downed { .. } if !needs_no_strength => Err("you are down"),
+            Condition::Dead { .. } if !needs_no_strength => Err("you are dead"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl World {
+    /// The region of a character, which is never one that rests, and its place in the crew.
+    pub(in crate::sim) fn crew_mut(
+        &mut self,
+        who: EntityId,
+    ) -> Result<(&mut Region, usize, &Stage), &'static str> {
+        let live = self
+            .wake_home(who)
+            .map(|index| &mut self.regions.live[index]);
+        let found = live.and_then(|region| Some((region.crew_index(who)?, region)));
+        let (index, region) = found.ok_or("only a character can do that")?;
+        Ok((region, index, &self.stage))
+    }
+
+    /// Has `who` get `whom` up: another by hand, or itself with a medkit.
+    pub(in crate::sim) fn revive(&mut self, who: EntityId, whom: EntityId) -> Result<(), String> {
+        let (region, index, stage) = self.crew_mut(who)?;
+        let (harm, helper) = (&stage.content.needs().harm, &region.crew[index]);
+        let other = region
+            .crew_index(whom)
+            .ok_or("nobody like that is within reach")?;
+        let patient = &region.crew[other];
+        if !matches!(patient.life.condition, Condition::Downed { .. }) {
+            return Err("only someone who is down can be revived".to_owned());
+        }
+        let apart_m = (patient.motion(region).position_m - helper.motion(region).position_m).norm();
+        if who == whom {
+            let (item, _) = helper
+                .medkit(stage)
+                .ok_or("there is no medkit in the pack")?;
+            region.crew[index]
+                .pack
+                .take(Stack { item, count: 1 }, &stage.content);
+        } else if !helper.life.is_up() {
+            return Err("you are down".to_owned());
+        } else if apart_m > harm.reach_m.0 {
+            let reach_m = harm.reach_m.0;
+            return Err(format!(
+                "they are {apart_m:.1} m away, and must be within {reach_m} m"
+            ));
+        }
+        region.crew[other].life.get_up(stage);
+        self.events.push(Event::Revived { who: whom, by: who });
+        Ok(())
+    }
+
+    /// Ends the life of `who`, who is down, and leaves its pack where it lies.
+    pub(in crate::sim) fn die(&mut self, who: EntityId) -> Result<(), String> {
+        let (region, index, stage) = self.crew_mut(who)?;
+        let Condition::Downed { cause, .. } = region.crew[index].life.condition else {
+            return Err("only someone who is down can give up".to_owned());
+        };
+        if region.crew[index].seat.is_some() {
+            region.evict(index, stage);
+        }
+        let crew = &mut region.crew[index];
+        let until_tick = stage.ticks + ticks_in(stage.content.needs().harm.respawn_s);
+        crew.life.condition = Condition::Dead { cause, until_tick };
+        let at = (crew.walker.motion()).carry(&Motion::at(Vector3::y() * CORPSE_M));
+        let goods = crew.pack.empty();
+        if let Some(live) = self.wake_home(who) {
+            self.drop_pile(live, at, goods, Some(who));
+        }
+        self.events.push(Event::Died { who, cause });
+        Ok(())
+    }
+
+    /// Gives whatever was running out for `who`, when its player left, the end that it leads to.
+    pub(in crate::sim) fn rejoin(&mut self, who: EntityId) -> Result<(), String> {
+        let (region, index, _) = self.crew_mut(who)?;
+        if matches!(region.crew[index].life.condition, Condition::Downed { .. }) {
+            self.die(who)?;
+        }
+        let (region, index, stage) = self.crew_mut(who)?;
+        if let Condition::Dead { until_tick, .. } = &mut region.crew[index].life.condition {
+            *until_tick = stage.ticks;
+        }
+        Ok(())
+    }
+
+    /// Lets those die whose time is up.
+    pub(in crate::sim) fn bleed_out(&mut self) {
+        // Each round ends a life.
+        while let Some(who) = self.overdue() {
+            if self.die(who).is_err() {
+                return;
+            }
+        }
+    }
+
+    fn overdue(&self) -> Option<EntityId> {
+        let mut everyone = self.regions.live.iter().flat_map(|region| &region.crew);
+        everyone.find_map(|crew| match crew.life.condition {
+            Condition::Downed { until_tick, .. } if until_tick <= self.stage.ticks => Some(crew.id),
+            _ => None,
+        })
+    }
+}
