@@ -1,7 +1,7 @@
 //! Picking and drilling by hand.
 
 use farhold_physics::character::Input;
-use farhold_world::sim::{Form, Host, Kind, Work};
+use farhold_world::sim::{Cause, Form, Host, Kind, Work};
 use nalgebra::UnitQuaternion;
 
 use super::*;
@@ -204,4 +204,35 @@ fn what_was_taken_outlasts_a_save_made_while_drilling() {
         exact.tick(&[]);
         assert_eq!(exact.state_hash(), world.state_hash());
     }
+}
+
+#[test]
+fn drill_runs_on_the_suit_slows_when_that_is_flat_and_stops_for_the_downed() {
+    let mut world = game(1, true);
+    let (ada, iron) = beside(&mut world, "iron_ore", 3.5);
+    let idle = stand(&mut world, Vector3::zeros());
+    let mut vitals = world.vitals(ada).unwrap();
+    vitals.power = 50.0;
+    for who in [ada, idle] {
+        world.set_vitals(who, vitals).unwrap();
+    }
+    point(&mut world, ada, Tool::Drill, iron.site_m);
+    run(&mut world, 600);
+    // 300 W for 10 s, of 180 kJ.
+    let [working, resting] = [ada, idle].map(|who| world.vitals(who).unwrap().power);
+    assert!(
+        (resting - working - 1.67).abs() < 0.05,
+        "{resting}, {working}"
+    );
+    vitals.power = 0.0;
+    world.set_vitals(ada, vitals).unwrap();
+    run(&mut world, 300);
+    assert_eq!(carried(&world, ada, "iron_ore"), 30 + 6);
+    world.hurt(ada, 100.0, Cause::Impact);
+    run(&mut world, 300);
+    assert_eq!(world.taken().left(&iron.deposit), iron.left - 36);
+    assert_eq!(
+        refusal(&mut world, ada, Order::Scan).unwrap(),
+        "you are down"
+    );
 }
