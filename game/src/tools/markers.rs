@@ -1,9 +1,9 @@
 //! Marks that lie on the world: what the scanner found, what the objective seeks, and broken blocks.
 
-use farhold_world::grid::Block;
+use farhold_world::grid::{Block, Blueprint};
 use farhold_world::sim::{Deposit, Tool};
 use macroquad::color::Color;
-use macroquad::math::{Vec2, vec2};
+use macroquad::math::{Rect, Vec2};
 use nalgebra::{Point3, Vector3};
 
 use super::hud::{kind_of, legible};
@@ -56,7 +56,7 @@ pub fn draw(sheet: &Sheet) {
         mark(sheet, &found.deposit, rank, &mut labels);
     }
     if tools.held() == Some(Tool::Welder) {
-        harmed(sheet);
+        harmed(sheet, &mut labels);
     }
 }
 
@@ -68,7 +68,7 @@ enum Rank {
     Other,
 }
 
-fn mark(sheet: &Sheet, deposit: &Deposit, rank: Rank, labels: &mut Vec<Vec2>) -> Option<()> {
+fn mark(sheet: &Sheet, deposit: &Deposit, rank: Rank, labels: &mut Vec<Rect>) -> Option<()> {
     let Sheet {
         pen, lens, subject, ..
     } = *sheet;
@@ -86,29 +86,44 @@ fn mark(sheet: &Sheet, deposit: &Deposit, rank: Rank, labels: &mut Vec<Vec2>) ->
         legible(colour)
     };
     let in_view = |at: &Vec2| at.cmpgt(Vec2::splat(20.0)).all() && at.cmplt(pen.size - 20.0).all();
-    let mut label = match (lens.project(&at_m).filter(in_view), rank) {
+    let label = match (lens.project(&at_m).filter(in_view), rank) {
         (Some(at), _) => {
             let size = if rank == Rank::Other { 4.0 } else { 6.5 };
             pen.fill(&Pen::polygon(at, size + 2.0, 4), ink::SHADOW);
             pen.fill(&Pen::polygon(at, size, 4), colour);
-            (rank != Rank::Other).then_some(at - Vec2::Y * 17.0)?
+            (rank != Rank::Other).then_some(at - Vec2::Y * 20.0)?
         }
         (None, Rank::Sought | Rank::Nearest(true)) => arrow(pen, lens.bearing(&at_m), colour),
         (None, _) => return None,
     };
     let text = format!("{}  {}", kind.title, units::distance(away_m));
-    let clashes = |one: Vec2, other: &Vec2| (*other - one).abs().cmplt(vec2(105.0, 16.0)).all();
-    for _ in 0..labels.len() {
-        label.y -= 16.5 * f32::from(labels.iter().any(|other| clashes(label, other)));
-    }
-    labels.push(label);
-    let face = if rank == Rank::Sought {
-        Face::Body
+    let ink = if rank == Rank::Sought {
+        colour
     } else {
-        Face::Small
+        ink::TEXT
     };
-    pen.label(&text, label, face, Align::Centre, colour);
+    tag(pen, &text, label, ink, labels);
     Some(())
+}
+
+/// Writes on a small panel near `at`, on the screen and clear of the `others`, which it joins.
+fn tag(pen: &Pen, text: &str, at: Vec2, colour: Color, others: &mut Vec<Rect>) {
+    let (w, h) = (pen.width(text, Face::Small) + 12.0, 18.0);
+    let x = (at.x - w / 2.0).min(pen.size.x - w - 4.0).max(4.0);
+    let mut area = Rect::new(x, at.y - h / 2.0, w, h);
+    for _ in 0..others.len() {
+        area.y -= (h + 1.0) * f32::from(others.iter().any(|other| other.overlaps(&area)));
+    }
+    others.push(area);
+    pen.rounded(
+        area,
+        5.0,
+        Color {
+            a: 0.6,
+            ..ink::PANEL
+        },
+    );
+    pen.text(text, area.center(), Face::Small, Align::Centre, colour);
 }
 
 /// Green for a sound block, red for a device that is out of order, and else amber.
@@ -121,7 +136,7 @@ pub fn state_colour(vessel: Vessel, block: &Block) -> Color {
     }
 }
 
-fn harmed(sheet: &Sheet) {
+fn harmed(sheet: &Sheet, labels: &mut Vec<Rect>) {
     let near = |vessel: &Vessel| vessel.gap_m(&sheet.lens.position_m) < HARM_M;
     let blocks = sheet.subject.ships().filter(near).flat_map(|vessel| {
         let harms = vessel.ship.harm.iter();
@@ -130,7 +145,21 @@ fn harmed(sheet: &Sheet) {
     let mut blocks: Vec<_> = blocks.collect();
     blocks.sort_by(|a, b| b.2.total_cmp(&a.2));
     for (vessel, block, _) in blocks.into_iter().take(HARMED_MAX) {
-        outline(sheet, vessel, block, state_colour(vessel, block));
+        let colour = state_colour(vessel, block);
+        outline(sheet, vessel, block, colour);
+        // The distance tells one behind the hull from one in front of it.
+        let cell_m = vessel.grid().map_or(1.0, Blueprint::cell_m);
+        let (centre_m, size_m) = block.cells.metres(cell_m);
+        let at_m = vessel.at(centre_m).position_m;
+        let away_m = (at_m - sheet.subject.seen.motion.position_m).norm();
+        let over = sheet
+            .lens
+            .project(&(at_m + sheet.subject.up() * size_m.max()));
+        let is_named = colour == ink::ALARM && away_m > BESIDE_M;
+        if let Some(at) = over.filter(|at| is_named && (0.0..sheet.pen.size.x).contains(&at.x)) {
+            let text = format!("Broken  {}", units::distance(away_m));
+            tag(sheet.pen, &text, at, colour, labels);
+        }
     }
 }
 

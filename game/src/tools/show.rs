@@ -12,7 +12,7 @@ use crate::render::{Camera, Glow, Instance, Mesh, Renderer, Scene};
 
 const TOOLS: [Tool; 3] = [Tool::Drill, Tool::Welder, Tool::Grinder];
 /// Where someone sees their own grip, from their eyes.
-const OWN_GRIP_M: Point3<f64> = Point3::new(0.25, -0.28, -0.5);
+const OWN_GRIP_M: Point3<f64> = Point3::new(0.3, -0.33, -0.62);
 const SPIN_RADPS: f64 = 40.0;
 
 pub struct Show {
@@ -89,9 +89,12 @@ impl Show {
         if let Some((aimed, contact_m)) = aimed.zip(contact) {
             let width_m = 0.014 + 0.005 * (time_s * 60.0).sin() as f32;
             (self.sparks).streak(scene, [tip_m.coords, contact_m.coords], width_m, heat);
+            // Ore stands out from the mound that a drill meets, and would hide the heat.
+            let proud_m = if tool == Tool::Drill { 0.3 } else { 0.0 };
+            let back = (grip_m - contact_m).normalize();
             let spray = Spray {
-                at_m: contact_m.coords,
-                back: (grip_m - contact_m).normalize(),
+                at_m: contact_m.coords + back * proud_m,
+                back,
                 gravity_mps2: felt_gravity_mps2(subject),
                 heat,
                 chips: match aimed.work {

@@ -4,6 +4,7 @@ use farhold_physics::TICK_S;
 use farhold_world::content::Key;
 use farhold_world::sim::{Drilling, Tool, Work};
 use macroquad::input::{KeyCode, MouseButton};
+use macroquad::math::Vec2;
 use macroquad::miniquad::EventHandler;
 use nalgebra::{Point3, Vector2, Vector3};
 
@@ -43,8 +44,13 @@ impl Player {
         self.sight_on(heart_m);
     }
 
+    fn hold_button(&mut self, button: MouseButton) {
+        self.devices.set_grab(Some(Vec2::ZERO));
+        self.devices.mouse_button_down_event(button, 0.0, 0.0);
+    }
+
     fn pull_trigger(&mut self, seconds: f64) {
-        (self.devices).mouse_button_down_event(MouseButton::Left, 0.0, 0.0);
+        self.hold_button(MouseButton::Left);
         for _ in 0..(seconds * 10.0) as u32 {
             self.frame(Vector2::zeros(), 0.1);
         }
@@ -92,7 +98,7 @@ fn tool_and_block_share_the_hand() {
     assert_eq!(held_after(KeyCode::U), (Some(Tool::Grinder), false));
     assert_eq!(held_after(KeyCode::U), (None, false));
     held_after(KeyCode::Key1);
-    (player.devices).mouse_button_down_event(MouseButton::Right, 0.0, 0.0);
+    player.hold_button(MouseButton::Right);
     player.frame(Vector2::zeros(), TICK_S);
     assert_eq!(player.game.tools.held(), Some(Tool::Grinder));
 }
@@ -102,7 +108,6 @@ fn tool_meets_the_small_block_under_the_crosshair_in_either_view() {
     let ship = "[[ship]]\nname = 'miner'\nblueprint = 'miner'\nposition = [-1, 0, -5]\nheading = 180\non_ground = true\n";
     let mut player = Player::of(&format!("{DECK}{ship}"));
     player.tap(KeyCode::U);
-    player.pull_trigger(0.0);
     for _ in 0..2 {
         let lamp_m = |it: &Subject| {
             let miner: Vessel = it.ships().next().unwrap();
