@@ -56,6 +56,7 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         return building::panel(sheet);
     }
     if sheet.game.pack.is_open() {
+        life::strip(sheet);
         return pack::hud::screen(sheet);
     }
     let (hints, advice) = if builder.is_building() {

@@ -5,7 +5,7 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::advice::{self, CRITICAL, LOW};
-use crate::hud::{Align, Face, MARGIN, Pen, Sheet, ink};
+use crate::hud::{Align, Face, MARGIN, PANEL_AREA, Pen, Sheet, ink};
 
 const WIDTH: f32 = 236.0;
 const PAD: f32 = 11.0;
@@ -76,7 +76,7 @@ fn glyph(pen: &Pen, glyph: Glyph, at: Vec2, colour: Color) {
 }
 
 pub fn draw(sheet: &Sheet, life: &LifeSeen) {
-    let (pen, subject, vitals, trend) = (sheet.pen, sheet.subject, &life.vitals, &life.trend);
+    let (pen, subject, vitals) = (sheet.pen, sheet.subject, &life.vitals);
     let in_vacuum = subject
         .body()
         .air_density_at(&subject.seen.motion.position_m)
@@ -93,35 +93,8 @@ pub fn draw(sheet: &Sheet, life: &LifeSeen) {
     pen.panel(Rect::new(MARGIN, MARGIN, WIDTH, 14.0 + ROW * rows + below));
 
     let mut at = vec2(MARGIN + PAD, MARGIN + 7.0 + ROW / 2.0);
-    for (name, picture, tint, held, per_s) in [
-        (
-            "Health",
-            CROSS,
-            Color::new(1.0, 0.62, 0.66, 1.0),
-            vitals.health,
-            trend.health,
-        ),
-        ("Oxygen", BOTTLE, ink::ACCENT, vitals.oxygen, trend.oxygen),
-        (
-            "Power",
-            BOLT,
-            Color::new(0.98, 0.92, 0.55, 1.0),
-            vitals.power,
-            trend.power,
-        ),
-        ("Food", BOWL, ink::GOOD, vitals.food, trend.food),
-    ] {
-        glyph(pen, picture, at + vec2(7.0, 0.0), tint);
-        pen.text(
-            name,
-            at + vec2(20.0, 0.0),
-            Face::Small,
-            Align::Left,
-            ink::DIM,
-        );
-        gauge(pen, at, tint, held, per_s);
-        at.y += ROW;
-    }
+    needs(pen, life, at, Vec2::Y * ROW);
+    at.y += 4.0 * ROW;
     let mut line = |picture: Option<Glyph>, words: &str, figure: String, colour: Color| {
         picture.inspect(|it| glyph(pen, it, at + vec2(7.0, 0.0), ink::DIM));
         pen.text(
@@ -175,6 +148,55 @@ pub fn draw(sheet: &Sheet, life: &LifeSeen) {
             pen.text(&text, at, Face::Small, Align::Left, ink::TEXT);
             at.y += 17.0;
         }
+    }
+}
+
+/// The same gauges in a line over a large panel, to be watched while eating.
+pub fn strip(sheet: &Sheet) {
+    let Some(life) = &sheet.subject.view.life else {
+        return;
+    };
+    let corner = sheet.lens.centre + vec2(-2.0 * WIDTH, PANEL_AREA.y - ROW - 12.0);
+    (sheet.pen).panel(Rect::new(corner.x, corner.y, 4.0 * WIDTH, ROW + 8.0));
+    needs(
+        sheet.pen,
+        life,
+        corner + vec2(PAD, ROW / 2.0 + 4.0),
+        Vec2::X * WIDTH,
+    );
+}
+
+/// The four gauges, the first `at` and each a `step` from the last.
+fn needs(pen: &Pen, life: &LifeSeen, mut at: Vec2, step: Vec2) {
+    let (vitals, trend) = (&life.vitals, &life.trend);
+    for (name, picture, tint, held, per_s) in [
+        (
+            "Health",
+            CROSS,
+            Color::new(1.0, 0.62, 0.66, 1.0),
+            vitals.health,
+            trend.health,
+        ),
+        ("Oxygen", BOTTLE, ink::ACCENT, vitals.oxygen, trend.oxygen),
+        (
+            "Power",
+            BOLT,
+            Color::new(0.98, 0.92, 0.55, 1.0),
+            vitals.power,
+            trend.power,
+        ),
+        ("Food", BOWL, ink::GOOD, vitals.food, trend.food),
+    ] {
+        glyph(pen, picture, at + vec2(7.0, 0.0), tint);
+        pen.text(
+            name,
+            at + vec2(20.0, 0.0),
+            Face::Small,
+            Align::Left,
+            ink::DIM,
+        );
+        gauge(pen, at, tint, held, per_s);
+        at += step;
     }
 }
 

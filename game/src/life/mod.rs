@@ -11,6 +11,7 @@ mod tests;
 use farhold_physics::space::Celestial;
 use farhold_world::grid::Side;
 use farhold_world::sim::{Condition, EntityId, Event, Look, Order, Rescue, Session, View};
+pub use gauges::strip;
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 pub use offers::Offer;
 pub use screens::{draw, draw_fallen};

@@ -26,12 +26,12 @@ pub fn flipped(subject: &Subject, session: &dyn Session) -> Option<EntityId> {
         .find(|id| session.quote(subject.seen.id, Rescue::Right(*id)).is_ok())
 }
 
-/// Each ship that can be flown, with the distance to it.
+/// Each ship that is not mere wreckage, with the distance to it.
 fn nearest_first(subject: &Subject) -> Vec<(f64, EntityId)> {
     let gap = |it: Vessel| (it.gap_m(&subject.seen.motion.position_m), it.seen.id);
     let mut ships: Vec<_> = subject
         .ships()
-        .filter(|it| it.ship.hull.has_helm())
+        .filter(|it| it.ship.hull.has_helm() || it.seen.name.is_some())
         .map(gap)
         .collect();
     ships.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -3,7 +3,7 @@
 use farhold_physics::character::Input;
 use farhold_world::content::Content;
 use farhold_world::input::Source;
-use farhold_world::sim::{Cause, Condition, Event, Handling, Order, Shelter};
+use farhold_world::sim::{Cause, Condition, Event, Handling, Order, Shelter, Tool, Wield};
 use nalgebra::Vector3;
 
 use super::{DECK, GAME, Trial, key};
@@ -278,4 +278,31 @@ fn a_mod_with_senseless_needs_is_refused_by_file_and_key() {
             "{error}"
         );
     }
+}
+
+#[test]
+fn hand_tools_draw_on_the_suit_and_are_only_slower_when_it_is_flat() {
+    let [charged, flat] = [100, 0].map(|power| {
+        let ada = format!("position = [0, 0.02, 0]; power = {power}");
+        let wall = "ship = [{ name = 'wall', keel = 'armour', position = [0, 1.65, -2], moor = 'ground' }]";
+        let mut trial = Trial::new(DECK, &ada, wall);
+        trial.wait(0.5);
+        let grind = Wield::new(Some(Tool::Grinder), true, -Vector3::z());
+        trial.ask(Order::Wield(grind)).unwrap();
+        let mut ticks = 0;
+        while trial.run.world().find("wall").is_some() && ticks < 3_000 {
+            ticks += 1;
+            trial.run.step();
+        }
+        (f64::from(ticks) / 60.0, trial.life().vitals.power)
+    });
+    assert!(
+        (2.2..2.6).contains(&(flat.0 / charged.0)),
+        "{charged:?} {flat:?}"
+    );
+    // It spends 300 W on the tool and 224 W on warmth, of 180 kJ.
+    assert!(
+        (100.0 - charged.1 - charged.0 * 524.0 / 1_800.0).abs() < 0.2,
+        "{charged:?}"
+    );
 }

@@ -314,3 +314,20 @@ fn the_derelict_a_hold_and_the_ship_underfoot_are_not_called() {
         assert!(refusal.contains(why), "{refusal}");
     }
 }
+
+#[test]
+fn a_ship_that_has_lost_its_cockpit_still_comes_back() {
+    let mut trial = Trial::new(
+        GAME,
+        &format!("{AFOOT}; holds = {{ plate = 6 }}"),
+        &ship("lander", ORBIT),
+    );
+    let id = trial.id("it");
+    trial.tell(id, Order::Destroy([0, 1, -8])).unwrap();
+    trial.wait(0.5);
+    assert!(!trial.run.world().hull(id).unwrap().has_helm());
+    trial.ask(call(Rescue::Recall(id))).unwrap();
+    trial.wait(6.0);
+    assert!(apart_m(&trial, id) < 70.0);
+    assert_stands(&mut trial, id, "with no cockpit");
+}

@@ -159,7 +159,8 @@ impl World {
         match ship.fabric.mooring {
             _ if self.is_derelict(id) => Err("it is not yours"),
             Mooring::Ground => Err("a hold stays where it was founded"),
-            _ if !ship.hull.has_helm() => Err("it has no pilot's seat"),
+            // One that has lost its cockpit keeps its name.
+            _ if !ship.hull.has_helm() && self.name(id).is_none() => Err("it is only wreckage"),
             _ => Ok(ship),
         }
     }

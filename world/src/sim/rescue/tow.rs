@@ -25,6 +25,7 @@ pub fn footprint(hull: &Hull) -> (Motion, Vector3<f64>) {
     let rotation = hull
         .seats
         .first()
+        .filter(|seat| seat.pilot)
         .map(|seat| seat.rotation)
         .unwrap_or_default();
     let size_m = (rotation.inverse() * hull.bounds.1).abs();
