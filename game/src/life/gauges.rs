@@ -15,6 +15,9 @@ const SOON_S: f64 = 1_200.0;
 /// A slower change is not shown, which leaves out only digestion.
 const STEADY_PS: f64 = 0.03;
 
+const ROSE: Color = Color::new(1.0, 0.62, 0.66, 1.0);
+const STRAW: Color = Color::new(0.98, 0.92, 0.55, 1.0);
+
 /// A small picture: convex shapes within 7 points of their middle, each clockwise on the screen.
 type Glyph = &'static [&'static [[f32; 2]]];
 
@@ -170,21 +173,9 @@ pub fn strip(sheet: &Sheet) {
 fn needs(pen: &Pen, life: &LifeSeen, mut at: Vec2, step: Vec2) {
     let (vitals, trend) = (&life.vitals, &life.trend);
     for (name, picture, tint, held, per_s) in [
-        (
-            "Health",
-            CROSS,
-            Color::new(1.0, 0.62, 0.66, 1.0),
-            vitals.health,
-            trend.health,
-        ),
+        ("Health", CROSS, ROSE, vitals.health, trend.health),
         ("Oxygen", BOTTLE, ink::ACCENT, vitals.oxygen, trend.oxygen),
-        (
-            "Power",
-            BOLT,
-            Color::new(0.98, 0.92, 0.55, 1.0),
-            vitals.power,
-            trend.power,
-        ),
+        ("Power", BOLT, STRAW, vitals.power, trend.power),
         ("Food", BOWL, ink::GOOD, vitals.food, trend.food),
     ] {
         glyph(pen, picture, at + vec2(7.0, 0.0), tint);

@@ -1,9 +1,6 @@
 //! Sealed rooms, airlocks and breaches.
 
-use std::sync::Arc;
-
-use farhold_world::grid::Edit;
-use farhold_world::sim::{Build, Order, Shelter, Switch};
+use farhold_world::sim::{Order, Shelter, Switch};
 
 use super::{DECK, Trial};
 
@@ -94,14 +91,7 @@ fn airlock_empties_alone_and_fills_again() {
 fn breach_loses_one_rooms_air_over_seconds_and_mending_brings_it_back() {
     let mut trial = hold("[0, 0.3, -5.5]");
     let (ship, wall) = (trial.id("hold"), [-10, 3, 0]);
-    let grid = trial
-        .run
-        .world()
-        .hull(ship)
-        .unwrap()
-        .blueprint
-        .clone()
-        .unwrap();
+    let block = *trial.grid(ship).block_at(wall).unwrap();
     trial.tell(ship, Order::Destroy(wall)).unwrap();
     trial.wait(2.0);
     assert_eq!(air_of(&trial, "bo"), (Shelter::Leaking, 1.0));
@@ -109,15 +99,7 @@ fn breach_loses_one_rooms_air_over_seconds_and_mending_brings_it_back() {
     assert_eq!(air_of(&trial, "bo"), (Shelter::None, 0.0));
     assert_eq!(air_of(&trial, "ada"), (Shelter::Sealed, 1.0));
 
-    let place = vec![*grid.block_at(wall).unwrap()];
-    let mend = Build::Edit(
-        ship,
-        Arc::new(Edit {
-            remove: Vec::new(),
-            place,
-        }),
-    );
-    trial.ask(Order::Build(mend)).unwrap();
+    trial.build("ada", block);
     trial.wait(1.5);
     assert!(matches!(air_of(&trial, "bo"), (Shelter::Sealed, ..0.5)));
     trial.wait(5.0);
@@ -128,22 +110,7 @@ fn breach_loses_one_rooms_air_over_seconds_and_mending_brings_it_back() {
 fn room_without_power_goes_stale_at_one_pace_under_any_warp() {
     let [slow, fast] = [1, 1_000].map(|rate| {
         let mut trial = hold("[0, 0.3, 0]");
-        let ship = trial.id("hold");
-        let grid = trial
-            .run
-            .world()
-            .hull(ship)
-            .unwrap()
-            .blueprint
-            .clone()
-            .unwrap();
-        for battery in grid
-            .blocks()
-            .iter()
-            .filter(|it| it.kind.name() == "battery")
-        {
-            trial.tell(ship, Order::Destroy(battery.cells.min)).unwrap();
-        }
+        trial.wreck(trial.id("hold"), "battery");
         trial.pass(60.0, rate);
         assert_eq!(air_of(&trial, "ada"), (Shelter::Unpowered, 1.0));
         trial.pass(75.0, rate);

@@ -1,10 +1,8 @@
 //! Harm, going down, revival, death and respawning.
 
-use std::sync::Arc;
-
 use farhold_physics::character::Input;
-use farhold_world::grid::{Block, Edit, Kind, Orientation};
-use farhold_world::sim::{Build, Cause, Condition, Event, Handling, Holder, Order};
+use farhold_world::grid::{Block, Kind, Orientation};
+use farhold_world::sim::{Cause, Condition, Event, Handling, Holder, Order};
 use nalgebra::Vector3;
 
 use super::{DECK, Trial, key};
@@ -22,6 +20,16 @@ fn felled(site: &str, pack: &str, rest: &str) -> Trial {
     let (who, cause) = (trial.ada, Cause::Impact);
     assert!(trial.wait(3.0).contains(&Event::Downed { who, cause }));
     trial
+}
+
+/// A medical block that fits in the hall of the built-in hold.
+fn medical() -> Block {
+    Block::new(
+        Kind::named("medical").unwrap(),
+        [-3, 1, 3],
+        Orientation::default(),
+        0.5,
+    )
 }
 
 fn wake(trial: &mut Trial) -> Vec<Event> {
@@ -229,38 +237,13 @@ fn the_dead_wake_at_a_medical_block_or_else_a_cockpit_or_else_the_start() {
         [[character]]\nname = 'bo'\naboard = 'hold'\nposition = [0, 0.3, -2]"
     );
     let mut trial = felled(&DECK.replace("true", "true, costs = false"), "", &ships);
-    let (who, hold, lander, cell) = (trial.ada, trial.id("hold"), trial.id("lander"), [-3, 1, 3]);
-    let place = vec![Block::new(
-        Kind::named("medical").unwrap(),
-        cell,
-        Orientation::default(),
-        0.5,
-    )];
-    let edit = Arc::new(Edit {
-        remove: Vec::new(),
-        place,
-    });
-    trial
-        .tell(trial.id("bo"), Order::Build(Build::Edit(hold, edit)))
-        .unwrap();
+    let (who, hold, lander) = (trial.ada, trial.id("hold"), trial.id("lander"));
+    trial.build("bo", medical());
     trial.wait(0.5);
     let [mut no_bay, mut nothing] = trial.reloaded();
-    let destroy = |trial: &mut Trial, ship, name: &str| {
-        let grid = trial
-            .run
-            .world()
-            .hull(ship)
-            .unwrap()
-            .blueprint
-            .clone()
-            .unwrap();
-        for block in grid.blocks().iter().filter(|it| it.kind.name() == name) {
-            trial.tell(ship, Order::Destroy(block.cells.min)).unwrap();
-        }
-    };
-    destroy(&mut no_bay, hold, "battery");
-    destroy(&mut nothing, hold, "medical");
-    destroy(&mut nothing, lander, "cockpit");
+    no_bay.wreck(hold, "battery");
+    nothing.wreck(hold, "medical");
+    nothing.wreck(lander, "cockpit");
     for (trial, at) in [
         (&mut trial, Some(hold)),
         (&mut no_bay, Some(lander)),
@@ -290,19 +273,7 @@ fn medical_block_heals_fast_and_food_slowly() {
     );
     trial.pass(60.0, 100);
     assert!((trial.life().vitals.health - 20.0).abs() < 0.2);
-    let place = vec![Block::new(
-        Kind::named("medical").unwrap(),
-        [-3, 1, 3],
-        Orientation::default(),
-        0.5,
-    )];
-    let edit = Arc::new(Edit {
-        remove: Vec::new(),
-        place,
-    });
-    trial
-        .ask(Order::Build(Build::Edit(trial.id("hold"), edit)))
-        .unwrap();
+    trial.build("ada", medical());
     trial.wait(17.0);
     assert_eq!(trial.life().vitals.health, 100.0);
 }

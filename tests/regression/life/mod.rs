@@ -4,11 +4,16 @@ mod air;
 mod fate;
 mod needs;
 
+use std::sync::Arc;
+
 use farhold_world::content::{Content, Key};
+use farhold_world::grid::{Block, Blueprint, Edit};
 use farhold_world::input::Source;
 use farhold_world::save::{Container, Kind};
 use farhold_world::scenario::{Run, Scenario};
-use farhold_world::sim::{EntityId, Event, Intent, LifeSeen, Look, Order, Pile, Session, View};
+use farhold_world::sim::{
+    Build, EntityId, Event, Intent, LifeSeen, Look, Order, Pile, Session, View,
+};
 
 /// A wide floor in a vacuum, with no sun.
 pub const DECK: &str =
@@ -118,6 +123,26 @@ impl Trial {
             "{events:?}"
         );
         events
+    }
+
+    /// Destroys every block of one kind in `ship`.
+    pub fn wreck(&mut self, ship: EntityId, kind: &str) {
+        let grid = self.grid(ship);
+        for block in grid.blocks().iter().filter(|it| it.kind.name() == kind) {
+            self.tell(ship, Order::Destroy(block.cells.min)).unwrap();
+        }
+    }
+
+    pub fn grid(&self, ship: EntityId) -> Arc<Blueprint> {
+        let hull = self.run.world().hull(ship).unwrap();
+        hull.blueprint.clone().unwrap()
+    }
+
+    /// Has `who` add `block` to the ship called `hold`.
+    pub fn build(&mut self, who: &str, block: Block) {
+        let (remove, place) = (Vec::new(), vec![block]);
+        let edit = Build::Edit(self.id("hold"), Arc::new(Edit { remove, place }));
+        self.tell(self.id(who), Order::Build(edit)).unwrap();
     }
 
     pub fn wait(&mut self, seconds: f64) -> Vec<Event> {
