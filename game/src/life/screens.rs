@@ -134,14 +134,14 @@ fn mark(sheet: &Sheet, seen: &Seen, title: &str) {
         .filter(|at| Rect::new(0.0, 0.0, pen.size.x, pen.size.y).contains(*at));
     let label = match on_screen {
         Some(at) => {
-            pen.ring(at, 7.0, ink::GOOD);
+            pen.ring(at, 7.0, ink::ACCENT);
             at - Vec2::Y * 36.0
         }
-        None => arrow(pen, lens.bearing(&at_m), ink::GOOD),
+        None => arrow(pen, lens.bearing(&at_m), ink::ACCENT),
     };
     let away = units::distance((at_m - subject.seen.motion.position_m).norm());
     for (text, drop, face) in [(title, 0.0, Face::Body), (&away, 16.0, Face::Small)] {
-        pen.label(text, label + Vec2::Y * drop, face, Align::Centre, ink::GOOD);
+        pen.label(text, label + Vec2::Y * drop, face, Align::Centre, ink::TEXT);
     }
 }
 

@@ -21,9 +21,12 @@ fn warp_to(world: &mut World, who: EntityId, tick: u64) {
     ask(world, who, Order::Warp(1)).unwrap();
 }
 
-/// Seats someone whose suit needs no heating, so that only the ship's own loads are drawn.
+/// Seats someone whose suit needs no heating and never runs out, so that only the ship's loads count.
 fn seat_unheated(world: &mut World, id: EntityId) -> EntityId {
-    let unheated = Source::new("mod.toml", "needs.suit.watts_per_degree = 0");
+    let unheated = Source::new(
+        "mod.toml",
+        "needs.suit = { watts_per_degree = 0, oxygen_s = 6e6 }",
+    );
     world.set_content(Content::modded(&[unheated]).unwrap());
     put(world, person(), Place::Seat(id))
 }
