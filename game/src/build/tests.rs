@@ -21,7 +21,7 @@ const LEFT: MouseButton = MouseButton::Left;
 
 impl Player {
     /// In first person, with the pointer grabbed.
-    fn builder(text: &str) -> Self {
+    pub fn builder(text: &str) -> Self {
         let mut player = Self::of(text);
         player.devices.set_grab(Some(Vec2::ZERO));
         player.tap(V);
@@ -39,11 +39,11 @@ impl Player {
         player
     }
 
-    fn wait(&mut self, ticks: u32) {
+    pub fn wait(&mut self, ticks: u32) {
         (0..ticks).for_each(|_| self.frame(Vector2::zeros(), TICK_S));
     }
 
-    fn ship(&self) -> Vessel<'_> {
+    pub fn ship(&self) -> Vessel<'_> {
         self.subject().ships().last().unwrap()
     }
 
@@ -51,7 +51,7 @@ impl Player {
         self.ship().grid().unwrap().blocks().to_vec()
     }
 
-    fn look(&mut self, point_m: impl Fn(&Self) -> Vector3<f64>) {
+    pub fn look(&mut self, point_m: impl Fn(&Self) -> Vector3<f64>) {
         for _ in 0..12 {
             let own = (self.game.chase.pose).inverse_transform_point(&point_m(self).into());
             let look_rad = Vector2::new(own.x.atan2(-own.z), own.y.atan2(own.xz().coords.norm()));
@@ -60,11 +60,11 @@ impl Player {
     }
 
     /// Looks at a point of the newest ship.
-    fn aim(&mut self, own_m: [f64; 3]) {
+    pub fn aim(&mut self, own_m: [f64; 3]) {
         self.look(|player| player.ship().at(own_m.into()).position_m);
     }
 
-    fn button(&mut self, button: MouseButton, down: bool) {
+    pub fn button(&mut self, button: MouseButton, down: bool) {
         match down {
             true => self.devices.mouse_button_down_event(button, 0.0, 0.0),
             false => self.devices.mouse_button_up_event(button, 0.0, 0.0),
@@ -72,7 +72,7 @@ impl Player {
         self.wait(if down { 1 } else { 6 });
     }
 
-    fn click(&mut self, button: MouseButton) {
+    pub fn click(&mut self, button: MouseButton) {
         self.button(button, true);
         self.button(button, false);
     }
@@ -370,4 +370,29 @@ fn door_opens_by_hand_and_shuts_from_the_helm_and_a_lost_seat_is_told() {
     let told = player.game.notice.clone().unwrap().0;
     assert_eq!(told, "Hut: lost 1 block; your seat is gone");
     assert!(player.subject().on_foot.is_some());
+}
+
+#[test]
+fn ghost_shows_what_the_world_then_takes_and_makes() {
+    let mut player = Player::builder(&format!(
+        "research = ['thrusters_1']\n[site]\nsurvival = true\n{DECK}holds = {{ plate = 23, wire = 4 }}
+         [[ship]]\nname = 'ship'\nkeel = 'armour'\nposition = [0, 1.2, -6]\nmoor = 'stocks'"
+    ));
+    for (slot, at_m) in [(Key6, [0.0, 0.5, 0.2]), (Key4, [0.0, 0.0, 0.5])] {
+        player.tap(slot);
+        player.aim(at_m);
+        let builder = &player.game.builder;
+        let bill = builder.ghost.as_ref().unwrap().bill.clone();
+        let foreseen = builder.outlook.as_ref().unwrap().after.clone().unwrap();
+        let had = player.game.views.now.supply.clone();
+        player.click(LEFT);
+        player.wait(20);
+        let ship = player.ship().ship;
+        assert!(!bill.is_empty());
+        assert_eq!(had.less(&player.game.views.now.supply), bill);
+        assert_eq!((foreseen.fuel_kg, ship.fuel_kg), (0.0, 0.0));
+        assert!((foreseen.mass.kg - ship.mass.kg).abs() < 1e-6);
+    }
+    let refusal = player.game.builder.ghost.as_ref().unwrap().refusal.clone();
+    assert!(refusal.unwrap().contains("short of 5 plate and 4 wire"));
 }

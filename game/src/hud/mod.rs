@@ -79,8 +79,12 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         building::aimed(sheet);
     }
     guide::prompt(sheet);
-    pack::hud::objective(sheet);
-    pack::hud::feed(sheet);
+    let top = match sheet.game.viewer {
+        true => viewer::draw(sheet) + 8.0,
+        false => MARGIN,
+    };
+    let below = pack::hud::objective(sheet, top);
+    pack::hud::feed(sheet, below.unwrap_or(top) + 12.0);
     life::draw(sheet);
     key_list(sheet, &hints);
     let advice = match sheet.game.watching {
@@ -89,7 +93,4 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         false => advice,
     };
     banners(sheet, advice);
-    if sheet.game.viewer {
-        viewer::draw(sheet);
-    }
 }

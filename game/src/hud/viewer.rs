@@ -10,7 +10,8 @@ const ROW: f32 = 19.0;
 const CHECKS_MAX: usize = 8;
 const LETTERS_MAX: usize = 64;
 
-pub fn draw(sheet: &Sheet) {
+/// Draws it in the upper right corner, and returns the height at which it ends.
+pub fn draw(sheet: &Sheet) -> f32 {
     let Sheet {
         pen, game, subject, ..
     } = *sheet;
@@ -134,4 +135,5 @@ pub fn draw(sheet: &Sheet) {
             *colour,
         );
     }
+    area.bottom()
 }

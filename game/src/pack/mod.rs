@@ -9,6 +9,8 @@ mod layout;
 mod offer;
 mod pane;
 mod screen;
+#[cfg(test)]
+mod tests;
 
 use farhold_world::sim::{Handling, Order};
 

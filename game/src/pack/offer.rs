@@ -1,13 +1,17 @@
 //! Which store the player looks at, and what the key that boards would do with it.
 
 use farhold_world::sim::{Holder, HolderSeen, Look, Pile, Seen};
+use nalgebra::Vector3;
 
-use crate::build::{Hit, Ray, Sight};
+use crate::build::{Aim, Hit, Ray, Sight};
 
 /// A pile is looked at while the line of sight passes this near its side, as it is small and low.
-const SLACK_M: f64 = 0.45;
-/// No pile is within reach from further than this.
-const PILE_M: f64 = 7.0;
+const SLACK_M: f64 = 0.7;
+/// No pile or block is within reach from further than this.
+const REACH_M: f64 = 7.0;
+
+/// A machine is looked at by someone who looks over it by no more than this.
+const OVER_M: f64 = 0.7;
 
 pub struct Offer {
     pub holder: Holder,
@@ -29,7 +33,7 @@ pub fn aboard(sight: &Sight) -> Vec<Holder> {
 /// The pile that is nearest to the line of sight, in front of the block at `aimed`.
 fn pile_in_sight<'a>(sight: &Sight<'a>, aimed: Option<Hit>) -> Option<(&'a Seen, &'a Pile)> {
     let ray = Ray::of(&sight.camera, sight.subject);
-    let open_m = aimed.map_or(PILE_M, |hit| (hit.distance_m + SLACK_M).min(PILE_M));
+    let open_m = aimed.map_or(REACH_M, |hit| (hit.distance_m + SLACK_M).min(REACH_M));
     let piles = sight.subject.view.things.iter().filter_map(|seen| {
         let Look::Pile(pile) = &seen.look else {
             return None;
@@ -45,7 +49,23 @@ fn pile_in_sight<'a>(sight: &Sight<'a>, aimed: Option<Hit>) -> Option<(&'a Seen,
 impl Offer {
     pub fn seen(sight: &Sight, aimed: Option<Hit>) -> Option<Self> {
         sight.subject.on_foot?;
-        Self::of_pile(sight, aimed).or_else(|| Self::of_block(sight, aimed?))
+        Self::of_pile(sight, aimed)
+            .or_else(|| Self::of_block(sight, aimed?))
+            .or_else(|| Self::overlooked(sight, aimed))
+    }
+
+    /// The store just under the line of sight, if the key has nothing else to do.
+    fn overlooked(sight: &Sight, aimed: Option<Hit>) -> Option<Self> {
+        let subject = sight.subject;
+        let is_taken = aimed.is_some_and(|hit| hit.distance_m < REACH_M)
+            || subject.view.hands.plant.is_some()
+            || subject.boardable().is_some();
+        if is_taken {
+            return None;
+        }
+        let mut ray = Ray::of(&sight.camera, subject);
+        ray.from_m -= subject.seen.motion.rotation * Vector3::y() * OVER_M;
+        Self::of_block(sight, Aim::take(&ray, subject, None).hit()?)
     }
 
     fn of_pile(sight: &Sight, aimed: Option<Hit>) -> Option<Self> {

@@ -317,6 +317,8 @@ impl Game {
         // After the camera, so that the ghost is where this frame looks.
         if !self.watching {
             self.build(|builder, sight| builder.update(sight, devices, seconds));
+            // A refusal is about the last click, and no later one.
+            (self.notice).take_if(|_| self.pack.is_open() && !devices.buttons.is_empty());
             self.see(|builder, pack, sight| pack.update(sight, builder, devices));
             self.wield(|tools, builder, sight| tools.update(sight, builder, seconds));
         }

@@ -58,7 +58,7 @@ impl Player {
         self.frame(Vector2::zeros(), 0.1);
     }
 
-    fn carries(&self, item: &str) -> u32 {
+    pub fn carries(&self, item: &str) -> u32 {
         let pack = self.game.run().world().pack(self.subject().seen.id);
         pack.unwrap().goods().count(Key::new(item).unwrap())
     }

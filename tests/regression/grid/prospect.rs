@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use farhold_world::content::Figure;
 use farhold_world::grid::{Block, Edit, Hull, Kind, Lading, Orientation, Prospect, Side};
 use farhold_world::input::Source;
 use farhold_world::scenario::{Run, Scenario};
@@ -169,4 +170,24 @@ fn new_tank_comes_full_beside_a_half_empty_one() {
     );
     let after = Prospect::after(&hull, fuelled(full_kg / 2.0), &edit).unwrap();
     assert_eq!(after.fuel_kg, 1.5 * full_kg);
+}
+
+#[test]
+fn prospect_has_the_thrust_that_research_gives() {
+    let text = format!("research = ['thrusters_3']\n{SCENARIO}");
+    let mut run = Run::new(&Scenario::parse(&Source::new("yard.toml", &text)).unwrap()).unwrap();
+    (0..30).for_each(|_| run.step());
+    let ship = ship_in(&run, run.find("ship").unwrap());
+    let push_n = |extra_thrust: f64| {
+        let lading = Lading {
+            dead: &ship.dead,
+            extra_thrust,
+            ..fuelled(ship.fuel_kg)
+        };
+        Prospect::of(&ship.hull, lading).envelope.negative.force_n.z
+    };
+    let real_n = ship.envelope.negative.force_n.z;
+    let thrust = run.world().knowledge().figure(Figure::Thrust);
+    assert!((push_n(thrust - 1.0) - real_n).abs() < 1e-6 * real_n);
+    assert!(push_n(0.0) < 0.9 * real_n);
 }

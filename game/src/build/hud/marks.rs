@@ -83,7 +83,7 @@ pub fn aimed(sheet: &Sheet) {
         false => (", out of order", ink::ALARM),
     };
     let remedy = match subject.view.costs {
-        true => sheet.keys.fill("{welder} Welder"),
+        true => sheet.keys.cap(Action::Welder) + " Welder",
         false => sheet.keys.cap(Action::Repair) + " Repair",
     };
     let text = format!(

@@ -26,7 +26,16 @@ pub fn want(sheet: &Sheet, kind: Kind, area: Rect) {
         _ if is_locked => pen.padlock(corner + vec2(-6.0, 1.0), ink::AMBER),
         Some(most @ 1..) => {
             let text = format!("×{}", units::tally(most));
-            pen.label(&text, corner, Face::Small, Align::Right, ink::GOOD);
+            let w = pen.width(&text, Face::Small) + 6.0;
+            let ground = Rect::new(area.right() - w, area.bottom() - 15.0, w, 15.0);
+            pen.rounded(ground, 4.0, faded(ink::PANEL, 0.9));
+            pen.text(
+                &text,
+                ground.center(),
+                Face::Small,
+                Align::Centre,
+                ink::GOOD,
+            );
         }
         _ => {}
     }

@@ -6,13 +6,11 @@ use macroquad::math::{Rect, vec2};
 use crate::hud::{Align, Face, MARGIN, Sheet, faded, ink, units};
 use crate::pack::feed::{LINE_S, News};
 
-/// Under the objective.
-const TOP: f32 = 220.0;
 const ROW: f32 = 32.0;
 /// A line fades out over this long, and is bright for this long after it changes.
 const FADE_S: f64 = 0.6;
 
-pub fn feed(sheet: &Sheet) {
+pub fn feed(sheet: &Sheet, top: f32) {
     let Sheet { pen, game, .. } = *sheet;
     let content = game.run().content();
     let pack = sheet.subject.on_foot.map(|crew| crew.pack.goods());
@@ -40,7 +38,7 @@ pub fn feed(sheet: &Sheet) {
         });
         let alpha = ((LINE_S - line.age_s) / FADE_S).min(1.0) as f32;
         let w = pen.width(&text, Face::Body) + pen.width(&had, Face::Small) + 46.0;
-        let y = TOP + ROW * row as f32;
+        let y = top + ROW * row as f32;
         let area = Rect::new(pen.size.x - MARGIN - w, y, w, ROW - 3.0);
         pen.rounded(area, 8.0, faded(ink::PANEL, ink::PANEL.a * alpha));
         let flash = 0.2 * (1.0 - line.age_s / FADE_S).max(0.0) as f32;

@@ -167,9 +167,9 @@ impl Easel<'_> {
         );
         match screen.means.affords(&recipe.takes) {
             Some(0) | None => {}
-            Some(1) => text += ". You can pay for it once",
-            Some(times) => text += &format!(". You can pay for it {times} times"),
+            Some(times) => text += &format!(". Enough for {}", self.product(&recipe.makes, times)),
         }
+        let text = pen.fit(&text, Face::Body, area.w);
         self.write(&text, &mut area, Face::Body, ink::TEXT);
         let first = recipe.makes.iter().next();
         if let Some(item) = first.and_then(|it| screen.means.content.item(it.item)) {

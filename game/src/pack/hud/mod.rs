@@ -149,7 +149,7 @@ impl Easel<'_> {
         pen.text(&title, area.center(), Face::Large, Align::Centre, colour);
     }
 
-    /// The objective, and under it the latest refusal or else what the buttons of the mouse do.
+    /// The objective, and beside it the latest refusal or else what the buttons of the mouse do.
     fn foot(&self) {
         let Self { sheet, pen, screen } = *self;
         let corner = self.at(16.0, 572.0);

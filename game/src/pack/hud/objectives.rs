@@ -44,15 +44,14 @@ pub fn goal(sheet: &Sheet) -> Option<Target> {
     })
 }
 
-/// The card with the next objective, or with the one that has just been met.
-pub fn objective(sheet: &Sheet) {
+/// The card with the next objective, or with the one that has just been met, from the height
+/// `top` down. Returns the height at which it ends.
+pub fn objective(sheet: &Sheet, top: f32) -> Option<f32> {
     let Sheet { pen, game, .. } = *sheet;
     let (content, next) = (game.run().content(), sheet.subject.view.objective.as_ref());
     let met = game.pack.feed.met;
     let key = met.map(|it| it.0).or(next.map(|it| it.key));
-    let Some((_, objective)) = content.objectives().find(|it| Some(it.0) == key) else {
-        return;
-    };
+    let (_, objective) = content.objectives().find(|it| Some(it.0) == key)?;
     let title = pen.wrap(&objective.title, Face::Large, WIDTH - 2.0 * PAD - 26.0);
     let (mut hint, mut parts) = (Vec::new(), Vec::new());
     if let Some(next) = next.filter(|_| met.is_none()) {
@@ -67,7 +66,7 @@ pub fn objective(sheet: &Sheet) {
     let title = &title[..title.len().min(3)];
     let rows = 23.0 * title.len() as f32 + 21.0 * hint.len() as f32 + 27.0 * parts.len() as f32;
     let x = pen.size.x - MARGIN - WIDTH;
-    let area = Rect::new(x, MARGIN, WIDTH, rows + 2.0 * PAD - 2.0);
+    let area = Rect::new(x, top, WIDTH, rows + 2.0 * PAD - 2.0);
     pen.panel(area);
     let age_s = met.map_or(0.0, |it| it.1);
     if met.is_some() {
@@ -103,6 +102,7 @@ pub fn objective(sheet: &Sheet) {
         pen.bar(Rect::new(at.x, at.y + 10.0, width, 4.0), share, colour);
         at.y += 27.0;
     }
+    Some(area.bottom())
 }
 
 impl Easel<'_> {
