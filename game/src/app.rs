@@ -7,7 +7,7 @@ use macroquad::input::{mouse_position, set_cursor_grab, show_mouse};
 use macroquad::math::Vec2;
 use macroquad::miniquad::window::dpi_scale;
 use macroquad::window::{clear_background, set_fullscreen};
-use nalgebra::Vector2;
+use nalgebra::{UnitQuaternion, Vector2, Vector3};
 
 use crate::Failure;
 use crate::build::hud::Album;
@@ -18,6 +18,9 @@ use crate::map::Map;
 use crate::menu::{self, Page};
 use crate::render::{Camera, Renderer};
 use crate::stage::Stage;
+
+/// How far the camera turns, as a share of its field, to keep its subject in sight beside the menu.
+const ASIDE: f64 = 0.3;
 
 /// What has the screen and the pointer while no menu is over it.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,6 +49,8 @@ pub struct App {
     fullscreen: bool,
     /// The recent mean of the time that a frame takes.
     frame_s: f64,
+    /// How much of its turn aside for the menu the camera has made.
+    aside: f64,
 }
 
 impl App {
@@ -67,6 +72,7 @@ impl App {
             sweeps: false,
             fullscreen: false,
             frame_s: 0.0,
+            aside: f64::from(shell.menu.is_some()),
             shell,
             renderer,
         })
@@ -103,6 +109,8 @@ impl App {
         }
         self.shell.game.builder.pointer = pointer.map(|at| at - self.pen.size / 2.0);
         self.shell.update(&self.devices, look_rad, seconds);
+        let aside = f64::from(self.shell.menu.is_some());
+        self.aside += (aside - self.aside) * (12.0 * seconds).min(1.0);
 
         let has_panel = self.shell.game.has_panel() || self.shell.menu.is_some();
         let grabbed = self.wants_pointer && self.screen == Screen::World && !has_panel;
@@ -189,6 +197,8 @@ impl App {
     }
 
     fn camera(&self) -> Camera {
+        let aside_rad = self.aside * ASIDE * self.shell.settings.fov_y_rad;
+        let aside = UnitQuaternion::from_axis_angle(&Vector3::y_axis(), aside_rad);
         match self
             .shell
             .game
@@ -199,7 +209,7 @@ impl App {
             None => Camera {
                 body: self.shell.game.views.now.body,
                 position_m: self.shell.game.chase.pose.translation.vector,
-                rotation: self.shell.game.chase.pose.rotation,
+                rotation: self.shell.game.chase.pose.rotation * aside,
                 fov_y_rad: self.shell.settings.fov_y_rad,
             },
         }

@@ -160,13 +160,13 @@ pub fn menu(sheet: &Sheet, settings: &Path) {
     let ways_out = format!("{} Back          {} Quit", keys.cap(Menu), keys.cap(Quit));
     pen.text(
         &ways_out,
-        centre + vec2(0.0, 296.0),
+        centre + vec2(0.0, 308.0),
         Face::Large,
         Align::Centre,
         ink::TEXT,
     );
     let text = format!("Keys are set in {}", settings.display());
-    let at = centre + vec2(0.0, 328.0);
+    let at = centre + vec2(0.0, 335.0);
     pen.text(&text, at, Face::Small, Align::Centre, ink::DIM);
 }
 

@@ -153,6 +153,7 @@ impl Home {
         run.set_content(content);
         let mut game = Game::of(run, false)?;
         game.take_up(Habits::of(&save));
+        game.rejoin();
         Ok(self.housed(game))
     }
 

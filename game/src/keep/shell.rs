@@ -30,6 +30,8 @@ pub struct Shell {
     home: Home,
     /// Whether the replay of a game that ends well is written.
     leaves_replay: bool,
+    /// The tick on which `game` was opened.
+    first_tick: u64,
 }
 
 impl Shell {
@@ -42,6 +44,7 @@ impl Shell {
         let is_played = flags.frames.is_none() && flags.replay.is_none();
         let mut shell = Self {
             settings,
+            first_tick: game.ticks(),
             game,
             keeper: None,
             menu,
@@ -62,7 +65,7 @@ impl Shell {
         let ledger = save.map_or_else(|| store.begin(), |path| store.resume(path));
         if save.is_some() && ledger.folder().is_none() {
             self.game
-                .tell("This save is not in a free game's folder, so play goes on as a new game");
+                .tell("This save is from elsewhere, or open in another window, so it goes on as a new game");
         }
         self.keeper = Some(Keeper::new(ledger, &self.game));
     }
@@ -94,7 +97,12 @@ impl Shell {
         let can_save = self.keeper.is_some();
         match (action, &mut self.keeper) {
             (Help, _) => self.menu = Some(Menu::keys(can_save)),
-            (Escape | Quit, _) => self.menu = Some(Menu::pause(can_save)),
+            (Escape | Quit, keeper) => {
+                let menu = self.menu.insert(Menu::pause(can_save));
+                if let Some(error) = keeper.as_ref().and_then(|it| it.failure.as_ref()) {
+                    menu.warn("The last save failed", error);
+                }
+            }
             (_, None) => self.game.tell("A scenario or a replay has no saves"),
             (QuickSave, Some(keeper)) => keeper.save(&self.game, Slot::Quick),
             (_, Some(_)) => {
@@ -222,6 +230,7 @@ impl Shell {
             return self.menu().ask_unsaved(departure, error);
         }
         if self.leaves_replay
+            && self.game.ticks() != self.first_tick
             && self.game.breakdown.is_none()
             && let Err(error) = self.home.leave_replay(&self.game)
         {
@@ -231,6 +240,7 @@ impl Shell {
             self.has_quit = true;
             return;
         };
+        self.first_tick = game.ticks();
         (self.game, self.menu, self.is_another_game) = (game, None, true);
         // The old keeper's lock is in the way of the new one.
         self.keeper = None;

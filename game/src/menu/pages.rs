@@ -144,6 +144,7 @@ fn save(entry: &Entry) -> Item {
     let (text, under, aside) = match &entry.label {
         Ok(Some(label)) => (
             match &label.slot {
+                _ if entry.game.is_none() => file.into(),
                 Slot::Named(name) => name.clone(),
                 slot => units::sentence(slot.name()),
             },

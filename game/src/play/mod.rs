@@ -8,6 +8,7 @@ mod habits;
 mod hands;
 mod means;
 mod news;
+mod pending;
 mod subject;
 mod tape;
 mod target;
@@ -330,18 +331,6 @@ impl Game {
             .filter(|notice| notice.1 > 0.0);
     }
 
-    /// Runs a tick if any order is waiting for one, so that a menu or a save comes after it.
-    pub fn drain(&mut self, devices: &Devices) {
-        let is_waiting = self.builder.orders.len()
-            + self.pack.orders.len()
-            + self.hands.queued.len()
-            + self.tools.queued.len()
-            > 0;
-        if is_waiting && self.breakdown.is_none() {
-            self.tick(devices, 1);
-        }
-    }
-
     /// Runs one of the `ticks_left` in this frame.
     fn tick(&mut self, devices: &Devices, ticks_left: u32) {
         self.intents.clear();
@@ -372,6 +361,7 @@ impl Game {
         if self.breakdown.is_some() {
             return;
         }
+        self.watch_for_save();
         let took_ms = started.elapsed().as_secs_f64() * 1e3;
         let (mean_ms, worst_ms) = self.tick_ms;
         self.tick_ms = (

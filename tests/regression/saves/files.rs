@@ -3,11 +3,14 @@
 use std::fs;
 use std::sync::{Arc, LazyLock};
 
+use farhold_world::grid::Blueprint;
 use farhold_world::input::Source;
 use farhold_world::save::{
     Container, Fault, Kind, Label, NAME_BYTES_MAX, RealDisk, Slot, Store, cut_name, file_stem,
 };
 use farhold_world::scenario::{Run, Scenario};
+use farhold_world::sim::{Build, Intent, Keel, Mooring, Order, Session};
+use nalgebra::Isometry3;
 use proptest::prelude::*;
 use tempfile::tempdir;
 
@@ -143,5 +146,25 @@ proptest! {
         prop_assert!(name.len() <= NAME_BYTES_MAX && cut_name(&name, NAME_BYTES_MAX) == name);
         let stem = file_stem(&text);
         prop_assert!(!stem.is_empty() && !stem.contains(['/', '\\', '.', ':', '\0']));
+    }
+}
+
+#[test]
+fn ships_of_one_long_name_are_told_apart_within_the_limit() {
+    let mut run = Run::load(&small_save()).unwrap();
+    let who = run.find("ada").unwrap();
+    let text = "version = 1\nblocks = [{ kind = 'armour', at = [0, 0, 0] }]";
+    let blueprint = Arc::new(Blueprint::parse(&Source::new("one.toml", text)).unwrap());
+    for (x_m, name) in [(0.0, "👍🏽".repeat(12)), (3.0, "👍🏽".repeat(12) + " 2")] {
+        let keel = Keel {
+            blueprint: Arc::clone(&blueprint),
+            pose: Isometry3::translation(x_m, 3.0, -4.0),
+            mooring: Mooring::Stocks,
+            name: Some("👍🏽".repeat(16)),
+        };
+        let order = Order::Build(Build::Found(Arc::new(keel)));
+        run.advance(&[Intent { who, order }]);
+        (0..10).for_each(|_| run.step());
+        assert!(run.world().find(&name).is_some(), "{:?}", run.notices());
     }
 }

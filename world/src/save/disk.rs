@@ -62,6 +62,8 @@ pub fn write_whole(disk: &dyn Disk, path: &Path, bytes: &[u8]) -> io::Result<()>
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
+    // First, as a dead writer's draft may be what fills the disk.
+    sweep_drafts(folder);
     let (draft, file) = begin_draft(folder)?;
     let commit = || {
         disk.write(&file, bytes)?;
@@ -96,7 +98,7 @@ fn begin_draft(folder: &Path) -> io::Result<(PathBuf, File)> {
 }
 
 /// Removes the drafts in `folder` whose writers have died.
-pub(super) fn sweep_drafts(folder: &Path) {
+fn sweep_drafts(folder: &Path) {
     let is_abandoned = |path: &Path| {
         let facts = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
         let age = facts.modified().ok()?.elapsed().unwrap_or_default();

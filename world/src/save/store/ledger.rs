@@ -5,7 +5,6 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::{EXTENSION, Label, Slot, Store, children, newest_first, number_of, saves_in};
-use crate::save::disk::sweep_drafts;
 use crate::save::{Container, Fault, Kind, SaveError, file_stem, write_whole};
 
 const GAME_START: &str = "game-";
@@ -84,8 +83,6 @@ impl Ledger {
                 .map_err(|error| unwritable(&self.store.folder, error))?,
         };
         let (store, folder) = (&self.store, &self.claim.insert(claim).folder);
-        // First, as a dead writer's draft may be what fills the disk.
-        sweep_drafts(folder);
         let last = store.files().iter().filter_map(|it| number_of(it)).max();
         let number = last.unwrap_or(0).saturating_add(1);
         let path = folder.join(file_name(&label.slot, number));

@@ -1,0 +1,36 @@
+//! What a save or a load has to do with the ticks round it.
+
+use farhold_world::sim::{Event, Look, Order};
+
+use super::Game;
+use crate::input::Devices;
+
+impl Game {
+    /// Runs a tick if any order is waiting for one, so that a menu or a save comes after it.
+    pub fn drain(&mut self, devices: &Devices) {
+        let queues = [
+            &self.pack.orders,
+            &self.care.orders,
+            &self.hands.queued,
+            &self.tools.queued,
+        ];
+        let is_idle = self.builder.orders.is_empty() && queues.into_iter().all(Vec::is_empty);
+        if !is_idle && self.breakdown.is_none() {
+            self.tick(devices, 1);
+        }
+    }
+
+    /// Tells a loaded game that its player is back, which ends whatever was running out for them.
+    pub fn rejoin(&mut self) {
+        if (self.subject()).is_some_and(|it| matches!(it.seen.look, Look::Character(_))) {
+            self.hands.queued.push(Order::Rejoin);
+        }
+    }
+
+    /// Notes whether the last tick put the player down or got them up.
+    pub(super) fn watch_for_save(&mut self) {
+        self.wants_save |= self.run.world().events().iter().any(|event| {
+            matches!(*event, Event::Downed { who, .. } | Event::Revived { who, .. } if who == self.who)
+        });
+    }
+}
