@@ -1,10 +1,12 @@
 //! Farhold's regression tests, with a module per subject.
 
 mod character;
+mod driver;
 mod flight;
 mod gather;
 mod grid;
 mod life;
+mod playthrough;
 mod regions;
 mod rescue;
 mod saves;

@@ -2,13 +2,11 @@
 
 use farhold_physics::flight::Controls;
 use farhold_world::content::Stack;
-use farhold_world::sim::{Drilling, Host, Switch};
+use farhold_world::sim::{Drilling, Switch};
 
 use super::*;
+use crate::driver;
 use crate::regions::stage::{built, motion, set};
-
-/// The miner's half width, and room to spare.
-const BERTH_M: f64 = 3.6;
 
 fn miner(world: &mut World, site_m: Vector3<f64>) -> (EntityId, EntityId) {
     let at_m = ground(world, site_m) + v(0.0, 1.6, 0.0);
@@ -32,35 +30,11 @@ fn drilling(world: &World, rover: EntityId) -> Drilling {
     world.systems(rover).unwrap().drilling
 }
 
-/// What stands within 40 m of a rover but for its `goal`, in the rover's axes, each with its radius.
-fn obstacles(world: &World, rover: EntityId, goal: &Sighting) -> Vec<(Vector3<f64>, f64)> {
-    let body = world.cosmos().site().0;
-    let (terrain, own) = (
-        world.cosmos().terrain(body).unwrap(),
-        world.motion_over(rover, body).unwrap(),
-    );
-    let mut chunks = Vec::new();
-    terrain.chunks_near(&own.position_m, 40.0, &mut chunks);
-    let props = chunks.into_iter().flat_map(|chunk| terrain.props(chunk));
-    let mut found: Vec<_> = props.map(|it| (it.foot_m, 1.5)).collect();
-    world
-        .deposits()
-        .near(Host::Ground(body), &own.position_m, 40.0, |it| {
-            found.extend((it.is_solid() && it != goal.deposit).then_some((it.foot_m, it.radius_m)));
-        });
-    let seen = |(at_m, radius_m)| (own.relate(&Motion::at(at_m)).position_m, radius_m);
-    found.into_iter().map(seen).collect()
-}
-
 /// Drives to the nearest deposit of `item`, round whatever is in the way, and parks with it ahead.
 fn drive_to(world: &mut World, rover: EntityId, pilot: EntityId, item: &str) -> Sighting {
     for _ in 0..2_000 {
         let goal = world.nearest(pilot, key(item)).unwrap();
-        let (away_m, speed_mps) = (
-            goal.offset_m.xz().norm(),
-            motion(world, rover).velocity_mps.norm(),
-        );
-        if away_m < goal.deposit.radius_m + 4.0 {
+        let Some(controls) = driver::steer(world, rover, goal.offset_m, Some(goal.deposit)) else {
             let stop = [
                 Order::Helm(Controls::default()),
                 Order::Switch(Switch::Park, true),
@@ -68,30 +42,6 @@ fn drive_to(world: &mut World, rover: EntityId, pilot: EntityId, item: &str) -> 
             world.tick(&stop.map(|it| order(pilot, it)));
             run(world, 120);
             return goal;
-        }
-        let near = obstacles(world, rover, &goal);
-        let is_open = |bearing_rad: &f64| {
-            let (right, ahead) = bearing_rad.sin_cos();
-            near.iter().all(|(at_m, radius_m)| {
-                let (along_m, aside_m) = (
-                    at_m.x * right - at_m.z * ahead,
-                    at_m.x * ahead + at_m.z * right,
-                );
-                !(0.0..away_m.min(25.0)).contains(&along_m) || aside_m.abs() > radius_m + BERTH_M
-            })
-        };
-        let straight_rad = goal.offset_m.x.atan2(-goal.offset_m.z);
-        let swerves = (0..30).flat_map(|step| [0.05, -0.05].map(|it| it * f64::from(step)));
-        let open = swerves.map(|it| straight_rad + it).filter(is_open);
-        let effort = |it: &f64| (it - straight_rad).abs() + 0.6 * it.abs();
-        let bearing_rad = open
-            .min_by(|a, b| effort(a).total_cmp(&effort(b)))
-            .unwrap_or(straight_rad);
-        let wanted_mps = (0.3 * away_m).clamp(1.5, 9.0) / (1.0 + 2.0 * bearing_rad.abs().min(1.0));
-        let pedal = (0.04 * wanted_mps + 0.1 * (wanted_mps - speed_mps)).clamp(0.0, 1.0);
-        let controls = Controls {
-            thrust: v((3.0 * bearing_rad).clamp(-1.0, 1.0), 0.0, -pedal),
-            ..Controls::default()
         };
         world.tick(&[order(pilot, Order::Helm(controls))]);
         run(world, 9);

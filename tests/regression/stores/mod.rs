@@ -47,7 +47,7 @@ const WORKS: &str = "{ kind = 'cargo', at = [0, 0, 0] }, { kind = 'refinery', at
     { kind = 'lab', at = [-2, 0, 0] }, { kind = 'tank', at = [0, 2, 0] },
     { kind = 'battery', at = [1, 2, 0] }";
 
-fn grid(strokes: &str) -> Blueprint {
+pub fn grid(strokes: &str) -> Blueprint {
     let text = format!("version = 1\ncell = 1\nblocks = [{strokes}]");
     Blueprint::parse(&Source::new("grid.toml", &text)).unwrap()
 }
