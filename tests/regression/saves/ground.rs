@@ -1,14 +1,18 @@
 //! A save holds no ground, only a seed and the generator's version. So whatever a version has once
 //! made, it must always make.
 
+use std::sync::Arc;
+
+use farhold_world::content::Content;
 use farhold_world::cosmos::{Cosmos, DrifterKind};
+use farhold_world::sim::{Deposits, Host};
 use farhold_world::terrain;
 use nalgebra::Vector3;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 /// What each version makes. Add a line for a new version, and never change one that was released.
-const GOLDEN: [(u32, u64); 1] = [(1, 13_916_352_780_084_012_273)];
+const GOLDEN: [(u32, u64); 1] = [(1, 451_640_605_523_670_043)];
 
 /// Takes numbers to a centimetre, so that the last bits of a machine's sines do not count.
 struct Survey(u64);
@@ -18,6 +22,28 @@ impl Survey {
         for value_m in metres {
             let centimetres = (value_m * 100.0).round() as i64;
             self.0 = (self.0.rotate_left(17) ^ centimetres as u64).wrapping_mul(0x100_0000_01b3);
+        }
+    }
+
+    /// A save knows a worked deposit by its id, so that must keep to its place too.
+    fn prospect(&mut self, cosmos: Arc<Cosmos>) {
+        let deposits = Deposits::new(Arc::clone(&cosmos), &Content::default());
+        for (id, body) in cosmos.system().iter() {
+            let starts = [cosmos.site().1.position_m, Vector3::x(), -Vector3::y()];
+            let places_m = starts.map(|way| way.normalize() * body.radius_m());
+            for host in deposits.hosts(id) {
+                let balls = match host {
+                    Host::Ground(_) => places_m.map(|at_m| (at_m, 2_500.0)).to_vec(),
+                    _ => vec![(Vector3::zeros(), 1e4)],
+                };
+                for (at_m, radius_m) in balls {
+                    deposits.near(host, &at_m, radius_m, |deposit| {
+                        self.note(deposit.foot_m.iter().chain(&[deposit.radius_m]));
+                        let id = serde_json::to_vec(&deposit.id).unwrap();
+                        self.note(&[f64::from(crc32fast::hash(&id))]);
+                    });
+                }
+            }
         }
     }
 
@@ -62,7 +88,9 @@ impl Survey {
 fn ground_never_changes_without_a_new_version() {
     let mut survey = Survey(0);
     for seed in [1, 77] {
-        survey.take(&Cosmos::standard(seed));
+        let cosmos = Arc::new(Cosmos::standard(seed));
+        survey.take(&cosmos);
+        survey.prospect(cosmos);
     }
     assert_eq!(
         GOLDEN.last(),

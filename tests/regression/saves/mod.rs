@@ -3,5 +3,6 @@
 mod files;
 mod forgery;
 mod ground;
+mod sample;
 pub mod state;
 mod store;

@@ -75,8 +75,11 @@ impl Mass {
             inertia_kgm2: self.inertia_kgm2.into(),
         };
         within("the centre of mass", mass.centre_m.norm(), 0.0..=1e15)?;
-        mass.inertia_kgm2
-            .cholesky()
+        // In a real body no moment is above the other two together. The solver fails far past that.
+        let moments = mass.inertia_kgm2.diagonal();
+        let is_even = moments.max() <= 1e9 * (moments.sum() - moments.max());
+        let sound = mass.inertia_kgm2.cholesky().filter(|_| is_even);
+        sound
             .map(|_| mass)
             .ok_or_else(|| "no body has such an inertia".to_owned())
     }

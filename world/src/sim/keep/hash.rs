@@ -19,17 +19,18 @@ impl World {
             quest,
             studying: _,
             ground: _,
-            regrouping: _,
+            regrouping,
             named: _,
             events: _,
         } = self;
-        let mut digest = Digest::default();
+        let (mut digest, is_fresh) = (Digest::default(), regrouping.is_fresh(stage.ticks));
         digest.add(&(
             stage.ticks,
             stage.survival,
             stage.costs,
             &stage.knowledge,
-            &stage.taken,
+            // It only grows, and what leaves a deposit shows at once in a store.
+            is_fresh.then_some(&stage.taken),
             quest,
         ));
         digest.add(&(names.len(), warp, arrivals.len(), yard.is_idle()));
@@ -38,9 +39,7 @@ impl World {
         }
         for resting in &regions.resting {
             // The books of what rests change only at a survey.
-            resting
-                .region
-                .add_to(&mut digest, self.regrouping.is_fresh(stage.ticks));
+            resting.region.add_to(&mut digest, is_fresh);
         }
         digest.finish()
     }

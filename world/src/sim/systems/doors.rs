@@ -42,16 +42,16 @@ pub struct State {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Doors {
     pub each: Vec<State>,
-    moving: bool,
+    pub(super) moving: bool,
     /// Whether one has stopped part of the way, for want of power or repair.
-    stalled: bool,
-    collider: Option<Arc<Collider>>,
+    pub(super) stalled: bool,
+    pub(super) collider: Option<Arc<Collider>>,
     /// No collider lands before this tick, since a refit is on its way with the doors as they are.
-    held_to_tick: u64,
+    pub(super) held_to_tick: u64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Collider {
+pub(super) struct Collider {
     due_tick: u64,
     solid: Vec<bool>,
     job: Errand<ColliderTask>,

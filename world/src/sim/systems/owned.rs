@@ -1,9 +1,12 @@
 //! A ship's devices, to and from a save. Each is known by its block, not by its place in a list.
 
+use super::Systems;
 use super::doors::{self, Doors};
 use super::locks::{Clamp, Grip, Locks};
-use super::stowage::{Bay, Crate};
-use super::{Systems, power, wheels};
+use super::power::Power;
+use super::stowage::{Bay, Crate, Stowage};
+use super::tanks::Tanks;
+use super::wheels::{self, Wheels};
 use crate::content::Content;
 use crate::grid::Hull;
 use crate::grid::fittings::{Fitted, place_of};
@@ -25,7 +28,14 @@ impl Systems {
             wheels,
             stowage,
             air,
-            doors: Doors { each: doors, .. },
+            doors:
+                Doors {
+                    each: doors,
+                    moving: _,
+                    stalled: _,
+                    collider: _,
+                    held_to_tick: _,
+                },
             locks:
                 Locks {
                     gear,
@@ -38,14 +48,45 @@ impl Systems {
             shaken: _,
             convoy: _,
         } = self;
+        let Power {
+            charge_j,
+            spent_j,
+            made_w: _,
+            drawn_w: _,
+            supply_w: _,
+            barred: _,
+            shed: _,
+            settled_tick: _,
+        } = *power;
+        let Tanks {
+            sealed_kg,
+            full: _,
+            exhaust_mps: _,
+            broken_kg: _,
+        } = *tanks;
+        let Wheels {
+            each: wheels,
+            rest,
+            helm: _,
+            hubs_m: _,
+            steering: _,
+            still_ticks: _,
+            down_ticks: _,
+        } = wheels;
+        let Stowage {
+            each: bays,
+            mass: _,
+            packs: _,
+            has_work: _,
+        } = stowage;
         let fittings = &hull.fittings;
         owned::Devices {
             switched_off: off.iter().copied().collect(),
             lights_off: *lights_off,
             parked: *parked,
             drilling: drilling.is_on(),
-            charge_j: power.charge_j,
-            sealed_kg: tanks.sealed_kg,
+            charge_j: charge_j - spent_j,
+            sealed_kg,
             doors: by_cell(
                 &fittings.doors,
                 doors,
@@ -67,9 +108,9 @@ impl Systems {
                 }
             }),
             joined: joints.iter().map(|ids| ids[1]).collect(),
-            wheels: by_cell(&fittings.tyres, &wheels.each, wheels::State::describe),
-            tyres: wheels.rest.map(Grip::describe),
-            containers: by_cell(&fittings.containers, &stowage.each, Bay::describe),
+            wheels: by_cell(&fittings.tyres, wheels, wheels::State::describe),
+            tyres: rest.map(Grip::describe),
+            containers: by_cell(&fittings.containers, bays, Bay::describe),
             air: air.describe(hull),
         }
     }
@@ -150,7 +191,7 @@ impl Ship {
 
         self.recount();
         let own = &mut self.systems;
-        own.power = power::Power::new(saved.charge_j.min(own.plant.battery_j).max(0.0));
+        own.power = Power::new(saved.charge_j.min(own.plant.battery_j).max(0.0));
         own.tanks.sealed_kg = saved.sealed_kg.min(self.fuel_kg).max(0.0);
         // So that the first tick decides what goes without power.
         own.stale = true;

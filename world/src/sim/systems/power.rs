@@ -47,11 +47,11 @@ pub struct Power {
     pub made_w: f64,
     pub drawn_w: f64,
     /// What could be made for the motors, when the batteries are closed to them.
-    supply_w: f64,
+    pub(super) supply_w: f64,
     /// For each load, whether the batteries are closed to it, and whether it goes without.
-    barred: [bool; 6],
-    shed: [bool; 6],
-    settled_tick: Option<u64>,
+    pub(super) barred: [bool; 6],
+    pub(super) shed: [bool; 6],
+    pub(super) settled_tick: Option<u64>,
 }
 
 impl Power {

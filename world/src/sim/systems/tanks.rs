@@ -11,11 +11,11 @@ use crate::sim::{EntityId, World};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tanks {
     /// The fuel when they are full.
-    full: Mass,
+    pub(super) full: Mass,
     /// The thrusters' mean exhaust speed, unless they burn nothing.
     pub exhaust_mps: Option<f64>,
     /// The capacity of the tanks that do not work, and the fuel that is shut in them.
-    broken_kg: f64,
+    pub(super) broken_kg: f64,
     pub(super) sealed_kg: f64,
 }
 

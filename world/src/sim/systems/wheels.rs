@@ -69,13 +69,13 @@ pub struct Wheels {
     pub each: Vec<State>,
     pub rest: Option<Grip>,
     /// The turn from the pilot's axes to the grid's, and the box round the hubs in the former.
-    helm: UnitQuaternion<f64>,
-    hubs_m: [Vector3<f64>; 2],
+    pub(super) helm: UnitQuaternion<f64>,
+    pub(super) hubs_m: [Vector3<f64>; 2],
     /// From −1 for left to 1.
-    steering: f64,
-    still_ticks: u32,
+    pub(super) steering: f64,
+    pub(super) still_ticks: u32,
     /// Counts down from the last touch.
-    down_ticks: u32,
+    pub(super) down_ticks: u32,
 }
 
 impl Wheels {
