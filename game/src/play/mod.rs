@@ -6,6 +6,7 @@ mod clearance;
 mod clock;
 mod habits;
 mod hands;
+mod keys;
 mod means;
 mod news;
 mod pending;
@@ -14,20 +15,20 @@ mod tape;
 mod target;
 #[cfg(test)]
 pub mod tests;
+mod tick;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use farhold_world::cosmos::Cosmos;
-use farhold_world::grid::{Block, Shape};
+use farhold_world::grid::Block;
 use farhold_world::input::InputError;
 use farhold_world::scenario::{Run, Scenario};
-use farhold_world::sim::{EntityId, Event, Intent, Look, Order, Prompt, Session, View};
+use farhold_world::sim::{EntityId, Intent, Look, Session, View};
 use nalgebra::Vector2;
 
 use crate::build::{Builder, Sight};
-use crate::input::{Action, Devices, Place};
-use crate::life::{self, Care};
+use crate::input::{Action, Devices};
+use crate::life::Care;
 use crate::pack::Pack;
 use crate::tools::Tools;
 pub use camera::Chase;
@@ -158,92 +159,6 @@ impl Game {
         self.care.close() || self.pack.close() || self.builder.back_out()
     }
 
-    /// What the key that boards would do instead to the block that the player looks at.
-    pub fn prompt(&self) -> Option<Prompt> {
-        let hit = self.builder.aimed()?;
-        let prompt = self.run.prompt(self.who, hit.ship, hit.cell)?;
-        // Someone who walks up to a ship means to get in, whatever part of it is in front of them.
-        let is_minor = matches!(
-            hit.block.kind.shape(),
-            Shape::Gear | Shape::Wheel | Shape::Lamp
-        );
-        let yields = is_minor || prompt.refusal.is_some();
-        (!yields || self.subject()?.boardable().is_none()).then_some(prompt)
-    }
-
-    /// Carries out a key press.
-    pub fn press(&mut self, action: Action) -> Result<(), InputError> {
-        let on_foot = self.subject().is_some_and(|it| it.on_foot.is_some());
-        let is_character = on_foot || self.subject().is_some_and(|it| it.seat.is_some());
-        let had_panel = self.builder.has_panel();
-        let may_pack = !self.watching && !had_panel;
-        let subject = Subject::new(self.run.cosmos(), &self.views.later, self.who);
-        let is_free = may_pack && !self.pack.is_open();
-        if subject.is_some_and(|it| is_free && self.care.press(action, &it)) {
-            return Ok(());
-        }
-        if may_pack && self.see(|_, pack, sight| pack.press(action, sight)) == Some(true) {
-            self.notice = None;
-            return Ok(());
-        }
-        let by_tools = |tools: &mut Tools, builder: &mut Builder, sight: &Sight| {
-            tools.press(action, sight, builder)
-        };
-        if !self.watching && !self.has_panel() && self.wield(by_tools) == Some(true) {
-            return Ok(());
-        }
-        if !self.watching {
-            self.build(|builder, sight| builder.press(action, sight));
-        }
-        let applies = match action.place() {
-            Place::Anywhere | Place::Body => true,
-            Place::Foot | Place::Tools => on_foot,
-            Place::Seat => !on_foot,
-            Place::Viewer => !self.builder.is_building(),
-        };
-        match action {
-            _ if had_panel || !applies => {}
-            Action::Board if self.prompt().is_some() => {
-                if let Some(hit) = self.builder.aimed() {
-                    self.hands.operate(hit.ship, hit.cell);
-                }
-            }
-            Action::View => self.chase.third_person ^= true,
-            Action::Pause => self.clock.paused ^= true,
-            Action::Step if self.viewer => self.clock.step(),
-            Action::Faster if self.viewer => self.clock.scale_rate(2.0),
-            Action::Slower if self.viewer => self.clock.scale_rate(0.5),
-            // For a character of one's own, the same key is the pack's.
-            Action::Follow if self.viewer && (self.watching || !is_character) => self.follow_next(),
-            Action::TakeOver if self.is_replaying() => {
-                self.tell("The controls are yours when the replay has ended");
-            }
-            Action::TakeOver if self.watching => {
-                self.run.take_over();
-                self.watching = false;
-                self.tell("You have the controls");
-            }
-            Action::Restart if self.viewer => {
-                let folder = self.builder.folder.take();
-                *self = match &self.tape {
-                    Tape::Recording(_) => Self::new(&self.run.scenario().clone(), true)?,
-                    Tape::Playing(replay) => Self::replaying(replay.clone())
-                        .map_err(|fault| InputError::new("the replay", "", fault))?,
-                };
-                self.builder.folder = folder;
-            }
-            _ => {
-                let subject = Subject::new(self.run.cosmos(), &self.views.later, self.who);
-                if let Some(text) =
-                    subject.and_then(|subject| self.hands.press(action, &subject, self.watching))
-                {
-                    self.tell(text);
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// Lets the builder and the pack do something with this frame's view.
     fn see<T>(&mut self, act: impl FnOnce(&mut Builder, &mut Pack, &Sight) -> T) -> Option<T> {
         let subject = Subject::new(self.run.cosmos(), &self.views.now, self.who)?;
@@ -329,77 +244,6 @@ impl Game {
             .take()
             .map(|(text, left_s)| (text, left_s - seconds))
             .filter(|notice| notice.1 > 0.0);
-    }
-
-    /// Runs one of the `ticks_left` in this frame.
-    fn tick(&mut self, devices: &Devices, ticks_left: u32) {
-        self.intents.clear();
-        // First, while the builder's feet are where these orders were measured from.
-        let (who, builds) = (self.who, self.builder.orders.drain(..).map(Order::Build));
-        self.intents
-            .extend(builds.map(|order| Intent { who, order }));
-        if !self.watching && !life::is_fallen(&self.views.later) {
-            let devices = (!self.has_panel()).then_some(devices);
-            let uses = self.tools.orders(&self.views.later, devices);
-            self.intents.extend(uses.map(|order| Intent { who, order }));
-        }
-        let handlings = self.pack.orders.drain(..).chain(self.care.orders.drain(..));
-        (self.intents).extend(handlings.map(|order| Intent { who, order }));
-        if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.later, self.who) {
-            let devices = (!self.watching && !life::is_fallen(subject.view)).then_some(devices);
-            if let Some(text) = self
-                .hands
-                .intend(&subject, devices, ticks_left, &mut self.intents)
-            {
-                self.tell(text);
-            }
-        }
-        let started = Instant::now();
-        let intents = std::mem::take(&mut self.intents);
-        self.guard(|run| run.advance(&intents));
-        self.intents = intents;
-        if self.breakdown.is_some() {
-            return;
-        }
-        self.watch_for_save();
-        let took_ms = started.elapsed().as_secs_f64() * 1e3;
-        let (mean_ms, worst_ms) = self.tick_ms;
-        self.tick_ms = (
-            mean_ms + (took_ms - mean_ms) / 30.0,
-            took_ms.max(worst_ms * 0.99),
-        );
-
-        // Only the last two ticks of a frame are drawn, but each one's orders start from a view.
-        std::mem::swap(&mut self.views.earlier, &mut self.views.later);
-        self.run.view(self.who, &mut self.views.later);
-        self.pack.feed.hear(self.run.events(), self.who);
-        for event in self.run.events() {
-            if let Event::Destroyed { ship, block } = *event {
-                self.destroyed.push((ship, block));
-            }
-        }
-        let [before, after] = [&self.views.earlier, &self.views.later]
-            .map(|view| Subject::new(self.run.cosmos(), view, self.who));
-        let both = before.as_ref().zip(after.as_ref());
-        let news =
-            both.and_then(|(before, after)| self.losses.hear(self.run.events(), before, after));
-        let of_life = after
-            .as_ref()
-            .and_then(|it| self.care.hear(&self.run, &self.views.earlier, it));
-        let news = of_life.or(news);
-        let is_gone = |id: EntityId| self.views.later.get(id).is_none();
-        (self.hands.chosen).take_if(|it| matches!(it, Target::Thing(id) if is_gone(*id)));
-        if after.is_none() {
-            self.follow_next();
-        } else if life::is_fallen(&self.views.later) {
-            self.back_out();
-        } else if self.run.events().iter().any(|it| life::is_leap(it, who)) {
-            self.hands.jetpack = false;
-            self.follow(who);
-        }
-        if let Some(text) = news {
-            self.tell(text);
-        }
     }
 
     fn follow(&mut self, who: EntityId) {

@@ -382,6 +382,29 @@ fn autopilot_lands_beside_a_parked_ship_and_switches_off() {
 }
 
 #[test]
+fn autopilot_lands_clear_of_an_outcrop() {
+    let mut scout = crate::regions::stage::game(false);
+    let ada = crate::regions::stage::set(
+        &mut scout,
+        crate::regions::stage::person(),
+        Vector3::zeros(),
+    );
+    let iron_m = scout
+        .nearest(ada, crate::stores::key("iron_ore"))
+        .unwrap()
+        .site_m;
+    let above_m = iron_m + vector![0.0, 40.0, 0.0];
+    let mut flight = Flight::new(Cosmos::standard(1), hulls::builtin("lander"), above_m);
+    flight.autopilot(flight::Order::Land);
+    flight.finish(40);
+    let sample = flight.world.sample(flight.ship).unwrap();
+    assert!(
+        (sample.motion.position_m - iron_m).xz().norm() > 7.0,
+        "{sample:?}"
+    );
+}
+
+#[test]
 fn autopilot_flies_from_the_ground_to_the_derelict() {
     let mut flight = Flight::new(
         Cosmos::standard(1),

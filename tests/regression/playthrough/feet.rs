@@ -7,10 +7,12 @@ use nalgebra::Vector3;
 use super::*;
 
 impl Player {
+    /// Walks to the ground that is now at a point of the site, which on the moon soon moves on.
     pub fn walk_to(&mut self, site_m: Vector3<f64>, near_m: f64) {
-        self.walk(near_m, |it| {
-            it.feet().relate(&Motion::at(site_m)).position_m
-        });
+        let body = self.world().sample(self.me).unwrap().body;
+        let feet = |it: &Self| it.world().motion_over(it.me, body).unwrap();
+        let goal = feet(self).carry(&self.feet().relate(&Motion::at(site_m)));
+        self.walk(near_m, |it| feet(it).relate(&goal).position_m);
     }
 
     /// Walks until a point, given in its own axes, is within `near_m`. When it makes no headway it

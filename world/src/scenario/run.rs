@@ -1,14 +1,17 @@
 //! A scenario being played: it owns the world, gives the file's orders and judges every tick.
 
+mod judge;
+mod orders;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::actor::{Actor, Setting};
+use super::actor::Actor;
 use super::probe::{self, Origin};
-use super::watch::{Subject, WATCHED_MAX, Watch};
+use super::watch::Watch;
 use super::{Check, Probe, Scenario, Verdict, clock};
 use crate::content::{Content, Key};
 use crate::cosmos::Cosmos;
@@ -259,164 +262,6 @@ impl Run {
 
     fn fault(&self) -> Option<&Notice> {
         self.progress.notices.last().filter(|notice| notice.fault)
-    }
-
-    fn give_first_orders(&mut self, index: usize, who: EntityId) {
-        let thing = &self.scenario.script.stage.things[index];
-        if let Kind::Character { heading_deg } = thing.kind
-            && heading_deg != 0.0
-            && self.world.seat_of(who).is_some()
-        {
-            self.progress
-                .actors
-                .entry(who)
-                .or_default()
-                .face_later(heading_deg);
-        }
-        if let Some(mode) = thing.mode {
-            let order = self.progress.actors.entry(who).or_default().set_mode(mode);
-            self.progress.intents.push(Intent { who, order });
-        }
-    }
-
-    /// Takes up a ship of the file that has just been founded.
-    fn welcome(&mut self, ship: EntityId) {
-        let name = self.world.name(ship).map(|name| name.to_string());
-        let mut things = self.scenario.script.stage.things.iter();
-        if let (Some(index), Some(name)) =
-            (things.position(|it| it.unfounded && it.name == name), name)
-        {
-            self.progress.ids.insert(name, ship);
-            self.progress.traced.retain(|traced| traced.0 != index);
-            self.progress.traced.push((index, ship));
-            self.give_first_orders(index, ship);
-        }
-    }
-
-    fn give_orders(&mut self) {
-        let mut unborn: Vec<String> = Vec::new();
-        let (world, ids, intents) = (&self.world, &self.progress.ids, &mut self.progress.intents);
-        let waiting = &self.scenario.script.cues[self.progress.cues_given..];
-        for cue in waiting.iter().take_while(|cue| cue.tick <= world.ticks()) {
-            self.progress.cues_given += 1;
-            if let Some(name) = cue.names().find(|name| !ids.contains_key(*name)) {
-                unborn.push(format!("an order was dropped: {name} has not been founded"));
-                continue;
-            }
-            let who = ids[&cue.at.who];
-            let mut send = |order| intents.push(Intent { who, order });
-            let mut things = self.scenario.script.stage.things.iter();
-            let founded = things.find(|thing| thing.unfounded && thing.name == cue.at.found);
-            if let Some(keel) = founded.and_then(|thing| thing.keel(world, who)) {
-                send(Order::Build(Build::Found(Arc::new(keel))));
-            }
-            let actor = self.progress.actors.entry(who).or_default();
-            actor.take(cue, Setting { world, ids, who }, &mut send);
-            if let Some(rate) = cue.at.warp {
-                self.progress.warp = Some((who, rate.0 as u32));
-            }
-        }
-        for (&who, actor) in &mut self.progress.actors {
-            let order = actor.walk(Setting { world, ids, who });
-            intents.extend(order.map(|order| Intent { who, order }));
-        }
-        unborn.into_iter().for_each(|text| self.note(false, text));
-    }
-
-    /// The most ticks that one step may take without passing anything in the file.
-    fn stride_max(&self) -> u64 {
-        if self.progress.actors.values().any(Actor::is_steering) {
-            return 1;
-        }
-        let (script, now) = (&self.scenario.script, self.world.ticks());
-        let next_cue = script
-            .cues
-            .get(self.progress.cues_given)
-            .map(|cue| cue.tick);
-        let edges = self.checks.iter().map(|check| &check.ticks);
-        let stops = edges.flat_map(|ticks| [*ticks.start(), *ticks.end()]);
-        let stops = stops.chain(next_cue).chain([script.last_tick]);
-        let stop = stops.filter(|&tick| tick > now).min();
-        stop.map_or(u64::MAX, |tick| tick - now)
-    }
-
-    fn listen(&mut self) {
-        for index in 0..self.world.events().len() {
-            let (fault, text) = match &self.world.events()[index] {
-                Event::Refused { who, why } => {
-                    let named = self.progress.ids.iter().find(|(_, id)| *id == who);
-                    let name = named.map_or("something", |(name, _)| name);
-                    (false, format!("an order to {name} was refused: {why}"))
-                }
-                Event::WarpEnded { why } => (false, format!("the time warp ended: {why}")),
-                Event::Fault { cause } => (true, format!("the world broke: {cause}")),
-                &Event::Founded { ship, .. } => {
-                    self.welcome(ship);
-                    continue;
-                }
-                &Event::Split { ship, piece } if self.scenario.script.watch => {
-                    let mut known = self.progress.traced.iter().chain(&self.progress.pieces);
-                    let parent = known.find(|each| each.1 == ship).map(|each| each.0);
-                    self.progress
-                        .pieces
-                        .extend(parent.map(|index| (index, piece)));
-                    continue;
-                }
-                &Event::Gone { id } => {
-                    self.progress.gone.insert(id);
-                    continue;
-                }
-                _ => continue,
-            };
-            self.note(fault, text);
-        }
-    }
-
-    fn note(&mut self, fault: bool, text: String) {
-        if self.fault().is_none() && (fault || self.progress.notices.len() < NOTICES_MAX) {
-            let tick = self.world.ticks();
-            self.progress.notices.push(Notice { tick, fault, text });
-        }
-    }
-
-    fn judge_laws(&mut self) -> Result<(), String> {
-        self.world.audit()?;
-        let script = &self.scenario.script;
-        if !script.watch {
-            return Ok(());
-        }
-        let things = &script.stage.things;
-        let fixed = |kind: &Kind| matches!(kind, Kind::Fixed(_) | Kind::Ladder { .. });
-        let is_unflown = |id: EntityId| self.world.hull(id).is_some_and(|hull| !hull.has_helm());
-        let subject = |&(index, id): &(usize, EntityId)| Subject {
-            name: things[index].name.as_deref().unwrap_or_default(),
-            id,
-            kind: &things[index].kind,
-            coasting: self
-                .progress
-                .actors
-                .get(&id)
-                .map_or_else(|| is_unflown(id), Actor::is_coasting),
-        };
-        let subjects = self.progress.traced.iter().chain(&self.progress.pieces);
-        let subjects = subjects.filter(|each| !self.progress.gone.contains(&each.1));
-        let subjects = subjects.take(WATCHED_MAX).map(subject);
-        let subjects: Vec<_> = subjects.filter(|subject| !fixed(subject.kind)).collect();
-        let scenery = things.iter().any(|thing| fixed(&thing.kind));
-        self.progress.watch.judge(&self.world, &subjects, scenery)
-    }
-
-    fn judge(&mut self) {
-        if let Err(cause) = self.judge_laws() {
-            self.note(true, format!("the world broke: {cause}"));
-        }
-        let tick = self.world.ticks();
-        for index in 0..self.checks.len() {
-            if self.checks[index].ticks.contains(&tick) {
-                let value = self.measure(&self.checks[index].probe);
-                self.checks[index].observe(tick, value.unwrap_or(f64::NAN));
-            }
-        }
     }
 }
 

@@ -25,7 +25,8 @@ pub use seen::{Aimed, HandsSeen, Work};
 use std::sync::Arc;
 
 use farhold_physics::rigid::Motion;
-use farhold_physics::space::{Frame, UniversePoint};
+use farhold_physics::space::{CelestialId, Frame, UniversePoint};
+use nalgebra::Vector3;
 
 use super::world::Stage;
 use super::{EntityId, World};
@@ -35,6 +36,21 @@ impl Stage {
     pub fn deposits(&self) -> &Arc<Deposits> {
         let lay_out = || Arc::new(Deposits::new(Arc::clone(&self.cosmos), &self.content));
         self.deposits.get_or_init(lay_out)
+    }
+
+    /// Whether a tree, a boulder or an outcrop stands within `radius_m` of a point on the ground.
+    pub fn is_cluttered(&self, body: CelestialId, at_m: &Vector3<f64>, radius_m: f64) -> bool {
+        let Some(terrain) = self.cosmos.terrain(body) else {
+            return false;
+        };
+        let (mut chunks, mut has_ore) = (Vec::new(), false);
+        self.deposits()
+            .near(Host::Ground(body), at_m, radius_m, |deposit| {
+                has_ore |= deposit.is_solid() && self.taken.left(&deposit) > 0;
+            });
+        terrain.chunks_near(at_m, radius_m, &mut chunks);
+        let mut props = chunks.into_iter().flat_map(|chunk| terrain.props(chunk));
+        has_ore || props.any(|prop| (prop.foot_m - at_m).norm() < radius_m)
     }
 
     fn kind_of(&self, deposit: &Deposit) -> &DepositKind {

@@ -104,9 +104,7 @@ pub fn fly(ship: &mut Ship, body: &mut Body, frame: &Frame, stage: &Stage) {
         ground: &|body, at_m| {
             terrain(body).map_or_else(Ground::default, |land| surface(land, at_m))
         },
-        cluttered: &|body, at_m, radius_m| {
-            terrain(body).is_some_and(|land| has_props(land, at_m, radius_m))
-        },
+        cluttered: &|body, at_m, radius_m| stage.is_cluttered(body, at_m, radius_m),
         ..Situation::new(system, stage.time_s(), frame, motion, &mass, &hull.rig)
     };
     ship.report = ship
@@ -136,12 +134,4 @@ fn surface(terrain: &Terrain, at_m: &Vector3<f64>) -> Ground {
         height_m: sea_m.unwrap_or(bed_m),
         wet: sea_m.is_some(),
     }
-}
-
-/// Whether a tree or a boulder stands within `radius_m` of a point on the ground.
-pub fn has_props(terrain: &Terrain, at_m: &Vector3<f64>, radius_m: f64) -> bool {
-    let mut chunks = Vec::new();
-    terrain.chunks_near(at_m, radius_m, &mut chunks);
-    let mut props = chunks.into_iter().flat_map(|chunk| terrain.props(chunk));
-    props.any(|prop| (prop.foot_m - at_m).norm() < radius_m)
 }

@@ -6,8 +6,7 @@ use farhold_physics::rigid::{Motion, Shape};
 use farhold_physics::space::{Frame, FrameKind};
 use nalgebra::{UnitQuaternion, Vector3};
 
-use crate::sim::helm::has_props;
-use crate::sim::{EntityId, Host, World};
+use crate::sim::{EntityId, World};
 
 /// The steepest slope and the deepest hollow that will do, and the rings of places that are tried
 /// for them. Good ground near by comes first, and then worse and further.
@@ -165,16 +164,9 @@ impl<'a> Search<'a> {
 
     /// Whether a tree, a boulder or an outcrop stands there.
     fn is_cluttered(&self, base: &Motion) -> bool {
-        let (world, frame) = (self.world, &self.wanted.frame);
-        let Some(terrain) = world.cosmos().terrain(frame.body()) else {
-            return false;
-        };
-        let (at_m, mut has_ore) = (frame.origin().to_vector() + base.position_m, false);
-        let (host, reach_m) = (Host::Ground(frame.body()), self.radius_m + CLUTTER_M);
-        world.deposits().near(host, &at_m, reach_m, |deposit| {
-            has_ore |= deposit.is_solid() && world.taken().left(&deposit) > 0;
-        });
-        has_ore || has_props(terrain, &at_m, reach_m)
+        let (stage, frame) = (&self.world.stage, &self.wanted.frame);
+        let at_m = frame.origin().to_vector() + base.position_m;
+        stage.is_cluttered(frame.body(), &at_m, self.radius_m + CLUTTER_M)
     }
 
     /// The height over `place` of the highest floor there, if there is one and it is dry enough.

@@ -1,0 +1,98 @@
+//! Hands each key press to whichever part of the game it is for.
+
+use farhold_world::grid::Shape;
+use farhold_world::input::InputError;
+use farhold_world::sim::{Prompt, Session};
+
+use super::{Game, Subject, Tape};
+use crate::build::{Builder, Sight};
+use crate::input::{Action, Place};
+use crate::tools::Tools;
+
+impl Game {
+    /// What the key that boards would do instead to the block that the player looks at.
+    pub fn prompt(&self) -> Option<Prompt> {
+        let hit = self.builder.aimed()?;
+        let prompt = self.run.prompt(self.who, hit.ship, hit.cell)?;
+        // Someone who walks up to a ship means to get in, whatever part of it is in front of them.
+        let is_minor = matches!(
+            hit.block.kind.shape(),
+            Shape::Gear | Shape::Wheel | Shape::Lamp
+        );
+        let yields = is_minor || prompt.refusal.is_some();
+        (!yields || self.subject()?.boardable().is_none()).then_some(prompt)
+    }
+
+    /// Carries out a key press.
+    pub fn press(&mut self, action: Action) -> Result<(), InputError> {
+        let on_foot = self.subject().is_some_and(|it| it.on_foot.is_some());
+        let is_character = on_foot || self.subject().is_some_and(|it| it.seat.is_some());
+        let had_panel = self.builder.has_panel();
+        let may_pack = !self.watching && !had_panel;
+        let subject = Subject::new(self.run.cosmos(), &self.views.later, self.who);
+        let is_free = may_pack && !self.pack.is_open();
+        if subject.is_some_and(|it| is_free && self.care.press(action, &it)) {
+            return Ok(());
+        }
+        if may_pack && self.see(|_, pack, sight| pack.press(action, sight)) == Some(true) {
+            self.notice = None;
+            return Ok(());
+        }
+        let by_tools = |tools: &mut Tools, builder: &mut Builder, sight: &Sight| {
+            tools.press(action, sight, builder)
+        };
+        if !self.watching && !self.has_panel() && self.wield(by_tools) == Some(true) {
+            return Ok(());
+        }
+        if !self.watching {
+            self.build(|builder, sight| builder.press(action, sight));
+        }
+        let applies = match action.place() {
+            Place::Anywhere | Place::Body => true,
+            Place::Foot | Place::Tools => on_foot,
+            Place::Seat => !on_foot,
+            Place::Viewer => !self.builder.is_building(),
+        };
+        match action {
+            _ if had_panel || !applies => {}
+            Action::Board if self.prompt().is_some() => {
+                if let Some(hit) = self.builder.aimed() {
+                    self.hands.operate(hit.ship, hit.cell);
+                }
+            }
+            Action::View => self.chase.third_person ^= true,
+            Action::Pause => self.clock.paused ^= true,
+            Action::Step if self.viewer => self.clock.step(),
+            Action::Faster if self.viewer => self.clock.scale_rate(2.0),
+            Action::Slower if self.viewer => self.clock.scale_rate(0.5),
+            // For a character of one's own, the same key is the pack's.
+            Action::Follow if self.viewer && (self.watching || !is_character) => self.follow_next(),
+            Action::TakeOver if self.is_replaying() => {
+                self.tell("The controls are yours when the replay has ended");
+            }
+            Action::TakeOver if self.watching => {
+                self.run.take_over();
+                self.watching = false;
+                self.tell("You have the controls");
+            }
+            Action::Restart if self.viewer => {
+                let folder = self.builder.folder.take();
+                *self = match &self.tape {
+                    Tape::Recording(_) => Self::new(&self.run.scenario().clone(), true)?,
+                    Tape::Playing(replay) => Self::replaying(replay.clone())
+                        .map_err(|fault| InputError::new("the replay", "", fault))?,
+                };
+                self.builder.folder = folder;
+            }
+            _ => {
+                let subject = Subject::new(self.run.cosmos(), &self.views.later, self.who);
+                if let Some(text) =
+                    subject.and_then(|subject| self.hands.press(action, &subject, self.watching))
+                {
+                    self.tell(text);
+                }
+            }
+        }
+        Ok(())
+    }
+}
