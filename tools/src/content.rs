@@ -1,7 +1,7 @@
 //! The `content` command: checks a folder of mods, and lists where each item comes from.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use farhold_world::content::{Content, Item, Key};
 use farhold_world::input::InputError;
@@ -39,11 +39,7 @@ struct Row {
 
 impl Options {
     pub fn run(self) -> crate::Outcome {
-        let content = match &self.mods {
-            Some(folder) if folder.is_dir() => Content::with_mods(folder)?,
-            Some(path) => return Err(InputError::new(path.display(), "", "is not a folder").into()),
-            None => Content::default(),
-        };
+        let content = read(self.mods.as_deref())?;
         let row = |(name, item): (Key, &Item)| Row {
             name,
             mass: item.mass.0,
@@ -75,6 +71,15 @@ impl Options {
             "\nWith {mods}, all of it can be reached from the start."
         )?;
         Ok(true)
+    }
+}
+
+/// The game's tables, under the mods in a folder that must exist.
+pub fn read(mods: Option<&Path>) -> Result<Content, InputError> {
+    match mods {
+        Some(folder) if folder.is_dir() => Content::with_mods(folder),
+        Some(path) => Err(InputError::new(path.display(), "", "is not a folder")),
+        None => Ok(Content::default()),
     }
 }
 

@@ -270,3 +270,50 @@ fn soak_episode_is_a_scenario_file_fixed_by_its_seed() {
             .contains("\n1200,20.0,ship_0,")
     );
 }
+
+#[test]
+fn no_output_overwrites_a_layout_that_the_scenario_reads() {
+    let layout = r#"{"mass": 9, "inertia": [1, 1, 1], "thrusters": [{"position": [0, 0, 0], "direction": [0, 1, 0], "max_force": 5}]}"#;
+    let text =
+        "seconds = 0.1\nship = [{ name = 'tug', layout = 'tug.json', position = [0, 9, 0] }]";
+    let folder = Folder::with(&[("fly.toml", text), ("tug.json", layout)]);
+    for flag in ["--save", "--record", "--trace", "--junit"] {
+        let said = folder.tools(&format!("run fly.toml {flag} ./tug.json"));
+        assert!(
+            said.code == 2 && said.error.contains("reads or writes it already"),
+            "{}",
+            said.error
+        );
+    }
+    assert_eq!(
+        fs::read_to_string(folder.0.path().join("tug.json")).unwrap(),
+        layout
+    );
+}
+
+#[test]
+fn mods_are_checked_listed_and_played_with() {
+    let jam = "item.jam = { title = 'Jam', mass = 2, stack = 5 }
+        recipe.jam = { at = ['hand'], takes = { berries = 3 }, makes = { jam = 1 }, seconds = 1 }";
+    let text =
+        "seconds = 0.1\ncharacter = [{ name = 'ada', position = [0, 0, 0], holds = { jam = 3 } }]
+        expect = [{ who = 'ada', value = 'cargo', time = 0, min = 6, max = 6 }]";
+    let folder = Folder::with(&[
+        ("mods/jam.toml", jam),
+        ("bad/jam.toml", "item.jam.mass = 1"),
+        ("eat.toml", text),
+    ]);
+    assert!(
+        folder
+            .tools("content mods")
+            .out
+            .contains("1 from 3 berries by hand")
+    );
+    let codes = [
+        "content bad",
+        "content none",
+        "run eat.toml",
+        "run eat.toml --mods mods",
+    ];
+    assert_eq!(codes.map(|line| folder.tools(line).code), [2, 2, 2, 0]);
+}

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use directories::ProjectDirs;
 use farhold_world::content::Content;
 use farhold_world::save::{
-    Container, Disk, Entry, Fault, Kind, SaveError, Slot, Store, write_whole,
+    Archive, Container, Disk, Entry, Fault, Kind, SaveError, Slot, write_whole,
 };
 use farhold_world::scenario::{Run, Scenario};
 
@@ -20,7 +20,7 @@ use crate::play::{Game, Habits};
 /// The data directory, which holds `settings.toml`, `saves`, `replays`, `mods` and `blueprints`.
 pub struct Home {
     pub folder: PathBuf,
-    pub store: Store,
+    pub store: Archive,
     pub disk: Arc<dyn Disk>,
 }
 
@@ -39,7 +39,7 @@ impl Home {
         let folder = given.or(usual.as_ref().map(ProjectDirs::data_dir));
         let folder = folder.unwrap_or(Path::new("farhold-data")).to_owned();
         Self {
-            store: Store::new(folder.join("saves"), Arc::clone(&disk)),
+            store: Archive::new(folder.join("saves"), Arc::clone(&disk)),
             folder,
             disk,
         }

@@ -153,6 +153,7 @@ impl Player {
         .map(|(y, z)| v(0.0, y, z));
         self.float_out();
         self.jet_through(derelict, &way_m);
+        assert_eq!(self.has("data_core"), 0, "a wreck is emptied by hand");
         self.order(Order::Handle(Handling::Empty(Holder::Block(
             derelict,
             [-1, -1, 23],

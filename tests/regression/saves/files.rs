@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use farhold_world::grid::Blueprint;
 use farhold_world::input::Source;
 use farhold_world::save::{
-    Container, Fault, Kind, Label, NAME_BYTES_MAX, RealDisk, Slot, Store, cut_name, file_stem,
+    Archive, Container, Fault, Kind, Label, NAME_BYTES_MAX, RealDisk, Slot, cut_name, file_stem,
 };
 use farhold_world::scenario::{Run, Scenario};
 use farhold_world::sim::{Build, Intent, Keel, Mooring, Order, Session};
@@ -40,7 +40,8 @@ fn every_cut_and_flipped_bit_is_refused_with_its_cause() {
     for bit in 0..bytes.len() * 8 {
         bytes[bit / 8] ^= 1 << (bit % 8);
         match open(&bytes) {
-            Err(Fault::NotA(Kind::Save)) if bit < 64 => {}
+            // One bit turns the magic number of a save into that of a replay.
+            Err(Fault::NotA(Kind::Save) | Fault::Refused(_)) if bit < 64 => {}
             Err(Fault::Damaged(_)) if bit >= 64 => {}
             other => panic!("bit {bit}: {:?}", other.err()),
         }
@@ -85,7 +86,7 @@ fn sizes_are_not_believed_and_other_files_are_named_for_what_they_are() {
 #[test]
 fn names_are_cut_by_bytes_at_a_grapheme() {
     let data = tempdir().unwrap();
-    let store = Store::new(data.path().join("saves"), Arc::new(RealDisk));
+    let store = Archive::new(data.path().join("saves"), Arc::new(RealDisk));
     let mut ledger = store.begin();
     let mut names: Vec<String> = Vec::new();
     for (grapheme, count) in [

@@ -9,7 +9,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, SystemTime};
 
 use farhold_world::save::{
-    Container, Disk, Kind, Label, Ledger, RealDisk, Saver, Slot, Store, write_whole,
+    Archive, Container, Disk, Kind, Label, Ledger, RealDisk, Saver, Slot, write_whole,
 };
 use farhold_world::scenario::Run;
 use rand::{RngExt, SeedableRng};
@@ -51,8 +51,8 @@ fn full_if(fails: bool) -> io::Result<()> {
     (!fails).then_some(()).ok_or(io::Error::other("it is full"))
 }
 
-fn store_in(folder: &Path) -> Store {
-    Store::new(folder.to_owned(), Arc::new(RealDisk))
+fn store_in(folder: &Path) -> Archive {
+    Archive::new(folder.to_owned(), Arc::new(RealDisk))
 }
 
 fn label(slot: Slot, tick: u64) -> Label {
@@ -64,7 +64,7 @@ fn autosave(ledger: &mut Ledger, tick: u64) -> PathBuf {
     ledger.write(&label(Slot::Auto, tick), save).unwrap()
 }
 
-fn ticks(store: &Store) -> Vec<u64> {
+fn ticks(store: &Archive) -> Vec<u64> {
     let entries = store.list().into_iter();
     entries
         .filter_map(|it| Some(it.label.ok()??.tick))
@@ -93,7 +93,7 @@ fn failed_write_keeps_every_old_save() {
     drop(ledger);
     let before = contents(data.path());
     for disk in [AtFirstByte, Halfway, AtFlush, AtRename, Silently] {
-        let mut saver = Saver::new(Store::new(folder.clone(), Arc::new(disk)).resume(&paths[2]));
+        let mut saver = Saver::new(Archive::new(folder.clone(), Arc::new(disk)).resume(&paths[2]));
         assert_eq!(saver.folder().as_deref(), paths[2].parent());
         for _ in 0..5 {
             saver.send(label(Slot::Auto, 4), || Ok(small_save()));
@@ -176,7 +176,7 @@ impl Disk for Dribbling {
 fn process_killed_while_saving_always_leaves_a_save_that_loads() {
     const FOLDER: &str = "FARHOLD_TEST_SAVE_UNTIL_KILLED";
     if let Some(folder) = std::env::var_os(FOLDER) {
-        let store = Store::new(folder.into(), Arc::new(Dribbling));
+        let store = Archive::new(folder.into(), Arc::new(Dribbling));
         let newest = store.list().remove(0);
         let save = Container::read(Kind::Save, &newest.path).unwrap();
         let mut ledger = store.resume(&newest.path);

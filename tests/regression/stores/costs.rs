@@ -98,12 +98,42 @@ fn new_tank_is_empty_and_a_borrowed_figure_is_paid_for() {
     camp.edit(&[], &[block("tank", [2, 2, 0])]).unwrap();
     assert_eq!(camp.world.fuel_kg(camp.hold), Some(2_000.0));
     assert!(camp.world.supply(camp.ada).is_empty());
-    // Half of the fuel has run into the new tank, and comes back with it.
+    // Half of the fuel has run into the new tank, and runs back.
     camp.build(Build::Undo).unwrap();
+    assert_eq!(camp.held(Holder::Pack), goods(&[("plate", 12)]));
+    assert_eq!(camp.world.fuel_kg(camp.hold), Some(2_000.0));
+    // With no other tank it comes out in cans.
+    camp.world.dismantle(camp.ada, camp.hold, TANK).unwrap();
+    run(&mut camp.world, 4);
     let mut back: Inventory = camp.piles().iter().flat_map(|it| it.1.iter()).collect();
     back.extend(camp.held(Holder::Pack).iter());
-    assert_eq!(back, goods(&[("plate", 12), ("fuel", 50)]));
-    assert_eq!(camp.world.fuel_kg(camp.hold), Some(1_000.0));
+    assert_eq!(back, goods(&[("plate", 24), ("fuel", 100)]));
+}
+
+#[test]
+fn building_a_battery_again_makes_no_free_power() {
+    let mut camp = Camp::new("{ kind = 'refinery', at = [2, 0, 0] }");
+    let cost = [("plate", 6), ("wire", 10), ("glass", 4)];
+    camp.give(&[cost, cost].concat());
+    camp.edit(&[], &[block("battery", [2, 2, 0])]).unwrap();
+    for _ in 0..4 {
+        camp.edit(&[], &[block("battery", [3, 2, 0])]).unwrap();
+        camp.build(Build::Undo).unwrap();
+        assert!((camp.world.systems(camp.hold).unwrap().charge_j - 3.6e7).abs() < 1.0);
+        assert_eq!(camp.held(Holder::Pack), goods(&cost));
+    }
+    // One that has been run down by 2% gives a little less back.
+    camp.give(&[("platinum_ore", 120)]);
+    camp.make(camp.at(REFINERY), "platinum", 120).unwrap();
+    while camp.world.time_s() < 245.0 {
+        camp.ask(Order::Warp(600)).unwrap();
+    }
+    camp.ask(Order::Warp(1)).unwrap();
+    camp.build(Build::Undo).unwrap();
+    assert_eq!(
+        camp.held(Holder::Pack),
+        goods(&[("plate", 11), ("wire", 19), ("glass", 7)])
+    );
 }
 
 #[test]

@@ -184,3 +184,17 @@ fn thruster_research_gives_more_push_for_the_same_fuel() {
     assert!((best.0 / plain.0 - 2.0).abs() < 0.03, "{plain:?} {best:?}");
     assert!((best.1 / plain.1 - 1.0).abs() < 0.03, "{plain:?} {best:?}");
 }
+
+#[test]
+fn research_that_a_mod_takes_away_gives_its_materials_back() {
+    let mut camp = Camp::new(WORKS);
+    let text = "ladder.art.title = 'Art'
+        research.art = { title = 'Art', ladder = 'art', tier = 1, takes = { glass = 3 }, seconds = 60 }";
+    let modded = farhold_world::content::Content::modded(&[Source::new("art.toml", text)]);
+    camp.world.set_content(modded.unwrap());
+    camp.give(&[("glass", 3)]);
+    camp.handle(Handling::Study(camp.at(LAB), key("art")))
+        .unwrap();
+    camp.world.set_content(Default::default());
+    assert_eq!(camp.held(camp.at(LAB)), goods(&[("glass", 3)]));
+}

@@ -24,7 +24,7 @@ fn folder_of_mods_changes_the_game_key_by_key() {
         "\u{feff}[item.jam]\r\nmass = 2\r\n[item.plate]\r\nstack = 7\r\n",
     )
     .unwrap();
-    fs::write(path("a.toml"), JAM).unwrap();
+    fs::write(path("a.toml.txt"), JAM).unwrap();
     fs::write(path("notes.txt"), "not a mod").unwrap();
     fs::write(path("._a.toml"), [0, 5, 22, 7, 255]).unwrap();
     let content = Content::with_mods(folder.path()).unwrap();
@@ -89,6 +89,27 @@ fn bad_mod_is_refused_with_its_file_line_and_cause() {
             "remove = ['item.wire']",
             "mod_1.toml: breaks the game's own",
         ),
+        ("item.iron_or.mass = 1", "did you mean `iron_ore`?"),
+        (
+            "objective.moon.goal = { reach = 'Moon' }",
+            "goal.reach: unknown place `Moon`; did you mean `moon`?",
+        ),
+        (
+            "objective.mend.goal = { mend = 'landr' }",
+            "did you mean `lander`?",
+        ),
+        (
+            "objective.eat.goal = { use = { plate = 1 } }",
+            "`plate` cannot be used",
+        ),
+        (
+            "figures.slots = 0.5",
+            "figures.slots: is 0.5, must be from 1",
+        ),
+        (
+            "salvage.derelict.holds = { data_core = 3, ice = 601 }",
+            "is more than its container takes",
+        ),
         ("[item", "mod_1.toml:1:"),
     ] {
         let error = modded(&[JAM, text, "item.jam.mass = 1"]).unwrap_err();
@@ -132,7 +153,20 @@ fn validator_proves_that_every_item_can_be_reached() {
         ),
         (
             "salvage.derelict.holds = { data_core = 2 }",
-            "research takes 3 of it, and only 2 can be found",
+            "take 3 of it, and only 2 can be found",
+        ),
+        (
+            "block.reactor.cost = { data_core = 1 }",
+            "take 4 of it, and only 3 can be found",
+        ),
+        ("figures.carry = 0.5", "the pack cannot carry one from"),
+        (
+            "item.iron_ore.mass = 300",
+            "the pack cannot carry one from `iron`",
+        ),
+        (
+            "research.suit_1.takes = { plate = 2000 }",
+            "there is no room for its items in a lab",
         ),
     ] {
         let error = modded(&[text]).unwrap_err();

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::{Content, Figure, Goal, Inventory, Key, Station};
-use crate::grid::Kind;
+use crate::cosmos::gazetteer;
+use crate::grid::{Blueprint, Kind};
 use crate::input::unknown_name;
 
 /// The key of a fault, and its cause.
@@ -16,6 +17,9 @@ const TEXT_MAX: usize = 400;
 const MASS_KG: RangeInclusive<f64> = 0.001..=10_000.0;
 const SECONDS: RangeInclusive<f64> = 0.05..=86_400.0;
 const FIGURE: RangeInclusive<f64> = 0.01..=100_000.0;
+const SLOTS: RangeInclusive<f64> = 1.0..=1_000.0;
+/// The one ship that a new game has.
+const FIRST_SHIP: &str = "lander";
 /// Beyond this the flight computer is outside what it has been tried with.
 const THRUST: RangeInclusive<f64> = 0.1..=10.0;
 
@@ -32,9 +36,22 @@ pub fn text(key: String, text: &str) -> Result<(), Fault> {
 }
 
 pub fn known<T>(key: String, what: &str, name: Key, all: &BTreeMap<Key, T>) -> Result<(), Fault> {
-    let names = all.keys().map(Key::as_str);
-    let fault = || (key, unknown_name(what, name.as_str(), names));
-    all.contains_key(&name).then_some(()).ok_or_else(fault)
+    match all.contains_key(&name) {
+        true => Ok(()),
+        false => among(key, what, name.as_str(), all.keys().map(Key::as_str)),
+    }
+}
+
+fn among<'a>(
+    key: String,
+    what: &str,
+    name: &str,
+    all: impl Iterator<Item = &'a str> + Clone,
+) -> Result<(), Fault> {
+    let found = all.clone().any(|other| other == name);
+    found
+        .then_some(())
+        .ok_or_else(|| (key, unknown_name(what, name, all)))
 }
 
 impl Content {
@@ -117,10 +134,10 @@ fn research(content: &Content) -> Result<(), Fault> {
         let name = toml::Value::try_from(figure).ok();
         let name = name.as_ref().and_then(toml::Value::as_str).unwrap_or("");
         let key = format!("{above}figures.{name}");
-        let range = if figure == Figure::Thrust {
-            THRUST
-        } else {
-            FIGURE
+        let range = match figure {
+            Figure::Thrust => THRUST,
+            Figure::Slots => SLOTS,
+            _ => FIGURE,
         };
         let value = value.ok_or_else(|| (key.clone(), "is missing".to_owned()))?;
         within(key, value, range)
@@ -160,23 +177,47 @@ fn sources(content: &Content) -> Result<(), Fault> {
     content.tools().check()?;
     for (name, salvage) in &content.tables.salvage {
         content.check_goods(format!("salvage.{name}.holds"), &salvage.holds)?;
-        let known = crate::cosmos::derelicts();
-        if !known.iter().any(|blueprint| blueprint == name.as_str()) {
-            let cause = unknown_name("derelict", name.as_str(), known.iter().map(String::as_str));
-            return Err((format!("salvage.{name}"), cause));
+        let places = gazetteer();
+        let derelicts = places.iter().filter_map(|place| place.1.as_deref());
+        among(
+            format!("salvage.{name}"),
+            "derelict",
+            name.as_str(),
+            derelicts,
+        )?;
+        let grid = Blueprint::builtin(name.as_str());
+        let mut blocks = grid.iter().flat_map(|grid| grid.blocks());
+        if !blocks.any(|block| content.fits(&salvage.holds, block.kind.room())) {
+            let cause = "is more than its container takes".to_owned();
+            return Err((format!("salvage.{name}.holds"), cause));
         }
     }
     Ok(())
 }
 
 fn objectives(content: &Content) -> Result<(), Fault> {
+    let places = gazetteer();
+    let places = places.iter().map(|it| it.0.as_str()).chain([FIRST_SHIP]);
     content.objectives().try_for_each(|(name, objective)| {
         let key = |key: &str| format!("objective.{name}.{key}");
         text(key("title"), &objective.title)?;
         text(key("hint"), &objective.hint)?;
+        if let Some(name) = &objective.mark {
+            among(key("mark"), "place", name, places.clone())?;
+        }
         match &objective.goal {
             Goal::Get(goods) => content.check_goods(key("goal.get"), goods),
-            Goal::Use(goods) => content.check_goods(key("goal.use"), goods),
+            Goal::Use(goods) => {
+                content.check_goods(key("goal.use"), goods)?;
+                let useless = goods
+                    .iter()
+                    .find(|it| content.tables.item[&it.item].gives.is_none());
+                useless.map_or(Ok(()), |it| {
+                    Err((key("goal.use"), format!("`{}` cannot be used", it.item)))
+                })
+            }
+            Goal::Reach(name) => among(key("goal.reach"), "place", name, places.clone()),
+            Goal::Mend(name) => among(key("goal.mend"), "ship", name, [FIRST_SHIP].into_iter()),
             Goal::Research(name) => content.check_needs(key("goal.research"), Some(*name)),
             _ => Ok(()),
         }

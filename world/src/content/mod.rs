@@ -97,8 +97,19 @@ impl Content {
     }
 
     /// The mass of all of `goods`.
-    pub fn total_kg(&self, goods: &Inventory) -> f64 {
+    pub(crate) fn total_kg(&self, goods: &Inventory) -> f64 {
         goods.iter().fold(0.0, |kg, stack| kg + self.kg(stack))
+    }
+
+    /// The slots that `goods` take.
+    pub(crate) fn slots(&self, goods: &Inventory) -> u32 {
+        let slots = |it: Stack| it.count.div_ceil(self.stack_size(it.item));
+        goods.iter().map(slots).fold(0, u32::saturating_add)
+    }
+
+    /// Whether `goods` are within so many kilograms and slots.
+    fn fits(&self, goods: &Inventory, (kg, slots): (f64, u32)) -> bool {
+        self.total_kg(goods) <= kg && self.slots(goods) <= slots
     }
 
     /// How many of `item` share a slot.

@@ -66,8 +66,10 @@ impl Content {
         for entry in entries {
             let entry = entry.map_err(unreadable)?;
             let (path, name) = (entry.path(), entry.file_name());
-            let is_toml = (path.extension()).is_some_and(|end| end.eq_ignore_ascii_case("toml"));
-            if is_toml && !name.as_encoded_bytes().starts_with(b".") && path.is_file() {
+            let name = name.to_string_lossy().to_lowercase();
+            // Notepad adds an ending of its own, which Windows then hides.
+            let is_toml = name.ends_with(".toml") || name.ends_with(".toml.txt");
+            if is_toml && !name.starts_with('.') && path.is_file() {
                 paths.push(path);
             }
             if paths.len() > FILES_MAX {

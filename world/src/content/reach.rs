@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::check::Fault;
-use super::{Content, Figure, Inventory, Key, Knowledge, Recipe, Stack, Station};
+use super::{Content, DepositKind, Figure, Inventory, Key, Knowledge, Recipe, Stack, Station};
 use crate::grid::Kind;
 
 struct Reach<'a> {
@@ -50,17 +50,37 @@ impl Reach<'_> {
         self.items.iter().any(is_fuel)
     }
 
-    fn hardness(&self) -> f64 {
-        let by_ship = self.blocks.iter().any(|kind| kind.is_drill());
-        let ship = f64::from(by_ship) * self.knowledge.figure(Figure::ShipHardness);
-        self.knowledge.figure(Figure::Hardness).max(ship)
+    /// Whether `goods` fit in `station`.
+    fn holds(&self, station: Station, goods: &Inventory) -> bool {
+        let [kg, slots] = [Figure::Carry, Figure::Slots].map(|it| self.knowledge.figure(it));
+        let machine = Kind::all().find(|kind| kind.station() == Some(station));
+        (self.content).fits(goods, machine.map_or((kg, slots as u32), Kind::room))
+    }
+
+    /// Why a deposit cannot be worked where it lies, with a rank as in [`Self::why_not`].
+    fn too_tough(&self, deposit: &DepositKind) -> Option<(u8, &'static str)> {
+        let (hardness, known) = (deposit.hardness.0, &self.knowledge);
+        let one = [Stack {
+            item: deposit.yields,
+            count: 1,
+        }]
+        .into_iter()
+        .collect();
+        let has_drill = hardness > 0.0 && self.blocks.iter().any(|kind| kind.is_drill());
+        if has_drill && hardness <= known.figure(Figure::ShipHardness) {
+            None
+        } else if hardness > known.figure(Figure::Hardness) {
+            Some((2, "no drill is hard enough for"))
+        } else {
+            (!self.holds(Station::Hand, &one)).then_some((0, "the pack cannot carry one from"))
+        }
     }
 
     fn grow(&mut self) -> bool {
         let (content, before) = (self.content, (self.items.len(), self.blocks.len()));
-        let (flies, hardness) = (self.flies(), self.hardness());
+        let flies = self.flies();
         for (_, deposit) in content.deposits() {
-            if deposit.hardness.0 <= hardness && (flies || deposit.is_at_home()) {
+            if self.too_tough(deposit).is_none() && (flies || deposit.is_at_home()) {
                 self.items.insert(deposit.yields);
             }
         }
@@ -81,7 +101,7 @@ impl Reach<'_> {
         let mut tiers = known.clone();
         for step in content.tables.research.values() {
             let is_next = step.tier - 1 == self.knowledge.tier(step.ladder);
-            if is_next && self.lacking(&step.takes).is_none() && self.runs(Station::Lab) {
+            if is_next && self.hindrance(&[Station::Lab], &[&step.takes]).is_none() {
                 tiers.insert(step.ladder, step.tier);
             }
         }
@@ -94,14 +114,26 @@ impl Reach<'_> {
 
     /// What stops `recipe` from being made.
     fn obstacle(&self, recipe: &Recipe) -> Option<Obstacle> {
-        if let Some(item) = self.lacking(&recipe.takes) {
+        let locked = recipe.needs.filter(|_| !self.knows(recipe.needs));
+        (self.hindrance(&recipe.at, &[&recipe.takes, &recipe.makes]))
+            .or(locked.map(Obstacle::Research))
+    }
+
+    /// What stops work at any of `stations`, on `loads` of which the first has to be supplied.
+    fn hindrance(&self, stations: &[Station], loads: &[&Inventory]) -> Option<Obstacle> {
+        if let Some(item) = self.lacking(loads[0]) {
             return Some(Obstacle::Item(item));
         }
-        if !self.knows(recipe.needs) {
-            return recipe.needs.map(Obstacle::Research);
+        let mut running = stations
+            .iter()
+            .copied()
+            .filter(|it| self.runs(*it))
+            .peekable();
+        let fits = |at: Station| loads.iter().all(|load| self.holds(at, load));
+        match running.peek().copied() {
+            None => Some(Obstacle::Station(stations[0])),
+            Some(first) => (!running.any(fits)).then_some(Obstacle::Room(first)),
         }
-        let runs = recipe.at.iter().any(|station| self.runs(*station));
-        (!runs).then(|| Obstacle::Station(recipe.at[0]))
     }
 
     /// Something that is out of reach, with why. One that nothing gives at all is named first, since
@@ -111,26 +143,33 @@ impl Reach<'_> {
         let unreached =
             |key: String, why: String| (key, format!("cannot be reached from the start: {why}"));
         let missing = content.items().filter(|it| !self.items.contains(&it.0));
-        let gaps = missing.map(|(item, _)| (item, self.why_not(item)));
-        if let Some((item, (_, why))) = gaps.min_by_key(|(_, (rank, _))| *rank) {
-            return Some(unreached(format!("item.{item}"), why));
-        }
-        let mut steps = content.tables.research.iter();
-        if let Some((name, _)) = steps.find(|(_, step)| !self.knowledge.has(step)) {
-            let why = Obstacle::Station(Station::Lab);
-            return Some(unreached(format!("research.{name}"), why.to_string()));
-        }
-        None
+        let items = missing.map(|(item, _)| (format!("item.{item}"), self.why_not(item)));
+        let unknown = content
+            .tables
+            .research
+            .iter()
+            .filter(|it| !self.knowledge.has(it.1));
+        let steps = unknown.filter_map(|(name, step)| {
+            let why = self.hindrance(&[Station::Lab], &[&step.takes])?;
+            let rank = if matches!(why, Obstacle::Room(_)) {
+                0
+            } else {
+                5
+            };
+            Some((format!("research.{name}"), (rank, why.to_string())))
+        });
+        let (key, (_, why)) = items.chain(steps).min_by_key(|(_, (rank, _))| *rank)?;
+        Some(unreached(key, why))
     }
 
     /// The reason that `item` is out of reach, after a rank that is lowest for a root cause.
     fn why_not(&self, item: Key) -> (u8, String) {
         let mut deposits = self.content.deposits();
         if let Some((name, deposit)) = deposits.find(|(_, it)| it.yields == item) {
-            return match deposit.hardness.0 > self.hardness() {
-                true => (2, format!("no drill is hard enough for `{name}`")),
-                false => (4, format!("there is no fuel to fly to `{name}`")),
-            };
+            let (rank, why) = self
+                .too_tough(deposit)
+                .unwrap_or((4, "there is no fuel to fly to"));
+            return (rank, format!("{why} `{name}`"));
         }
         let mut recipes = self.content.recipes();
         let recipe = recipes.find(|(_, it)| it.makes.count(item) > 0);
@@ -154,13 +193,16 @@ enum Obstacle {
     Research(Key),
     #[error("no block that works {} can be built and powered first", .0.place())]
     Station(Station),
+    #[error("there is no room for its items {}", .0.place())]
+    Room(Station),
 }
 
-/// Whether what can only be found is enough for all the research that takes it.
+/// Whether what can only be found is enough for all the research, and one of each block, that take it.
 fn finds_last(content: &Content) -> Result<(), Fault> {
     let tables = &content.tables;
     let found = tables.salvage.values().flat_map(|it| it.holds.iter());
     let taken = tables.research.values().flat_map(|it| it.takes.iter());
+    let taken = taken.chain(tables.block.values().flat_map(|it| it.cost.iter()));
     let (found, taken): (Inventory, Inventory) = (found.collect(), taken.collect());
     let is_finite = |stack: &Stack| {
         let mut recipes = content.recipes();
@@ -170,7 +212,8 @@ fn finds_last(content: &Content) -> Result<(), Fault> {
     let short = taken.less(&found).iter().find(is_finite);
     short.map_or(Ok(()), |Stack { item, .. }| {
         let (taken, found) = (taken.count(item), found.count(item));
-        let cause = format!("research takes {taken} of it, and only {found} can be found");
+        let cause =
+            format!("research and blocks take {taken} of it, and only {found} can be found");
         Err((format!("item.{item}"), cause))
     })
 }

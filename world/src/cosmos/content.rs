@@ -79,12 +79,14 @@ struct RawDerelict {
     orbit: RawOrbit,
 }
 
-pub fn derelicts(source: &Source) -> Vec<String> {
-    let all = source
-        .toml::<RawSystem>()
-        .into_iter()
-        .flat_map(|raw| raw.derelict);
-    all.map(|derelict| derelict.blueprint).collect()
+pub fn gazetteer(source: &Source) -> Vec<(String, Option<String>)> {
+    let named = |raw: RawSystem| {
+        let bodies = raw.body.into_iter().map(|it| (it.name, None));
+        let asteroids = raw.asteroid.into_iter().map(|it| (it.name, None));
+        let derelicts = raw.derelict.into_iter();
+        (bodies.chain(asteroids)).chain(derelicts.map(|it| (it.name, Some(it.blueprint))))
+    };
+    source.toml().into_iter().flat_map(named).collect()
 }
 
 /// Builds the system that `source` describes, with its land drawn from `seed`.

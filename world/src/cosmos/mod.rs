@@ -185,9 +185,9 @@ impl Cosmos {
     }
 }
 
-/// The blueprint of each derelict in the game's system.
-pub(crate) fn derelicts() -> Vec<String> {
-    content::derelicts(&Source::new("system.toml", STANDARD))
+/// The name of each body and drifter in the game's system, with the blueprint of each derelict.
+pub(crate) fn gazetteer() -> Vec<(String, Option<String>)> {
+    content::gazetteer(&Source::new("system.toml", STANDARD))
 }
 
 /// The turn from east, up and south to a body's axes. Longitude 0 faces +Z and grows eastward.

@@ -291,6 +291,15 @@ impl Kind {
         self.spec().station
     }
 
+    /// The kilograms and the stacks that it holds.
+    pub(crate) fn room(self) -> (f64, u32) {
+        /// A container has a slot for each so many kilograms, and at least so many.
+        const SLOT_KG: f64 = 50.0;
+        const SLOTS_MIN: u32 = 12;
+        let room = |kg: Positive| (kg.0, SLOTS_MIN.max((kg.0 / SLOT_KG) as u32));
+        self.spec().cargo.map_or((0.0, 0), room)
+    }
+
     pub(crate) fn is_drill(self) -> bool {
         self.spec().drill
     }

@@ -42,8 +42,19 @@ impl<'a> Layers<'a> {
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, InputError> {
-        serde_path_to_error::deserialize(Value::Table(self.merged.clone()))
-            .map_err(|error| self.refuse(key_of(error.path()), plain(error.inner().message())))
+        serde_path_to_error::deserialize(Value::Table(self.merged.clone())).map_err(|error| {
+            let (key, mut cause) = (key_of(error.path()), plain(error.inner().message()));
+            // An entry that lacks keys may be a misspelt change to another.
+            if let Some((section, entry)) = key.split_once('.')
+                && let Some(Value::Table(all)) = self.merged.get(section)
+                && cause.starts_with("missing key")
+                && all.contains_key(entry)
+            {
+                let others = all.keys().map(String::as_str).filter(|it| *it != entry);
+                cause += &format!(", or {}", unknown_name(section, entry, others));
+            }
+            self.refuse(key, cause)
+        })
     }
 
     /// An error at `key`, in the last file that set it.

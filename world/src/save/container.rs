@@ -163,7 +163,7 @@ impl Container {
 
     /// Opens a file for the parts in `names` alone. The others are neither read nor checked, so
     /// this costs the same however large they are.
-    pub fn read_only(kind: Kind, path: &Path, names: &[&str]) -> Result<Self, SaveError> {
+    pub(crate) fn read_only(kind: Kind, path: &Path, names: &[&str]) -> Result<Self, SaveError> {
         Self::open(kind, path, Some(names))
     }
 
@@ -210,6 +210,9 @@ impl Container {
 /// Reads all that comes before the parts, and checks that they fill the rest of `length` exactly.
 fn read_table(kind: Kind, file: &mut impl Read, length: u64) -> Result<Vec<Row>, Fault> {
     let head = take(file, length.min(HEAD_BYTES as u64) as usize)?;
+    if kind == Kind::Save && head.starts_with(Kind::Replay.magic()) {
+        return Err(Fault::Refused("is a replay, not a save".to_owned()));
+    }
     if !kind.magic().starts_with(&head[..head.len().min(8)]) {
         return Err(Fault::NotA(kind));
     }

@@ -21,5 +21,5 @@ pub use name::{NAME_BYTES_MAX, cut_name, file_stem};
 pub(crate) use replay::Tape;
 pub use replay::{Playback, Recorder};
 pub use snapshot::Snapshot;
-pub use store::{Entry, Label, Ledger, Saved, Saver, Slot, Store};
+pub use store::{Archive, Entry, Label, Ledger, Saved, Saver, Slot};
 pub use summary::Summary;

@@ -38,8 +38,8 @@ impl Cue {
         let role = names.thing(table, "who", &at.who)?;
         check_audience(&at, role, table)?;
         check_names(&at, table, names)?;
-        super::gathering::check(&at, table)?;
-        outfit::check_order(&at, table)?;
+        super::gathering::check(&at, table, names.content)?;
+        outfit::check_order(&at, table, names.content)?;
         let thrusters = [
             ("lose_thruster", at.lose_thruster),
             ("restore_thruster", at.restore_thruster),

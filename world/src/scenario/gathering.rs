@@ -21,8 +21,7 @@ pub enum ToolName {
 }
 
 /// Checks that each item that `at` names is found in deposits.
-pub fn check(at: &At, table: &Table) -> Result<(), InputError> {
-    let content = Content::default();
+pub fn check(at: &At, table: &Table, content: &Content) -> Result<(), InputError> {
     let found = || content.deposits().map(|(_, kind)| kind.yields.as_str());
     let aim = match &at.aim {
         Some(Mark::Name(name)) => Some(name),

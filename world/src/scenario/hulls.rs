@@ -17,6 +17,15 @@ use crate::layout::Layout;
 pub struct Hulls(BTreeMap<(&'static str, PathBuf), Arc<Hull>>);
 
 impl Hulls {
+    /// The files that were read.
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        self.0
+            .into_keys()
+            .map(|(_, path)| path)
+            .filter(|path| path.is_file())
+            .collect()
+    }
+
     pub fn of(&mut self, ship: &file::Ship, table: &Table) -> Result<Arc<Hull>, InputError> {
         match (&ship.keel, ship.cell) {
             (Some(_), _) if ship.layout.is_some() || ship.blueprint.is_some() => {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::Scenario;
+use crate::content::Content;
 use crate::input::{InputError, Source, unknown_name};
 
 /// The new games, and then the demos.
@@ -54,11 +55,16 @@ impl Scenario {
 
     /// The file at `path`, or else the built-in scenario of that name.
     pub fn open(path: &Path) -> Result<Self, InputError> {
+        Self::open_with(path, &Content::default())
+    }
+
+    /// As [`open`](Self::open), with other tables, whose items the file may name.
+    pub fn open_with(path: &Path, content: &Content) -> Result<Self, InputError> {
         match path.to_str() {
             Some(name) if !path.is_file() && !name.contains(['.', '/', '\\']) => {
-                Self::builtin(name)
+                Ok(Self::builtin(name)?.with_content(content.clone()))
             }
-            _ => Self::read(path),
+            _ => Self::parse_with(&Source::read(path)?, content),
         }
     }
 

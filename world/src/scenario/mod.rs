@@ -38,7 +38,7 @@ mod watch;
 
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use check::{Check, Verdict};
@@ -92,6 +92,10 @@ impl Scenario {
 
     /// Checks text. Paths within it are relative to the name of `source`.
     pub fn parse(source: &Source) -> Result<Self, InputError> {
+        Self::parse_with(source, &Content::default())
+    }
+
+    fn parse_with(source: &Source, content: &Content) -> Result<Self, InputError> {
         let file: File = source.toml()?;
         let top = Table::new(source, "");
         let end_s = top.within("seconds", file.seconds.0, SECONDS)?;
@@ -103,7 +107,7 @@ impl Scenario {
         }
         file.site.check(&Table::new(source, "site"))?;
         let cosmos = Arc::new(file.site.cosmos());
-        let mut names = Names::new(&cosmos);
+        let mut names = Names::new(&cosmos, content);
         let stage = Stage::read(&file, source, &mut names)?;
         let named = stage.things.iter().filter(|thing| thing.name.is_some());
         if file.watch && named.count() > WATCHED_MAX {
@@ -130,7 +134,7 @@ impl Scenario {
         Ok(Self {
             site: file.site,
             cosmos,
-            content: Content::default(),
+            content: content.clone(),
             script: Arc::new(script),
         })
     }
@@ -152,6 +156,11 @@ impl Scenario {
     pub fn with_content(mut self, content: Content) -> Self {
         self.content = content;
         self
+    }
+
+    /// The layout and blueprint files that it has read.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.script.stage.files
     }
 
     /// Its `name`, or else that of its file.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::Table;
+use crate::content::Content;
 use crate::cosmos::Cosmos;
 use crate::input::{InputError, unknown_name};
 
@@ -41,15 +42,17 @@ impl fmt::Display for Role {
 /// The named things of a file and its site. A thing hides a celestial body of the same name.
 pub struct Names<'a> {
     pub cosmos: &'a Cosmos,
+    pub content: &'a Content,
     things: BTreeMap<String, Role>,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(cosmos: &'a Cosmos) -> Self {
+    pub fn new(cosmos: &'a Cosmos, content: &'a Content) -> Self {
         let drifters = cosmos.drifters().iter();
         let things = drifters.map(|one| (one.name.clone(), Role::Drifter));
         Self {
             cosmos,
+            content,
             things: things.collect(),
         }
     }

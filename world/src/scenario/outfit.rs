@@ -20,16 +20,16 @@ pub struct Outfit {
 }
 
 impl Outfit {
-    pub fn of_ship(raw: &file::Ship, table: &Table) -> Result<Self, InputError> {
-        Ok(Self {
+    pub fn of_ship(raw: &file::Ship) -> Self {
+        Self {
             fuel_kg: raw.fuel.map(|kg| kg.0),
             charge: raw.charge.map(|share| share.0),
             broken: raw.broken.iter().map(|cell| cell.0).collect(),
-            ..Self::holding(&raw.holds, table)?
-        })
+            ..Self::holding(&raw.holds)
+        }
     }
 
-    pub fn of_character(raw: &file::Character, table: &Table) -> Result<Self, InputError> {
+    pub fn of_character(raw: &file::Character) -> Self {
         let whole = Vitals::default();
         let vitals = Some(Vitals {
             health: raw.health.map_or(whole.health, |it| it.0),
@@ -38,18 +38,21 @@ impl Outfit {
             food: raw.food.map_or(whole.food, |it| it.0),
             ..whole
         });
-        Ok(Self {
+        Self {
             vitals,
-            ..Self::holding(&raw.holds, table)?
-        })
+            ..Self::holding(&raw.holds)
+        }
     }
 
-    fn holding(holds: &Inventory, table: &Table) -> Result<Self, InputError> {
-        check_items(holds, "holds", table)?;
-        Ok(Self {
+    fn holding(holds: &Inventory) -> Self {
+        Self {
             holds: holds.clone(),
             ..Self::default()
-        })
+        }
+    }
+
+    pub fn check(&self, table: &Table, content: &Content) -> Result<(), InputError> {
+        check_items(&self.holds, "holds", table, content)
     }
 
     /// Gives it to `id`, or fails with the key at fault and the cause.
@@ -86,25 +89,32 @@ fn check_name(
     (known.contains(&name).then_some(())).ok_or_else(|| table.refuse(key, unknown()))
 }
 
-fn check_items(goods: &Inventory, key: &str, table: &Table) -> Result<(), InputError> {
-    let content = Content::default();
+fn check_items(
+    goods: &Inventory,
+    key: &str,
+    table: &Table,
+    content: &Content,
+) -> Result<(), InputError> {
     let known = || content.items().map(|it| it.0);
     (goods.iter()).try_for_each(|stack| check_name(stack.item, "item", known(), key, table))
 }
 
-pub fn check_research(name: Key, key: &str, table: &Table) -> Result<(), InputError> {
-    let content = Content::default();
+pub fn check_research(
+    name: Key,
+    key: &str,
+    table: &Table,
+    content: &Content,
+) -> Result<(), InputError> {
     let tiers = content.ladders().flat_map(|it| content.tiers(it.0));
     check_name(name, "research", tiers.map(|it| it.0), key, table)
 }
 
 /// Checks the names in an order's keys for items, and that it has a `holder` if it needs one.
-pub fn check_order(at: &At, table: &Table) -> Result<(), InputError> {
-    let content = Content::default();
+pub fn check_order(at: &At, table: &Table, content: &Content) -> Result<(), InputError> {
     for (key, goods) in [("store", &at.store), ("take", &at.take), ("drop", &at.drop)] {
         goods
             .iter()
-            .try_for_each(|it| check_items(it, key, table))?;
+            .try_for_each(|it| check_items(it, key, table, content))?;
     }
     if let Some(item) = at.consume {
         check_name(
@@ -120,7 +130,7 @@ pub fn check_order(at: &At, table: &Table) -> Result<(), InputError> {
         check_name(batches.item, "recipe", known, "make", table)?;
     }
     if let Some(name) = at.study {
-        check_research(name, "study", table)?;
+        check_research(name, "study", table, content)?;
     }
     let needs_holder = at.store.is_some() || at.take.is_some() || at.study.is_some();
     match needs_holder && at.holder.is_none() {

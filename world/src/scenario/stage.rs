@@ -1,6 +1,7 @@
 //! The things that a scenario starts with: checked as they are read, and spawned for each run.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use farhold_physics::character::Settings;
@@ -29,6 +30,8 @@ const MASS_KG: std::ops::RangeInclusive<f64> = 1e-3..=1e12;
 #[derive(Default)]
 pub struct Stage {
     pub things: Vec<Thing>,
+    /// The layouts and blueprints that were read.
+    pub files: Vec<PathBuf>,
     research: Vec<Key>,
     joints: Vec<(String, [String; 2], Vector3<f64>, JointKind)>,
 }
@@ -71,7 +74,7 @@ impl Stage {
         let moved: BTreeSet<&str> = moved.map(|at| at.who.as_str()).collect();
         let (mut stage, mut hulls) = (Self::default(), Hulls::default());
         for (table, name) in Table::each(source, "research", &file.research) {
-            outfit::check_research(*name, "", &table)?;
+            outfit::check_research(*name, "", &table, names.content)?;
             stage.research.push(*name);
         }
         for (table, raw) in Table::each(source, "ship", &file.ship) {
@@ -99,6 +102,7 @@ impl Stage {
         for (table, raw) in Table::each(source, "joint", &file.joint) {
             stage.add_joint(raw, &table, names)?;
         }
+        stage.files = hulls.into_paths();
         Ok(stage)
     }
 
@@ -108,6 +112,7 @@ impl Stage {
             Footing::Aboard(ship) => names.ship(table, "aboard", ship)?,
             Footing::Site | Footing::Ground(_) => {}
         }
+        thing.outfit.check(table, names.content)?;
         let cosmos = names.cosmos;
         if cosmos.terrain(cosmos.site().0).is_some() && thing.moving_side_m() > OVER_TERRAIN_M {
             let cause =
@@ -300,7 +305,7 @@ fn ship(raw: &file::Ship, table: &Table, hulls: &mut Hulls) -> Result<Thing, Inp
         mode: Some(mode),
         mooring: raw.moor,
         unfounded: false,
-        outfit: Outfit::of_ship(raw, table)?,
+        outfit: Outfit::of_ship(raw),
     })
 }
 
@@ -322,7 +327,7 @@ fn character(raw: &file::Character, table: &Table) -> Result<Thing, InputError> 
         mode: None,
         mooring: Mooring::Free,
         unfounded: false,
-        outfit: Outfit::of_character(raw, table)?,
+        outfit: Outfit::of_character(raw),
     })
 }
 

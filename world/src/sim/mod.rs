@@ -28,6 +28,7 @@ mod ship;
 mod spawn;
 mod stores;
 mod systems;
+mod tables;
 mod view;
 mod warp;
 mod world;

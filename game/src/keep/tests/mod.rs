@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::Parser;
 use farhold_physics::TICK_S;
 use farhold_world::input::Source;
-use farhold_world::save::{Disk, Slot, Store};
+use farhold_world::save::{Archive, Disk, Slot};
 use farhold_world::scenario::{Run, Scenario};
 use farhold_world::sim::{Condition, Session};
 use macroquad::input::KeyCode::{self, *};
@@ -113,7 +113,7 @@ impl Client {
 
 /// The file and slot of each save, with the newest first.
 fn saves(data: &Path) -> Vec<(PathBuf, Slot)> {
-    let store = Store::new(data.join("saves"), Arc::new(Fillable::default()));
+    let store = Archive::new(data.join("saves"), Arc::new(Fillable::default()));
     let entries = store.list().into_iter();
     (entries.filter_map(|it| Some((it.path, it.label.ok()??.slot)))).collect()
 }

@@ -24,7 +24,7 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, InputError> {
     Ok(files)
 }
 
-/// Refuses outputs that would overwrite a scenario, the save that is `loaded`, or each other.
+/// Refuses outputs that would overwrite a scenario, anything else that is `loaded`, or each other.
 pub fn keep_apart<'a>(
     outputs: impl Iterator<Item = &'a PathBuf>,
     files: &'a [PathBuf],

@@ -49,6 +49,9 @@ pub struct Arguments {
     /// Write a JUnit report with a test case per scenario
     #[arg(long, value_name = "OUT.xml")]
     junit: Option<PathBuf>,
+    /// Play with a folder of mods
+    #[arg(long, value_name = "DIR", conflicts_with = "load")]
+    mods: Option<PathBuf>,
     #[command(flatten)]
     keeping: keeping::Options,
     #[command(flatten)]
@@ -70,11 +73,16 @@ impl Arguments {
             &keeping.save,
             &keeping.record,
         ];
-        files::keep_apart(outputs.into_iter().flatten(), &files, loaded)?;
+        let content = crate::content::read(self.mods.as_deref())?;
+        let scenarios: Vec<_> = (files
+            .par_iter()
+            .map(|file| Scenario::open_with(file, &content)))
+        .collect();
+        let named = scenarios.iter().flatten().flat_map(Scenario::files);
+        files::keep_apart(outputs.into_iter().flatten(), &files, loaded.chain(named))?;
         let traces = Output::plan(self.trace.as_deref(), "csv", &files)?;
         let plots = Output::plan(self.svg.as_deref(), "svg", &files)?;
 
-        let scenarios: Vec<_> = files.par_iter().map(|file| Scenario::open(file)).collect();
         let bar = progress_bar(scenarios.iter().flatten().map(Scenario::last_tick).sum());
         let started = Instant::now();
         let reports: Vec<Report> = scenarios

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::{EXTENSION, Label, Slot, Store, children, newest_first, number_of, saves_in};
+use super::{Archive, EXTENSION, Label, Slot, children, newest_first, number_of, saves_in};
 use crate::save::{Container, Fault, Kind, SaveError, file_stem, write_whole};
 
 const GAME_START: &str = "game-";
@@ -13,7 +13,7 @@ const NAME_TRIES_MAX: u64 = 100;
 
 /// The one writer of a game's folder, among all processes.
 pub struct Ledger {
-    store: Store,
+    store: Archive,
     /// A new game has none until its first save.
     claim: Option<Claim>,
 }
@@ -34,7 +34,7 @@ impl Claim {
         }
     }
 
-    fn of_new_game(store: &Store) -> io::Result<Self> {
+    fn of_new_game(store: &Archive) -> io::Result<Self> {
         fs::create_dir_all(&store.folder)?;
         let number = |path: PathBuf| {
             let name = path.file_name()?.to_str()?;
@@ -61,7 +61,7 @@ impl Drop for Claim {
 }
 
 impl Ledger {
-    pub(super) fn new(store: Store, folder: Option<PathBuf>) -> Self {
+    pub(super) fn new(store: Archive, folder: Option<PathBuf>) -> Self {
         let claim = folder.and_then(|folder| Claim::take(folder).ok());
         Self { store, claim }
     }

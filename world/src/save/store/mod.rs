@@ -24,7 +24,7 @@ const EXTENSION: &str = "farhold";
 
 /// The saves of every game. Nothing is made on the disk until one is written.
 #[derive(Clone)]
-pub struct Store {
+pub struct Archive {
     folder: PathBuf,
     disk: Arc<dyn Disk>,
 }
@@ -41,7 +41,7 @@ pub struct Entry {
     pub label: Result<Option<Label>, SaveError>,
 }
 
-impl Store {
+impl Archive {
     /// The store in `folder`, which is written through `disk`.
     pub fn new(folder: PathBuf, disk: Arc<dyn Disk>) -> Self {
         Self { folder, disk }

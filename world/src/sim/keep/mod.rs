@@ -6,6 +6,7 @@
 mod body;
 mod character;
 mod hash;
+mod progress;
 mod ship;
 #[cfg(test)]
 mod tests;

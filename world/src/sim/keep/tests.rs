@@ -8,7 +8,7 @@ use farhold_physics::rigid::Motion;
 use nalgebra::Vector3;
 
 use crate::input::Source;
-use crate::save::{Container, Kind, Label, RealDisk, Recorder, Slot, Store};
+use crate::save::{Archive, Container, Kind, Label, RealDisk, Recorder, Slot};
 use crate::scenario::{Run, Scenario};
 use crate::sim::{Intent, Order, Session};
 
@@ -68,7 +68,7 @@ fn play_out(run: &mut Run) {
 #[test]
 fn non_finite_float_never_replaces_good_save() {
     let (folder, mut run) = (tempfile::tempdir().unwrap(), yard());
-    let store = Store::new(folder.path().to_owned(), std::sync::Arc::new(RealDisk));
+    let store = Archive::new(folder.path().to_owned(), std::sync::Arc::new(RealDisk));
     let mut ledger = store.begin();
     let mut save = |run: &Run| {
         let label = Label::new(

@@ -5,7 +5,6 @@ use nalgebra::Vector3;
 
 use super::harm::ticks_in;
 use super::{BODY_C, Condition, Life};
-use crate::content::Stack;
 use crate::sim::region::Region;
 use crate::sim::world::Stage;
 use crate::sim::{EntityId, Event, Handling, Order, World};
@@ -78,9 +77,7 @@ impl World {
             let (item, _) = helper
                 .medkit(stage)
                 .ok_or("there is no medkit in the pack")?;
-            region.crew[index]
-                .pack
-                .take(Stack { item, count: 1 }, &stage.content);
+            return self.consume(who, item);
         } else if !helper.life.is_up() {
             return Err("you are down".to_owned());
         } else if apart_m > harm.reach_m.0 {

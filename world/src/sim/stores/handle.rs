@@ -76,7 +76,7 @@ impl World {
         Ok(())
     }
 
-    fn consume(&mut self, who: EntityId, item: Key) -> Result<(), String> {
+    pub(in crate::sim) fn consume(&mut self, who: EntityId, item: Key) -> Result<(), String> {
         let (index, pack) = self.find_spot(who, Holder::Pack)?;
         if self.regions.live[index].count_at(pack, item, &self.stage) == 0 {
             return Err(self.none_of(item));
@@ -89,7 +89,7 @@ impl World {
     }
 
     /// Makes `goods` for a character's pack or a ship's containers, and gives those that do not fit.
-    pub fn stock(&mut self, id: EntityId, goods: &Inventory) -> Inventory {
+    pub(crate) fn stock(&mut self, id: EntityId, goods: &Inventory) -> Inventory {
         let index = (!goods.is_empty()).then(|| self.wake_home(id)).flatten();
         let left = |stack: Stack| {
             let (region, stage) = (index.map(|at| &mut self.regions.live[at]), &self.stage);

@@ -104,10 +104,7 @@ impl Region {
             Spot::Bay(id, at) => {
                 let ship = self.ship(id)?.0;
                 let bay = &ship.systems.stowage.each[at];
-                Some((
-                    &bay.store,
-                    bay.limit(&ship.hull.fittings.containers[at].job),
-                ))
+                Some((&bay.store, bay.limit(&ship.hull.fittings.containers[at])))
             }
             Spot::Pile(id) => match &self.thing(id)?.0.role {
                 Role::Pile(pile) => Some((&pile.store, Pile::LIMIT)),

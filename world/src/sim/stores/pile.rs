@@ -42,7 +42,7 @@ impl Pile {
         }
     }
 
-    pub(super) fn mass(&self) -> Mass {
+    pub(in crate::sim) fn mass(&self) -> Mass {
         let size_m = Vector3::repeat(self.side_m);
         Mass::of_box(self.store.kg.max(LEAST_KG), Vector3::zeros(), size_m)
     }

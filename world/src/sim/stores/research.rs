@@ -1,8 +1,8 @@
 //! What a world knows: which research may begin, and taking up what the labs have finished.
 
 use super::{Job, Task};
-use crate::content::{Content, Key, Knowledge, Research};
-use crate::sim::region::{Role, Thing};
+use crate::content::{Key, Knowledge, Research};
+use crate::sim::region::Thing;
 use crate::sim::{Event, World};
 
 /// The labs are visited this often, and only while one has research in its queue.
@@ -12,39 +12,6 @@ impl World {
     /// What has been researched.
     pub fn knowledge(&self) -> &Knowledge {
         &self.stage.knowledge
-    }
-
-    /// The tables of items, recipes and research.
-    pub fn content(&self) -> &Content {
-        &self.stage.content
-    }
-
-    /// Plays on with other tables. Items that they lack are kept, and queued work goes on as it was.
-    pub fn set_content(&mut self, content: Content) {
-        self.stage.knowledge = Knowledge::new(self.stage.knowledge.tiers().clone(), &content);
-        self.stage.deposits.take();
-        self.resurvey_ground();
-        for region in self.regions.all_mut() {
-            region
-                .crew
-                .iter_mut()
-                .for_each(|it| it.pack.weigh(&content));
-            for (thing, body) in region.things.iter_mut().zip(region.arena.bodies_mut()) {
-                match &mut thing.role {
-                    Role::Ship(ship) if ship.holds_cargo() => {
-                        let bays = ship.systems.stowage.each.iter_mut();
-                        bays.for_each(|bay| bay.store.weigh(&content));
-                        ship.reload(body);
-                    }
-                    Role::Pile(pile) => {
-                        pile.store.weigh(&content);
-                        body.set_mass(pile.mass());
-                    }
-                    Role::Ship(_) | Role::Plain(_) => {}
-                }
-            }
-        }
-        self.stage.content = content;
     }
 
     /// Makes the research called `name` known at once, with the tiers below it.

@@ -134,15 +134,19 @@ impl Store {
         self.kg = self.queue.iter().fold(own_kg, |kg, job| kg + held(job));
     }
 
-    fn slots(&self, content: &Content) -> u32 {
-        let slots = |it: Stack| it.count.div_ceil(content.stack_size(it.item));
-        self.goods.iter().map(slots).fold(0, u32::saturating_add)
+    /// Cancels any research that `content` does not have, and weighs it again.
+    pub(in crate::sim) fn adopt(&mut self, content: &Content) {
+        let is_gone = |job: &mut Job| matches!(job.task, Task::Study(name) if content.research(name).is_none());
+        for job in self.queue.extract_if(.., is_gone) {
+            self.goods.extend(job.takes.iter());
+        }
+        self.weigh(content);
     }
 
     /// How many more of `item` fit.
-    pub fn room_for(&self, item: Key, limit: Limit, content: &Content) -> u32 {
+    pub(crate) fn room_for(&self, item: Key, limit: Limit, content: &Content) -> u32 {
         let (size, count) = (content.stack_size(item), self.goods.count(item));
-        let free = limit.slots.saturating_sub(self.slots(content));
+        let free = limit.slots.saturating_sub(content.slots(&self.goods));
         let by_slots = (free.saturating_mul(size)).saturating_add((size - count % size) % size);
         let by_mass = (limit.kg + SLACK_KG - self.kg) / content.kg(Stack { item, count: 1 });
         by_slots.min(by_mass as u32).min(u32::MAX - count)
@@ -216,7 +220,7 @@ impl Store {
         };
         let slots: u32 = job.makes.iter().map(more).sum();
         let gain_kg = content.total_kg(&job.makes) - content.total_kg(&job.takes);
-        (slots == 0 || self.slots(content).saturating_add(slots) <= limit.slots)
+        (slots == 0 || content.slots(&self.goods).saturating_add(slots) <= limit.slots)
             && (gain_kg <= 0.0 || self.kg + gain_kg <= limit.kg + SLACK_KG)
     }
 }

@@ -1,5 +1,7 @@
 //! What a character can spend: its pack, and then every container and machine near it.
 
+use farhold_physics::space::FrameKind;
+
 use super::holder::Spot;
 use crate::content::{Inventory, Key, Stack};
 use crate::sim::crew::Crew;
@@ -25,14 +27,24 @@ impl Region {
     }
 
     fn supply(&self, crew: &Crew) -> impl Iterator<Item = (Spot, &Inventory)> {
-        let bays = self.ships_near(crew).flat_map(move |(id, ship)| {
-            let bays = ship.systems.stowage.each.iter().enumerate();
-            bays.filter_map(move |(at, bay)| {
-                let block = &ship.hull.fittings.containers[at].block;
-                let goods = Some(&bay.store.goods).filter(|goods| !goods.is_empty())?;
-                (self.gap_m(crew, id, block)? <= SUPPLY_M).then_some((Spot::Bay(id, at), goods))
-            })
-        });
+        // A wreck that is adrift has to be emptied by hand.
+        let is_kept = |(_, ship): &(EntityId, &Ship)| {
+            let mut containers = ship.hull.fittings.containers.iter();
+            self.frame.kind() == FrameKind::Surface
+                || ship.hull.has_helm()
+                || containers.any(|it| it.job.machine.is_some())
+        };
+        let bays = self
+            .ships_near(crew)
+            .filter(is_kept)
+            .flat_map(move |(id, ship)| {
+                let bays = ship.systems.stowage.each.iter().enumerate();
+                bays.filter_map(move |(at, bay)| {
+                    let block = &ship.hull.fittings.containers[at].block;
+                    let goods = Some(&bay.store.goods).filter(|goods| !goods.is_empty())?;
+                    (self.gap_m(crew, id, block)? <= SUPPLY_M).then_some((Spot::Bay(id, at), goods))
+                })
+            });
         let pack = self.character(crew.id).map(|own| &own.pack.goods);
         let pack = pack.map(|goods| (Spot::Pack(crew.id), goods));
         pack.into_iter().chain(bays)

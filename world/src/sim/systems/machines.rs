@@ -30,7 +30,7 @@ impl Ship {
                 bay.store.stall = Some(Stall::Broken);
                 continue;
             }
-            let limit = bay.limit(&fitted.job);
+            let limit = bay.limit(fitted);
             own.power.spent_j += draw_w * bay.store.work(pace * seconds, limit, content, |_| ());
             let short = if pace > 0.0 {
                 Stall::LowPower

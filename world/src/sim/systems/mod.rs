@@ -5,6 +5,7 @@
 //! and a job that is at rest is skipped.
 
 mod convoy;
+mod crates;
 mod doors;
 mod locks;
 mod machines;

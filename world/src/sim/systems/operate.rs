@@ -3,8 +3,8 @@
 use farhold_physics::rigid::Motion;
 use serde::{Deserialize, Serialize};
 
+use super::crates::{self, Haul};
 use super::power::Load;
-use super::stowage::{self, Handling};
 use super::{doors, locks};
 use crate::grid::Block;
 use crate::grid::fittings::place_of;
@@ -47,7 +47,7 @@ enum Deed {
     Park(bool),
     Undock(usize),
     Arm(usize),
-    Cargo(usize, Handling),
+    Cargo(usize, Haul),
 }
 
 type Plan = (String, Result<Deed, String>);
@@ -91,8 +91,8 @@ impl World {
             Deed::Park(parked) => (own.parked, own.shaken) = (parked, true),
             Deed::Arm(at) => own.locks.clamps[at].shy = false,
             Deed::Undock(at) => locks::undock(region, index, at),
-            Deed::Cargo(at, handling) => self
-                .handle_cargo(live, id, at, handling)
+            Deed::Cargo(at, haul) => self
+                .handle_cargo(live, id, at, haul)
                 .ok_or("the crate could not be moved")?,
         }
         Ok(())
@@ -128,7 +128,7 @@ impl World {
         }
         let index = region.arena.index_of(id.0).unwrap_or_default();
         let plan = match place_of(&ship.hull.fittings.containers, block) {
-            Some(at) => stowage::plan(region, index, at, &eye_m)
+            Some(at) => crates::plan(region, index, at, &eye_m)
                 .map(|(action, it)| (action, it.map(|it| Deed::Cargo(at, it)))),
             None => plan_for(region, index, block),
         };

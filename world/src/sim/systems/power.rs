@@ -81,6 +81,16 @@ impl Systems {
         self.power.charge_j / self.plant.battery_j.max(f64::MIN_POSITIVE)
     }
 
+    /// What its batteries hold, and the share of their capacity that that is.
+    pub fn charge(&self) -> (f64, f64) {
+        (self.power.charge_j, self.charge_share())
+    }
+
+    /// Adds as much of `joules` as fits, or takes as much as there is.
+    pub fn add_charge(&mut self, joules: f64) {
+        self.power.charge_j = (self.power.charge_j + joules).clamp(0.0, self.plant.battery_j);
+    }
+
     /// What the lights and the deck draw.
     fn steady_w(&self) -> f64 {
         let served = |load: Load, watts: f64| if self.power.serves(load) { watts } else { 0.0 };

@@ -8,12 +8,26 @@ use serde::{Deserialize, Serialize};
 
 use super::refit::Work;
 use crate::content::Inventory;
+use crate::grid::fittings::place_of;
 use crate::grid::{Block, Blueprint, Edit};
 use crate::sim::ship::Ship;
 use crate::sim::{EntityId, World};
 
 /// The charge that a battery is built with, when it costs materials.
 const NEW_CHARGE: f64 = 0.25;
+/// The share of its materials that a battery loses if none of that charge can be given back, and the
+/// share of that charge which is let go.
+const FLAT_LOSS: f64 = 0.5;
+const CHARGE_SLACK: f64 = 0.01;
+
+/// What was in blocks that have been taken away.
+#[derive(Default)]
+pub struct Salvage {
+    pub goods: Inventory,
+    pub fuel_kg: f64,
+    /// Beyond what they were built with, so it may be negative.
+    pub charge_j: f64,
+}
 
 /// How full new tanks and batteries come, each from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -76,19 +90,49 @@ impl World {
         cost.scaled(|count| (f64::from(count) * harm).ceil() as u32)
     }
 
-    /// What comes back from the blocks that `edit` takes out of `ship`, with the fuel in them.
-    pub(super) fn salvage(&self, ship: &Ship, edit: &Edit) -> Inventory {
+    /// What comes back from the blocks that `edit` takes out of `ship`.
+    ///
+    /// A battery takes with it the charge that it was built with, or building one again and again
+    /// would make power from nothing. As far as the ship has not that much, its materials are spent.
+    pub(super) fn salvage(&self, ship: &Ship, edit: &Edit) -> Salvage {
         let Some(grid) = ship.hull.blueprint.as_deref().filter(|_| self.stage.costs) else {
-            return Inventory::default();
+            return Salvage::default();
         };
-        let (content, mut back, mut tanks_kg) = (&self.stage.content, Inventory::default(), 0.0);
-        for block in removed(grid, edit) {
-            let cost = content.cost(&block, grid.cell_m());
-            back.extend(cost.less(&self.mending(ship, &block)).iter());
-            tanks_kg += block.capacity_kg().unwrap_or(0.0);
+        let (blocks, batteries) = (removed(grid, edit), &ship.hull.fittings.batteries);
+        let sound_j = |block: &Block| {
+            let at = place_of(batteries, block).filter(|_| ship.fabric.harm.works(block));
+            at.map_or(0.0, |at| batteries[at].job)
+        };
+        let (charge_j, share) = ship.systems.charge();
+        let capacity_j: f64 = blocks.iter().map(sound_j).sum();
+        let unpaid = (1.0 - charge_j / (NEW_CHARGE * capacity_j) - CHARGE_SLACK).max(0.0);
+        let tanks_kg: f64 = blocks.iter().filter_map(Block::capacity_kg).sum();
+        let mut goods = Inventory::default();
+        for block in &blocks {
+            let cost = self.stage.content.cost(block, grid.cell_m());
+            let spent = f64::from(sound_j(block) > 0.0) * FLAT_LOSS * unpaid;
+            let spent = cost.scaled(|count| (f64::from(count) * spent).ceil() as u32);
+            goods.extend(cost.less(&self.mending(ship, block)).less(&spent).iter());
         }
-        let fuel_kg = tanks_kg * ship.hull.fuel_fraction(ship.fuel_kg);
-        back.extend(content.as_fuel(fuel_kg).iter());
-        back
+        Salvage {
+            goods,
+            fuel_kg: tanks_kg * ship.hull.fuel_fraction(ship.fuel_kg),
+            charge_j: (share - NEW_CHARGE) * capacity_j,
+        }
+    }
+
+    /// Gives a refitted ship the fuel and charge of `salvage`, and its builder the rest.
+    pub(super) fn share_out(&mut self, id: EntityId, who: EntityId, mut salvage: Salvage) {
+        if salvage.fuel_kg != 0.0 || salvage.charge_j != 0.0 {
+            self.with_ship(id, |ship, body| {
+                let kept_kg = salvage.fuel_kg.min(ship.fuel_room_kg());
+                salvage.fuel_kg -= kept_kg;
+                ship.fuel_kg += kept_kg;
+                ship.systems.add_charge(salvage.charge_j);
+                ship.reload(body);
+            });
+        }
+        (salvage.goods).extend(self.stage.content.as_fuel(salvage.fuel_kg).iter());
+        self.give(who, &salvage.goods);
     }
 }

@@ -10,10 +10,10 @@ use farhold_physics::flight::Controls;
 use farhold_physics::rigid::{Body, Layer, Motion};
 use farhold_physics::space::{Frame, FrameKind};
 
+use super::bill::Salvage;
 use super::history::{Purpose, Step};
 use super::refit::{Part, Refit, Work};
 use super::{Fabric, Keel, Mooring, clearance};
-use crate::content::Inventory;
 use crate::grid::{Edit, Hull};
 use crate::sim::region::Role;
 use crate::sim::ship::Ship;
@@ -38,12 +38,15 @@ impl World {
         let now = self.stage.ticks;
         let due = self.yard.refits.extract_if(.., |it| it.due_tick <= now);
         for refit in due.collect::<Vec<_>>() {
-            let mut back = refit.paid.clone();
+            let mut back = Salvage {
+                goods: refit.paid.clone(),
+                ..Salvage::default()
+            };
             match refit.job.wait().clone() {
                 Ok(parts) => {
                     back = match (&refit.work, self.ship(refit.ship)) {
                         (Work::Edit { edit, .. }, Some(ship)) => self.salvage(ship, edit),
-                        _ => Inventory::default(),
+                        _ => Salvage::default(),
                     };
                     self.land(&refit, parts);
                 }
@@ -53,7 +56,7 @@ impl World {
                 }),
             }
             if let Some((who, _)) = refit.author {
-                self.give(who, &back);
+                self.share_out(refit.ship, who, back);
             }
             // Its task may hold the last of a large hull.
             self.stage.workers.discard(refit);

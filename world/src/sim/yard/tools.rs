@@ -37,7 +37,12 @@ impl World {
     }
 
     /// Why `who` could not mend the block of `ship` that takes `cell` now, such as what is lacking.
-    pub fn check_mend(&self, who: EntityId, ship: EntityId, cell: [i32; 3]) -> Result<(), String> {
+    pub(in crate::sim) fn check_mend(
+        &self,
+        who: EntityId,
+        ship: EntityId,
+        cell: [i32; 3],
+    ) -> Result<(), String> {
         self.check_tool(who, &Build::Repair(ship, cell))
     }
 
@@ -45,7 +50,7 @@ impl World {
     pub(in crate::sim) fn tool_goods(&self, ship: &Ship, block: &Block, apart: bool) -> Inventory {
         let (remove, place) = (vec![block.cells.min], Vec::new());
         match apart {
-            true => self.salvage(ship, &Edit { remove, place }),
+            true => self.salvage(ship, &Edit { remove, place }).goods,
             false => self.mending(ship, block),
         }
     }
@@ -57,7 +62,7 @@ impl World {
     }
 
     /// Why `who` could not take away the block of `ship` that takes `cell` now.
-    pub fn check_dismantle(
+    pub(in crate::sim) fn check_dismantle(
         &self,
         who: EntityId,
         ship: EntityId,
