@@ -211,6 +211,14 @@ impl Builder {
     /// Puts the ghost where this frame's aim or stroke has it.
     pub(super) fn haunt(&mut self, sight: &Sight, ray: &Ray) {
         let last = self.ghost.take();
+        // Whoever takes up a machine over the ground means to begin a hold, until they say otherwise.
+        let is_machine = matches!(self.hand, Hand::Block(kind) if kind.station().is_some());
+        let suits_hold = is_machine && !sight.subject.is_in_space();
+        if std::mem::replace(&mut self.suits_hold, suits_hold) != suits_hold
+            && !matches!(self.hand, Hand::Stamp(_))
+        {
+            self.anchored = suits_hold;
+        }
         self.ghost = match self.site(sight) {
             _ if self.hand == Hand::Empty => None,
             Some((hit, vessel)) => self.ghost_on(sight, &hit, vessel, last),

@@ -104,9 +104,11 @@ pub struct Builder {
     colour: Option<Paint>,
     /// How the builder has turned the ghost. With none, it turns to suit each face.
     turn: Option<Orientation>,
-    /// This and the next two are for a new grid.
+    /// This and the next three are for a new grid.
     cell_m: f64,
     anchored: bool,
+    /// Whether what was in hand on the last frame is usually part of a hold.
+    suits_hold: bool,
     wheel_m: f64,
     mirror: Option<Mirror>,
     clipboard: Option<Arc<Stamp>>,
@@ -131,6 +133,7 @@ impl Default for Builder {
             turn: None,
             cell_m: 1.0,
             anchored: false,
+            suits_hold: false,
             wheel_m: 0.0,
             mirror: None,
             clipboard: None,

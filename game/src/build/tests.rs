@@ -253,6 +253,16 @@ fn hold_is_anchored_in_the_chosen_cells_and_a_ship_is_let_go() {
 }
 
 #[test]
+fn machine_on_the_ground_begins_a_hold() {
+    let mut player = Player::with_keel();
+    let refinery = farhold_world::grid::Kind::named("refinery").unwrap();
+    player.game.builder.hold(super::Hand::Block(refinery));
+    player.look(|_| Vector3::new(8.0, 0.0, -6.0));
+    player.click(LEFT);
+    assert_eq!(player.ship().ship.mooring, Mooring::Ground);
+}
+
+#[test]
 fn ghost_keeps_its_place_at_orbital_speed() {
     let mut player = Player::builder(
         "[site]\nkind = 'space'\n[[character]]\nname = 'ada'\nposition = [0, 0, 0]\nvelocity = [3000, 0, 0]",

@@ -12,6 +12,8 @@ use crate::input::{Action, Devices};
 const WARPS: [u32; 8] = [1, 2, 5, 10, 50, 100, 1_000, 10_000];
 /// How fast the turn keys turn someone on foot.
 const KEY_TURN_RADPS: f64 = 2.0;
+/// A trip that was held back goes if it is asked for again within this long.
+const INSIST_TICKS: u64 = 4 * 60;
 
 pub struct Hands {
     pub jetpack: bool,
@@ -32,6 +34,8 @@ pub struct Hands {
     pub(super) queued: Vec<Order>,
     /// The ship whose controls were held in the last tick.
     helm: Option<EntityId>,
+    /// The tick on which a trip was last held back for want of fuel.
+    warned_tick: Option<u64>,
 }
 
 impl Default for Hands {
@@ -49,6 +53,7 @@ impl Default for Hands {
             switch: None,
             queued: Vec::new(),
             helm: None,
+            warned_tick: None,
         }
     }
 }
@@ -202,6 +207,21 @@ impl Hands {
             },
             _ => return None,
         };
+        if let (Action::Go, Some(_), Some(target)) = (action, job, target)
+            && let Some(has_mps) = helm.ship.delta_v_mps
+            && let share @ ..1.0 = has_mps / target.delta_v_mps(subject)
+        {
+            let (now, warned) = (
+                subject.view.tick,
+                self.warned_tick.replace(subject.view.tick),
+            );
+            if warned.is_none_or(|tick| now > tick + INSIST_TICKS) {
+                let percent = (100.0 * share).floor();
+                return Some(format!(
+                    "You have about {percent}% of the fuel for that trip. Press again to go anyway"
+                ));
+            }
+        }
         if matches!(action, Action::Go | Action::Match) {
             self.queued.push(Order::Target(thing));
         }

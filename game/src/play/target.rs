@@ -3,7 +3,7 @@
 use farhold_physics::flight::Order;
 use farhold_physics::rigid::Motion;
 use farhold_physics::space::CelestialId;
-use farhold_world::sim::{EntityId, Look};
+use farhold_world::sim::{EntityId, Look, Seen};
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +54,26 @@ impl Target {
                 .find(|id| *id != subject.view.body && subject.cosmos.terrain(*id).is_some())
                 .map(Self::Body)
         })
+    }
+
+    /// About the least change of velocity in which the autopilot gets there: enough to leave this body
+    /// and to land on another, with the losses of doing so. What is close by takes next to none.
+    pub fn delta_v_mps(&self, subject: &Subject) -> f64 {
+        const LOSSES: f64 = 2.5;
+        const CLOSE_M: f64 = 20_000.0;
+        let (system, here_m) = (subject.cosmos.system(), subject.seen.motion.position_m);
+        let escape_mps =
+            |body: CelestialId, from_m: f64| (2.0 * system[body].mu_m3ps2() / from_m).sqrt();
+        let leaving_mps = escape_mps(subject.view.body, here_m.norm());
+        let is_far = |seen: &Seen| (seen.motion.position_m - here_m).norm() > CLOSE_M;
+        LOSSES
+            * match *self {
+                Self::Body(body) | Self::Place(body, _) if body != subject.view.body => {
+                    leaving_mps + escape_mps(body, system[body].radius_m())
+                }
+                Self::Thing(id) if subject.view.get(id).is_some_and(is_far) => leaving_mps,
+                _ => 0.0,
+            }
     }
 
     /// What to call it in a sentence.

@@ -187,3 +187,23 @@ fn onlooker_cannot_change_a_run_but_can_pause_and_step_it() {
     player.tap(KeyCode::Enter);
     player.until(60, |subject| subject.velocity().0.norm() > 3.9);
 }
+
+#[test]
+fn trip_with_too_little_fuel_has_to_be_asked_for_twice() {
+    for (fuel_kg, presses) in [(160, 2), (1_000, 1)] {
+        let mut player = Player::of(&format!(
+            "site = {{ kind = 'game', survival = true }}\ncharacter = [{{ name = 'ada', seat = 'lander' }}]
+            ship = [{{ name = 'lander', blueprint = 'lander', position = [0, 0, 0], on_ground = true, fuel = {fuel_kg} }}]"
+        ));
+        for press in 1..=presses {
+            player.tap(KeyCode::G);
+            let goes = player.subject().helm().unwrap().on_autopilot();
+            assert_eq!(
+                goes,
+                press == presses,
+                "{fuel_kg} kg: {:?}",
+                player.game.notice
+            );
+        }
+    }
+}

@@ -78,7 +78,7 @@ fn grinder_takes_the_block_that_is_aimed_at_and_gives_its_cost_back() {
     // 1.5 s, and 40 kg at 60 kg a second.
     run(&mut world, 125);
     assert_eq!(blocks(&world, row), 3);
-    run(&mut world, 12);
+    assert!(refusals(&run(&mut world, 12)).is_empty());
     assert_eq!(blocks(&world, row), 2);
     assert!(!aimed.goods.is_empty());
     assert_eq!(world.pack(ada).unwrap().goods(), &aimed.goods);

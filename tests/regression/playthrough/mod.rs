@@ -167,6 +167,7 @@ impl Player {
         self.board_lander();
         self.hop(40.0);
         assert!(self.met("fly") < 10.0);
+        self.met("land");
         self.step_out();
     }
 

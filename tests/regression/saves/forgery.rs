@@ -102,8 +102,5 @@ fn null_in_a_float_field_is_a_clear_error() {
         "{error}"
     );
     let as_a_save = Container::decode(Kind::Save, text.as_bytes());
-    assert_eq!(
-        as_a_save.unwrap_err().to_string(),
-        "is a replay, not a save"
-    );
+    assert_eq!(as_a_save, Err(Fault::NotA(Kind::Save)));
 }

@@ -4,6 +4,7 @@ mod costs;
 mod machines;
 mod mods;
 mod moving;
+mod objectives;
 
 use std::sync::Arc;
 

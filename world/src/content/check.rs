@@ -202,6 +202,16 @@ fn objectives(content: &Content) -> Result<(), Fault> {
         let key = |key: &str| format!("objective.{name}.{key}");
         text(key("title"), &objective.title)?;
         text(key("hint"), &objective.hint)?;
+        if let Some(other) = objective.after {
+            let all = content.tables.objective.iter();
+            let earlier = all.filter(|(_, it)| it.step < objective.step);
+            among(
+                key("after"),
+                "earlier objective",
+                other.as_str(),
+                earlier.map(|it| it.0.as_str()),
+            )?;
+        }
         if let Some(name) = &objective.mark {
             among(key("mark"), "place", name, places.clone())?;
         }

@@ -22,6 +22,8 @@ pub struct Objective {
     pub hint: String,
     /// The name of a thing or a body to point at.
     pub mark: Option<String>,
+    /// Another, which has to be met before this one can be.
+    pub(crate) after: Option<Key>,
     pub(crate) goal: Goal,
 }
 
@@ -41,7 +43,7 @@ pub(crate) enum Goal {
     Fly(Positive),
     /// A ship nearby has this many kilograms of fuel.
     Fuel(Positive),
-    /// Having these blocks on the grids nearby.
+    /// Having these blocks on one grid nearby.
     Build(BTreeMap<Kind, u32>),
     Research(Key),
     /// Standing on the body with this name, or being beside the thing.

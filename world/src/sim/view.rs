@@ -13,6 +13,7 @@ use farhold_physics::thrust::Envelope;
 use nalgebra::Vector3;
 
 use super::region::{Region, Role};
+use super::world::Stage;
 use super::{
     CallSeen, Condition, EntityId, Form, Harm, LifeSeen, Limit, Mooring, ObjectiveSeen, Pile,
     Store, Streaming, SystemsSeen, World,
@@ -113,6 +114,8 @@ pub struct ShipSeen {
     pub mass: Mass,
     /// The fuel that is left.
     pub fuel_kg: f64,
+    /// The change of velocity that that is worth, unless it is without limit.
+    pub delta_v_mps: Option<f64>,
     /// Each thruster's throttle.
     pub throttles: Vec<f64>,
     /// Which thrusters do not work.
@@ -277,13 +280,13 @@ fn see(world: &World, id: EntityId, axes: &Frame) -> Option<Seen> {
         altitude_m: world.altitude(&frame, &local.position_m),
         grounded: region.is_some_and(|region| region.is_grounded(id)),
         look: match region {
-            Some(region) => look(region, id, &within)?,
+            Some(region) => look(region, id, &within, &world.stage)?,
             None => Look::Form(world.ground.piece(id)?.form.clone()),
         },
     })
 }
 
-fn look(region: &Region, id: EntityId, within: &Motion) -> Option<Look> {
+fn look(region: &Region, id: EntityId, within: &Motion, stage: &Stage) -> Option<Look> {
     if let Some(crew) = region.character(id) {
         let mut walker = crew.walker;
         walker.reframe(within);
@@ -306,6 +309,8 @@ fn look(region: &Region, id: EntityId, within: &Motion) -> Option<Look> {
             mooring: ship.fabric.mooring,
             mass: *body.mass()?,
             fuel_kg: ship.fuel_kg,
+            delta_v_mps: super::helm::delta_v_mps(ship, body.mass()?.kg, stage)
+                .filter(|_| stage.survival),
             throttles: ship.firing.throttles().to_vec(),
             dead: ship.dead().to_vec(),
             envelope: *ship.allocator.envelope(),

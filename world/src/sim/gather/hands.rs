@@ -201,6 +201,7 @@ impl World {
         let (cell, harm) = (block.cells.min, f64::from(own.fabric.harm.of(&block)));
         let per_s = self.weld_rate(&block, own.hull.blueprint.as_ref()?.cell_m());
         let job = match tool {
+            _ if self.is_changing(crew.id, ship) => None,
             Some(Tool::Welder) => (harm > 0.0).then(|| {
                 let checked = self.check_mend(crew.id, ship, cell);
                 checked.map(|_| (Job::Mend(ship, cell), per_s / harm.max(0.25)))

@@ -8,6 +8,7 @@ mod lookout;
 use farhold_physics::flight::{Controls, Ground, Mode, Order, Report, Situation};
 use farhold_physics::rigid::{Body, Motion, Wrench};
 use farhold_physics::space::{CelestialId, Frame};
+pub use fuel::delta_v_mps;
 pub use lookout::Lookout;
 use nalgebra::Vector3;
 

@@ -2,7 +2,7 @@
 
 use super::Quest;
 use crate::content::{Goal, Key};
-use crate::grid::Kind;
+use crate::grid::{Blueprint, Kind};
 use crate::sim::World;
 use crate::sim::crew::Crew;
 use crate::sim::region::{Member, Region};
@@ -93,16 +93,23 @@ impl World {
             Goal::Use(goods) => goods.iter().for_each(|it| {
                 tell(Subject::Used(it.item), quest.used.count(it.item), it.count);
             }),
-            Goal::Build(kinds) => kinds.iter().for_each(|(&kind, &wanted)| {
+            Goal::Build(kinds) => {
+                let count = |grid: &Blueprint, (kind, wanted): (&Kind, &u32)| {
+                    let blocks = grid.blocks().iter().filter(|it| it.kind == *kind);
+                    blocks.take(*wanted as usize).count() as u32
+                };
+                // Only blocks of one grid share their power.
                 let ships = region.ships_near(crew);
                 let grids = ships.filter_map(|(_, ship)| ship.hull.blueprint.as_deref());
-                let blocks = grids.flat_map(|grid| grid.blocks());
-                let count = blocks
-                    .filter(|it| it.kind == kind)
-                    .take(wanted as usize)
-                    .count();
-                tell(Subject::Block(kind), count as u32, wanted);
-            }),
+                let share =
+                    |grid: &Blueprint, it: (&Kind, &u32)| 100 * count(grid, it) / it.1.max(&1);
+                let best =
+                    grids.max_by_key(|grid| kinds.iter().map(|it| share(grid, it)).sum::<u32>());
+                for (kind, wanted) in kinds {
+                    let count = best.map_or(0, |grid| count(grid, (kind, wanted)));
+                    tell(Subject::Block(*kind), count, *wanted);
+                }
+            }
         }
     }
 }

@@ -108,6 +108,9 @@ impl World {
             };
             let mut live = self.regions.live.iter();
             if !quest.done.contains(&key)
+                && objective
+                    .after
+                    .is_none_or(|other| quest.done.contains(&other))
                 && live.any(|region| region.crew.iter().any(|crew| is_met(region, crew)))
             {
                 quest.done.insert(key);

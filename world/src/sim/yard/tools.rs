@@ -36,6 +36,11 @@ impl World {
             .ok_or_else(|| "it is still being changed".to_owned())
     }
 
+    /// Whether a tool of `who` has to wait for a change to `ship` to land.
+    pub(in crate::sim) fn is_changing(&self, who: EntityId, ship: EntityId) -> bool {
+        !self.yard.is_free_for(who, &Build::Repair(ship, [0; 3]))
+    }
+
     /// Why `who` could not mend the block of `ship` that takes `cell` now, such as what is lacking.
     pub(in crate::sim) fn check_mend(
         &self,
