@@ -20,6 +20,7 @@ use nalgebra::{UnitQuaternion, Vector3};
 const DESIGNS: [&str; 3] = ["lander", "fighter", "freighter"];
 /// Long enough for the parked ships to meet the ground, and for those in orbit to go to rest.
 const WARM_TICKS: usize = 150;
+const EXACT_SHIPS_MAX: usize = 200;
 
 /// A place `height_m` over the ground, in the site's coordinates. Lots are in rows of ten that are
 /// 30 m apart, and rows are 600 m apart.
@@ -100,10 +101,13 @@ fn saves(criterion: &mut Criterion) {
             let snapshot = game.snapshot();
             bencher.iter(|| snapshot.encode().expect("a sound game"));
         });
-        group.bench_function(BenchmarkId::new("load_exact", ships), |bencher| {
-            assert!(Run::loads_exactly(&open()));
-            bencher.iter(|| Run::load(&open()).expect("a sound save"));
-        });
+        // The exact part of the larger fleet is over its limit, and is left out.
+        if ships <= EXACT_SHIPS_MAX {
+            group.bench_function(BenchmarkId::new("load_exact", ships), |bencher| {
+                assert!(Run::loads_exactly(&open()));
+                bencher.iter(|| Run::load(&open()).expect("a sound save"));
+            });
+        }
         group.bench_function(BenchmarkId::new("load_owned", ships), |bencher| {
             LazyCell::force(&bytes);
             bencher.iter(|| Run::rebuild(&open()).expect("a sound save"));

@@ -72,7 +72,10 @@ fn sizes_are_not_believed_and_other_files_are_named_for_what_they_are() {
             "is over the limit of 1024 MiB",
         ),
         (forged(2, 9, 9), "is from a newer release"),
-        (Container::new(Kind::Replay).encode().unwrap(), "is not a"),
+        (
+            Container::new(Kind::Replay).encode().unwrap(),
+            "is a replay",
+        ),
         (b"name = 'a scenario'".to_vec(), "is not a Farhold save"),
     ] {
         fs::write(&path, bytes).unwrap();
