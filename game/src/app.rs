@@ -222,7 +222,7 @@ impl App {
     }
 
     pub fn draw(&mut self) {
-        self.pen.fit_window();
+        self.pen.begin_frame();
         match self.shell.game.breakdown {
             // Nothing in a broken world can be trusted not to panic again.
             Some(_) => clear_background(ink::PANEL),
@@ -257,7 +257,7 @@ impl App {
         };
         if let Some(menu) = &self.shell.menu {
             if menu.page == Page::Keys {
-                hud::menu(&sheet, &self.shell.settings.path);
+                menu::keys(&sheet, &self.shell.settings.path);
             }
             return;
         }

@@ -280,6 +280,7 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
     }
     let is_guided = subject.view.objective.is_some();
     match (subject.helm(), subject.on_foot) {
+        (Some(helm), _) if helm.is_rover() => None,
         (Some(helm), _) if helm.seen.grounded && is_guided => Some(format!(
             "Hold {} to lift off.  {} steps out",
             keys.cap(Up),

@@ -190,7 +190,7 @@ pub fn attitude(sheet: &Sheet) {
     if subject.on_foot.is_some() && (game.chase.in_head || game.builder.aimed().is_some()) {
         pen.ring(
             lens.centre,
-            1.5,
+            2.5,
             Color {
                 a: 0.8,
                 ..ink::TEXT

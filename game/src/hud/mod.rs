@@ -8,21 +8,20 @@ mod icons;
 mod instruments;
 mod lens;
 mod markers;
-mod menu;
 mod panel;
 mod pen;
 mod rows;
 pub mod units;
 mod viewer;
+mod words;
 
 pub use envelope::{Bars, Overlay, envelope};
 pub use figures::figures;
 pub use guide::{Hint, banners, key_list};
 pub use instruments::instruments;
 pub use lens::Lens;
-pub use markers::arrow;
-pub use menu::menu;
-pub use panel::{PANEL_AREA, faded};
+pub use markers::{Marker, Pin};
+pub use panel::{PANEL_AREA, Stress, faded};
 pub use pen::{Align, Face, Pen, ink};
 pub use rows::Rows;
 
@@ -59,12 +58,13 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         life::strip(sheet);
         return pack::hud::screen(sheet);
     }
+    let mut marked = life::markers(sheet);
     let (hints, advice) = if builder.is_building() {
         building::draw(sheet);
         (building::keys(sheet), building::advice(sheet))
     } else {
         instruments::attitude(sheet);
-        markers::draw(sheet);
+        marked.extend(markers::targets(sheet));
         instruments(sheet);
         if let Some(vessel) = sheet.subject.vessel {
             cockpit::draw(sheet, vessel);
@@ -74,7 +74,7 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
             guide::advice(sheet),
         )
     };
-    tools::hud::draw(sheet);
+    marked.extend(tools::hud::draw(sheet));
     if sheet.subject.view.hands.aimed.is_none() {
         building::aimed(sheet);
     }
@@ -93,4 +93,5 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         false => advice,
     };
     banners(sheet, advice);
+    markers::draw(sheet, &marked);
 }

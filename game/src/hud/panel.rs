@@ -6,6 +6,7 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::{Align, Face, Pen, Sheet, ink, units};
+use crate::input::{CAP_END, CAP_START};
 use crate::play::Means;
 
 /// Where a large panel lies, in points from the middle of the window.
@@ -15,6 +16,27 @@ pub const PANEL_AREA: Rect = Rect {
     w: 1040.0,
     h: 620.0,
 };
+
+/// How a button looks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stress {
+    /// Lit, with the Enter key, which would press it.
+    Enter,
+    Ready,
+    Plain,
+    /// It would do nothing, and can still be pressed to hear why.
+    Dim,
+}
+
+impl Stress {
+    pub fn ready_if(ready: bool) -> Self {
+        if ready { Self::Ready } else { Self::Dim }
+    }
+
+    pub fn enter_if(by_enter: bool) -> Self {
+        if by_enter { Self::Enter } else { Self::Plain }
+    }
+}
 
 pub fn faded(colour: Color, alpha: f32) -> Color {
     Color { a: alpha, ..colour }
@@ -86,6 +108,17 @@ impl Sheet<'_> {
         };
         self.pen.rounded(self.centred(area), 6.0, colour);
         self.centred(area)
+    }
+
+    pub fn button(&self, area: Rect, text: &str, stress: Stress) {
+        let area = self.tile(area, matches!(stress, Stress::Enter | Stress::Ready));
+        let text = self.pen.fit(text, Face::Body, area.w - 6.0);
+        let (text, colour) = match stress {
+            Stress::Enter => (format!("{CAP_START}Enter{CAP_END} {text}"), ink::TEXT),
+            Stress::Dim => (text, ink::DIM),
+            Stress::Ready | Stress::Plain => (text, ink::TEXT),
+        };
+        (self.pen).text(&text, area.center(), Face::Body, Align::Centre, colour);
     }
 
     /// A bill as pictures and counts in one line from `at`, with what is lacking first if `width` is

@@ -1,6 +1,7 @@
 //! The HUD's style: its inks, its type and its soft-edged shapes. Positions are in points, of which
 //! a window is about 720 high whatever its pixels.
 
+use std::cell::RefCell;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use macroquad::color::Color;
@@ -11,6 +12,7 @@ use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, 
 use macroquad::texture::{DrawTextureParams, Texture2D, draw_texture_ex};
 use macroquad::window::{screen_height, screen_width};
 
+use super::words::words;
 use crate::input::{CAP_END, CAP_START};
 
 pub mod ink {
@@ -54,6 +56,8 @@ pub struct Pen {
     scale: f32,
     /// The size of the window.
     pub size: Vec2,
+    /// Where the panels of this frame lie.
+    covered: RefCell<Vec<Rect>>,
 }
 
 /// The parts of a text, each with whether it is the name of a key.
@@ -70,12 +74,15 @@ impl Pen {
             mono: load_ttf_font_from_bytes(epaint_default_fonts::HACK_REGULAR).ok(),
             scale: 1.0,
             size: Vec2::ONE,
+            covered: RefCell::default(),
         };
-        pen.fit_window();
+        pen.begin_frame();
         pen
     }
 
-    pub fn fit_window(&mut self) {
+    /// Fits the window as it is now, with nothing drawn in it.
+    pub fn begin_frame(&mut self) {
+        self.covered.get_mut().clear();
         let window = vec2(screen_width(), screen_height());
         // In steps, so that dragging the window's edge does not make type in every size.
         self.scale = ((window / vec2(1_100.0, 700.0)).min_element() * 8.0)
@@ -165,7 +172,7 @@ impl Pen {
             true => word.to_owned(),
             false => self.fit(word, face, width),
         };
-        for word in text.split_whitespace().map(fit) {
+        for word in words(text).iter().map(|word| fit(word)) {
             match lines.last_mut() {
                 Some(line) if self.width(&format!("{line} {word}"), face) <= width => {
                     *line = format!("{line} {word}");
@@ -235,7 +242,17 @@ impl Pen {
     }
 
     pub fn panel(&self, area: Rect) {
-        self.rounded(area, 8.0, ink::PANEL);
+        self.fading_panel(area, 1.0);
+    }
+
+    pub fn fading_panel(&self, area: Rect, opacity: f32) {
+        self.covered.borrow_mut().push(area);
+        self.rounded(area, 8.0, super::faded(ink::PANEL, ink::PANEL.a * opacity));
+    }
+
+    /// The panels that have been drawn so far in this frame.
+    pub fn covered(&self) -> Vec<Rect> {
+        self.covered.borrow().clone()
     }
 
     pub fn rounded(&self, area: Rect, radius: f32, colour: Color) {

@@ -1,5 +1,7 @@
 //! Numbers as the HUD writes them: with as many digits as can be read at a glance.
 
+use farhold_world::content::{Content, Inventory, Stack};
+
 /// With one decimal while that still matters, and never as "-0.0".
 fn brief(value: f64) -> String {
     match value.abs() {
@@ -47,6 +49,12 @@ pub fn tally(count: u32) -> String {
 /// As "1 block" or "12 blocks".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// As "Plate ×4, Wire ×2", which needs no item's plural.
+pub fn goods(content: &Content, goods: &Inventory) -> String {
+    let part = |it: Stack| format!("{} ×{}", content.title(&it.item), it.count);
+    goods.iter().map(part).collect::<Vec<_>>().join(", ")
 }
 
 pub fn duration(seconds: f64) -> String {

@@ -2,6 +2,8 @@
 
 use farhold_world::sim::{Cause, Climate, LifeSeen, Shelter};
 
+use crate::play::Subject;
+
 /// Below this a gauge is low, and below the next it is alarming.
 pub const LOW: f64 = 35.0;
 pub const CRITICAL: f64 = 12.0;
@@ -12,6 +14,12 @@ pub struct Warning {
     pub title: &'static str,
     pub remedy: &'static str,
     pub urgent: bool,
+}
+
+/// Whether there is next to no air out of doors.
+pub fn in_vacuum(subject: &Subject) -> bool {
+    let at_m = subject.seen.motion.position_m;
+    subject.body().air_density_at(&at_m) < 0.01
 }
 
 /// The surroundings in a word or two, and whether they can be lived in.
@@ -37,7 +45,10 @@ pub fn surroundings(climate: &Climate, in_vacuum: bool) -> (&'static str, bool) 
 pub fn warning(life: &LifeSeen, in_vacuum: bool) -> Option<Warning> {
     let (vitals, trend, climate) = (&life.vitals, &life.trend, &life.climate);
     let for_air = match climate.shelter {
-        Shelter::Leaking => "Shut the doors or mend the hull, or take a cockpit",
+        Shelter::Leaking if life.holed => {
+            "The hull has a hole. Build a block in it, or take a cockpit"
+        }
+        Shelter::Leaking => "A door is open. Shut it, or take a cockpit",
         Shelter::Unpowered => "This ship has no power. Find another, or call a rescue",
         _ if climate.wet => "Swim up",
         _ if in_vacuum => "Get into a cockpit or a sealed room",
@@ -79,12 +90,7 @@ pub fn warning(life: &LifeSeen, in_vacuum: bool) -> Option<Warning> {
             true,
         ),
         (vitals.food == 0.0, "Starving", for_food, true),
-        (
-            is_sealed_in,
-            "Air is escaping",
-            "Shut the doors, or mend the hull",
-            true,
-        ),
+        (is_sealed_in, "Air is escaping", for_air, true),
         (is_short, "Oxygen is low", for_air, false),
         (
             life.flat,

@@ -80,10 +80,7 @@ fn glyph(pen: &Pen, glyph: Glyph, at: Vec2, colour: Color) {
 
 pub fn draw(sheet: &Sheet, life: &LifeSeen) {
     let (pen, subject, vitals) = (sheet.pen, sheet.subject, &life.vitals);
-    let in_vacuum = subject
-        .body()
-        .air_density_at(&subject.seen.motion.position_m)
-        < 0.01;
+    let in_vacuum = advice::in_vacuum(subject);
     let warning = advice::warning(life, in_vacuum);
     let inner = WIDTH - 2.0 * PAD;
     let remedy =
@@ -200,9 +197,7 @@ fn gauge(pen: &Pen, at: Vec2, tint: Color, held: f64, per_s: f64) {
         _ => tint,
     };
     let bar = Rect::new(at.x + 72.0, at.y - 3.5, 86.0, 7.0);
-    let w = bar.w * held as f32 / 100.0;
-    pen.rounded(bar, 3.0, ink::TRACK);
-    pen.rounded(Rect { w, ..bar }, 3.0, colour);
+    pen.bar(bar, held / 100.0, colour);
     let moves = per_s.abs() > STEADY_PS && held > 0.0 && held < 100.0;
     if moves {
         let arrow = if per_s > 0.0 { RISING } else { FALLING };

@@ -2,21 +2,26 @@
 //! and calling for a rescue.
 
 mod advice;
+mod calls;
+mod fallen;
 mod gauges;
+mod marks;
 mod offers;
-mod screens;
 #[cfg(test)]
 mod tests;
+mod veil;
 
+pub use fallen::draw_fallen;
 use farhold_physics::space::Celestial;
 use farhold_world::grid::Side;
 use farhold_world::sim::{Condition, EntityId, Event, Look, Order, Rescue, Session, View};
 pub use gauges::strip;
+use marks::Holes;
+pub use marks::markers;
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 pub use offers::Offer;
-pub use screens::{draw, draw_fallen};
 
-use crate::hud::units;
+use crate::hud::{Sheet, units};
 use crate::input::Action;
 use crate::play::{Subject, Target};
 
@@ -35,8 +40,21 @@ pub struct Care {
     offers: Option<Vec<Offer>>,
     /// A ship near by that could be righted.
     flipped: Option<EntityId>,
+    pub holes: Holes,
     /// Orders for the next tick.
     pub orders: Vec<Order>,
+}
+
+/// Draws everything for someone who is up.
+pub fn draw(sheet: &Sheet) {
+    let flash = sheet.game.care.flash as f32;
+    if flash > 0.0 {
+        veil::veil(veil::BLOOD, 0.8 * flash, 0.0);
+    }
+    if let Some(life) = &sheet.subject.view.life {
+        gauges::draw(sheet, life);
+    }
+    calls::draw(sheet);
 }
 
 /// Whether the viewer of `view` is down or dead.

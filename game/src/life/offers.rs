@@ -9,6 +9,8 @@ use crate::play::{Subject, Target, Vessel};
 
 /// No ship further off than this is asked whether it could be righted.
 const NEAR_M: f64 = 20.0;
+/// A ship that is nearer than this would be called back to where it is.
+const BESIDE_M: f64 = 10.0;
 
 /// One line of the list.
 pub struct Offer {
@@ -60,6 +62,7 @@ pub fn all(subject: &Subject, session: &dyn Session, flipped: Option<EntityId>) 
     };
     let first = flipped.map(Rescue::Right).into_iter().chain([Rescue::Home]);
     let ships = nearest_first(subject).into_iter().rev();
+    let ships = ships.filter(|(away_m, _)| *away_m > BESIDE_M);
     let rescues = first
         .map(|it| (it, 0.0))
         .chain(ships.map(|(m, id)| (Rescue::Recall(id), m)));
@@ -71,8 +74,8 @@ pub fn all(subject: &Subject, session: &dyn Session, flipped: Option<EntityId>) 
 
 fn terms(quote: &Quote, content: &Content) -> String {
     let (pays, lacks) = (
-        content.describe(&quote.pays),
-        content.describe(&quote.lacks),
+        units::goods(content, &quote.pays),
+        units::goods(content, &quote.lacks),
     );
     let wait = units::duration(quote.wait_s);
     let price = match (quote.pays.is_empty(), quote.lacks.is_empty()) {

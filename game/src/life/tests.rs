@@ -56,7 +56,7 @@ fn flipped_ship_is_offered_first_and_its_digit_takes_no_block_in_hand() {
     player.tap(KeyCode::F12);
     let offers = player.game.care.offers.iter().flatten();
     let titles: Vec<&str> = offers.map(|offer| &offer.title[..7]).collect();
-    assert_eq!(titles, ["Right t", "Go home", "Call ba"]);
+    assert_eq!(titles, ["Right t"]);
     player.tap(KeyCode::Key1);
     let seen = player.subject().view.get(lander).cloned().unwrap();
     assert!(
@@ -82,5 +82,44 @@ fn the_most_pressing_need_is_the_one_that_is_warned_of() {
         let life = player.subject().view.life.clone().unwrap();
         assert_eq!(warning(&life, true).map(|it| it.title), expected, "{keys}");
         assert_eq!(surroundings(&life.climate, true), ("Vacuum", false));
+    }
+}
+
+#[test]
+fn only_rescues_that_would_move_something_are_offered() {
+    for (ada_m, lander_m, expected) in [
+        (3, 12, &[][..]),
+        (3, 150, &["Call ba"]),
+        (150, 159, &["Go home"]),
+        (150, 12, &["Go home", "Call ba"]),
+    ] {
+        let mut player = Player::of(&format!(
+            "{FLOOR}character = [{{ name = 'ada', position = [{ada_m}, 0.02, 0] }}]
+            ship = [{{ name = 'lander', blueprint = 'lander', position = [{lander_m}, 0, 0], on_ground = true }}]"
+        ));
+        player.game.press(Action::Rescue).unwrap();
+        player.wait(3);
+        let offers = player.game.care.offers.as_ref().unwrap().iter();
+        let titles: Vec<&str> = offers.map(|offer| &offer.title[..7]).collect();
+        assert_eq!(titles, expected, "at {ada_m} m, the lander at {lander_m} m");
+    }
+}
+
+#[test]
+fn hole_is_told_from_an_open_door_and_its_place_is_kept() {
+    for (deed, remedy, holes) in [
+        ("destroy = [-6, 4, -8]", "The hull has a hole", 1),
+        ("doors = true", "A door is open", 0),
+    ] {
+        let mut player = Player::of(&format!(
+            "{FLOOR}ship = [{{ name = 'hold', blueprint = 'hold', position = [0, 0, 0], on_ground = true, moor = 'ground' }}]
+            character = [{{ name = 'ada', aboard = 'hold', position = [-2, 0.3, 0] }}]
+            at = [{{ time = 0.5, who = 'hold', {deed} }}]"
+        ));
+        let warned = |it: &Subject| warning(it.view.life.as_ref()?, true);
+        player.until(300, |it| warned(it).is_some());
+        let told = warned(&player.subject()).unwrap().remedy;
+        assert!(told.starts_with(remedy), "{told}");
+        assert_eq!(player.game.care.holes.open.len(), holes);
     }
 }

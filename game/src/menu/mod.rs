@@ -1,7 +1,8 @@
 //! The start and pause menus. Every page is one list, worked by keys or pointer, and what is chosen
-//! comes out as a [`Command`]. Only `draw` needs a window.
+//! comes out as a [`Command`]. Only `draw` and `keys` need a window.
 
 mod draw;
+mod keys;
 mod pages;
 
 use std::fmt::Display;
@@ -14,6 +15,7 @@ use macroquad::math::{Rect, Vec2};
 use crate::input::{Devices, Typed};
 use crate::settings::{Dial, Settings};
 pub use draw::{corner, saving};
+pub use keys::keys;
 
 /// The rows that are in sight at once.
 const ROWS: usize = 8;

@@ -15,6 +15,8 @@ pub const COLUMNS: [(f32, f32); 3] = [(16.0, 308.0), (344.0, 400.0), (764.0, 256
 pub const CAPTION_Y: f32 = 68.0;
 pub const LIST_Y: f32 = 92.0;
 pub const BUTTON_Y: f32 = 530.0;
+/// The button that pours fuel lies over the others.
+pub const POUR_Y: f32 = BUTTON_Y - 38.0;
 /// The tiers in a row of the research page.
 pub const TIERS: usize = 5;
 
@@ -29,11 +31,13 @@ pub enum Part {
     Slot(Holder, Option<Stack>),
     Use(Key),
     Drop(Stack),
+    /// Pours this fuel into the tank that is in reach.
+    Pour(Stack),
     StoreAll,
     TakeAll,
     /// What the block does by itself when it is worked, such as stowing a crate.
     Operate,
-    /// The next container of the ship that the player sits in.
+    /// The next store of the ship that the player sits in.
     NextStore,
     Recipe(Key),
     /// So many batches of a recipe, or as many as can be paid for.
@@ -194,6 +198,9 @@ impl Screen {
             ];
             parts.extend(buttons(0, row.into_iter().flatten().collect()));
         }
+        let (left, width) = COLUMNS[0];
+        let pour = self.to_pour().map(Part::Pour);
+        parts.extend(pour.map(|part| (part, area(left, POUR_Y, width, 34.0))));
         if self.shown_beside().is_none() {
             return;
         }

@@ -71,6 +71,8 @@ pub struct Screen {
     pub prompt: Option<Prompt>,
     /// The stores of the ship that the player sits in.
     pub aboard: Vec<Holder>,
+    /// A tank that is in reach.
+    tank: Option<Holder>,
     /// What can be made on this page.
     pub recipes: Vec<Key>,
     /// The ladders in rows, with gaps where one ends.
@@ -101,6 +103,7 @@ impl Screen {
             beside,
             prompt: None,
             aboard: Vec::new(),
+            tank: None,
             recipes: Vec::new(),
             tiers: Vec::new(),
             objectives: Vec::new(),
@@ -128,6 +131,7 @@ impl Screen {
         self.beside = (self.beside.take()).and_then(|it| Shelf::of(sight, it.holder));
         (self.pack, self.means) = (pack, sight.means());
         self.aboard = offer::aboard(sight);
+        self.tank = offer::nearest_tank(sight);
         self.prompt = match self.beside.as_ref().map(|it| it.holder) {
             Some(Holder::Block(ship, cell)) => session.prompt(who, ship, cell),
             _ => None,
@@ -197,6 +201,12 @@ impl Screen {
         // drop by mistake.
         let same = stacks().find(|it| *it == chosen);
         same.or_else(|| stacks().rfind(|it| it.item == chosen.item))
+    }
+
+    /// The fuel that the pack offers to pour, whichever stack is chosen, while a tank is in reach.
+    pub fn to_pour(&self) -> Option<Stack> {
+        self.tank.filter(|_| !self.takes_goods())?;
+        offer::fuel_in(&self.pack, &self.means.content)
     }
 
     /// What storing everything would move: fuel for a tank, and otherwise materials before supplies.
@@ -305,6 +315,11 @@ impl Screen {
             (Part::Drop(stack), ..) => {
                 self.chosen = self.chosen_stack();
                 order(Handling::Drop(stack));
+            }
+            (Part::Pour(stack), ..) => {
+                if let (from, Some(to)) = (Holder::Pack, self.tank) {
+                    order(Handling::Move { from, to, stack });
+                }
             }
             (Part::TakeAll, _, Some(from)) => order(Handling::Empty(from)),
             (Part::StoreAll, _, Some(to)) => {

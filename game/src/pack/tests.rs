@@ -128,7 +128,7 @@ fn what_is_dropped_is_picked_up_with_one_key() {
     assert_eq!((player.carries("quartz"), player.carries("fibre")), (0, 3));
     assert_eq!(player.game.pack.offered(), None);
     player.look(|it| it.game.views.now.things.last().unwrap().motion.position_m);
-    assert_eq!(player.game.pack.offered(), Some("Pick up 9 quartz"));
+    assert_eq!(player.game.pack.offered(), Some("Pick up Quartz ×9"));
     player.tap(F);
     assert_eq!(player.carries("quartz"), 9);
     assert!(!player.game.has_panel() && player.game.pack.offered().is_none());
@@ -325,4 +325,44 @@ fn going_down_shuts_the_screen() {
     player.until(300, |it| crate::life::is_fallen(it.view));
     player.tap(Tab);
     assert!(!player.game.has_panel());
+}
+
+#[test]
+fn fuel_is_poured_from_beside_a_ship_and_from_its_seat() {
+    let beside = |fuel: &str| {
+        let lander = format!(
+            "[[ship]]\nname = 'lander'\nblueprint = 'lander'\nposition = [5, 0, 4.5]\n\
+             on_ground = true\n{fuel}"
+        );
+        let mut player = Player::builder(&camp("berries = 1, fuel = 3", &lander));
+        player.wait(60);
+        player.aim([-2.5, 0.0, -2.5]);
+        let aimed = player.game.builder.aimed().unwrap().block.kind;
+        assert_ne!(aimed.name(), "tank");
+        player
+    };
+    assert_eq!(beside("").game.pack.offered(), None, "it starts full");
+
+    let mut player = beside("fuel = 100");
+    assert_eq!(player.game.pack.offered(), Some("Pour in fuel"));
+    player.tap(F);
+    player.push_slot(true, stack("fuel", 3), RIGHT);
+    assert_eq!(
+        (player.ship().ship.fuel_kg.round(), player.carries("fuel")),
+        (140.0, 1)
+    );
+    player.tap(F);
+    player.aim([0.0, 0.5, -4.75]);
+    let aimed = player.game.builder.aimed().unwrap().block.kind;
+    assert_eq!(aimed.name(), "cockpit");
+    assert_eq!(player.game.pack.offered(), None);
+    player.tap(F);
+    assert!(player.subject().seat.is_some());
+    player.tap(Tab);
+    player.place_of(Part::Tab(Page::Beside));
+    player.push(Part::Pour(stack("fuel", 1)), LEFT);
+    assert_eq!(
+        (player.ship().ship.fuel_kg.round(), player.carries("fuel")),
+        (160.0, 0)
+    );
 }

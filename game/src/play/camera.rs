@@ -4,16 +4,16 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use farhold_physics::character::Mode;
 use farhold_physics::thrust::Envelope;
-use farhold_world::sim::{Look, View};
+use farhold_world::sim::{Deposits, Look, View};
 use nalgebra::{Isometry3, UnitQuaternion, Vector2, Vector3};
 
-use super::clearance::Clearance;
+use super::clearance::{Clearance, share_clear_of_ore};
 use super::{Subject, Vessel, Views};
 
 /// Where the boom ends for someone on foot, from their eyes: over the right shoulder.
 const SHOULDER_M: Vector3<f64> = Vector3::new(0.6, 0.15, 4.0);
-/// Any nearer, and the camera would be inside the subject's own suit.
-const BOOM_MIN_M: f64 = 0.7;
+/// Any nearer, and the subject's own suit would hide what it looks at.
+const BOOM_MIN_M: f64 = 1.8;
 /// How far the chase camera looks down on a ship.
 const OVERLOOK_RAD: f64 = 0.16;
 const PITCH_MAX_RAD: f64 = FRAC_PI_2 - 0.02;
@@ -22,7 +22,7 @@ pub struct Chase {
     pub third_person: bool,
     /// The camera's pose in the view. It looks along −Z.
     pub pose: Isometry3<f64>,
-    /// Whether the camera is in or next to the subject's head, which is then not drawn.
+    /// Whether the camera is in or close behind the subject's head, which is then not drawn.
     pub in_head: bool,
     /// The subject's own turn with the mouse's lead, so that its body does not trail the camera.
     pub body_rotation: UnitQuaternion<f64>,
@@ -93,6 +93,7 @@ impl Chase {
         &mut self,
         subject: &Subject,
         views: &Views,
+        deposits: &Deposits,
         lead_rad: Vector2<f64>,
         steers: bool,
         seconds: f64,
@@ -130,6 +131,7 @@ impl Chase {
             .vessel
             .map_or(subject.seen.id, |vessel| vessel.seen.id);
         let free = self.clearance.free_share(subject, own, &pivot_m, &boom_m);
+        let free = free.min(share_clear_of_ore(subject, deposits, &pivot_m, &boom_m));
         // In at once, so that it is never behind a wall, and out gently.
         self.extension = free.min(self.extension + (free - self.extension) * closing(4.0, seconds));
         let boom_m = boom_m * self.extension;

@@ -7,10 +7,11 @@ use std::thread::JoinHandle;
 
 use farhold_physics::rigid::{Motion, Shape};
 use farhold_world::grid::Hull;
-use farhold_world::sim::{EntityId, Form, Look, Seen};
+use farhold_world::sim::{Deposits, EntityId, Form, Host, Look, Seen};
 use nalgebra::Vector3;
 
 use super::{Subject, surface_m};
+use crate::tools::pose_of;
 
 /// The camera keeps this far from everything, which is more than its near plane needs.
 const MARGIN_M: f64 = 0.15;
@@ -21,6 +22,13 @@ const STEPS_MAX: usize = 96;
 const PROMPT_SOLIDS_MAX: usize = 300;
 /// A ray is followed in steps of at least this, and then halved back to the surface.
 const STRIDE_M: f64 = 0.15;
+
+/// The ball round an outcrop and what grows from it: the height of its centre, and its radius, in
+/// radii of the outcrop.
+const ORE_BALL: [f64; 2] = [0.45, 1.15];
+/// Outcrops are looked for this far beyond the boom, unless that is longer than the next.
+const ORE_SLACK_M: f64 = 6.0;
+const ORE_BOOM_M: f64 = 60.0;
 
 /// A shape, with its origin in its thing's axes.
 type Outline = Option<(Shape, Vector3<f64>)>;
@@ -174,4 +182,33 @@ impl Clearance {
         }
         (out_m / length_m).min(1.0)
     }
+}
+
+/// The share of `boom_m` from `pivot_m` that is clear of outcrops.
+pub fn share_clear_of_ore(
+    subject: &Subject,
+    deposits: &Deposits,
+    pivot_m: &Vector3<f64>,
+    boom_m: &Vector3<f64>,
+) -> f64 {
+    let (host, length_m) = (Host::Ground(subject.view.body), boom_m.norm());
+    let reach_m = length_m + ORE_SLACK_M;
+    let could_meet = length_m > 0.0 && length_m < ORE_BOOM_M && subject.altitude_m() < reach_m;
+    let Some(pose) = pose_of(host, subject).filter(|_| could_meet) else {
+        return 1.0;
+    };
+    let from_m = pose.inverse_transform_point(&(*pivot_m).into()).coords;
+    let (along, mut free_m) = (pose.inverse_transform_vector(boom_m) / length_m, length_m);
+    deposits.near(host, &from_m, reach_m, |ore| {
+        let left = subject.view.taken.left(&ore);
+        let [height_m, radius_m] = ORE_BALL.map(|radii| radii * ore.worn_radius_m(left));
+        let to_m = ore.foot_m + ore.rotation * Vector3::y() * height_m - from_m;
+        let ahead_m = to_m.dot(&along);
+        let half_chord_m2 = (radius_m + MARGIN_M).powi(2) - (to_m - along * ahead_m).norm_squared();
+        // Someone who leans on it is inside the ball, and keeps any boom that leads away.
+        if ore.is_solid() && left > 0 && ahead_m > 0.0 && half_chord_m2 > 0.0 {
+            free_m = free_m.min((ahead_m - half_chord_m2.sqrt()).max(0.0));
+        }
+    });
+    free_m / length_m
 }

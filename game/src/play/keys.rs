@@ -1,6 +1,6 @@
 //! Hands each key press to whichever part of the game it is for.
 
-use farhold_world::grid::Shape;
+use farhold_world::grid::{Block, Shape};
 use farhold_world::input::InputError;
 use farhold_world::sim::{Prompt, Session};
 
@@ -9,17 +9,18 @@ use crate::build::{Builder, Sight};
 use crate::input::{Action, Place};
 use crate::tools::Tools;
 
+/// Whether the key that boards works `block` only when it has nothing better to do.
+pub fn is_minor(block: &Block) -> bool {
+    matches!(block.kind.shape(), Shape::Gear | Shape::Wheel | Shape::Lamp)
+}
+
 impl Game {
     /// What the key that boards would do instead to the block that the player looks at.
     pub fn prompt(&self) -> Option<Prompt> {
         let hit = self.builder.aimed()?;
         let prompt = self.run.prompt(self.who, hit.ship, hit.cell)?;
         // Someone who walks up to a ship means to get in, whatever part of it is in front of them.
-        let is_minor = matches!(
-            hit.block.kind.shape(),
-            Shape::Gear | Shape::Wheel | Shape::Lamp
-        );
-        let yields = is_minor || prompt.refusal.is_some();
+        let yields = is_minor(&hit.block) || prompt.refusal.is_some();
         (!yields || self.subject()?.boardable().is_none()).then_some(prompt)
     }
 

@@ -36,6 +36,7 @@ pub use clearance::Clearance;
 pub use clock::Clock;
 pub use habits::Habits;
 pub use hands::Hands;
+pub use keys::is_minor;
 pub use means::Means;
 use news::Losses;
 pub use subject::{Subject, Vessel, surface_m};
@@ -226,9 +227,16 @@ impl Game {
         );
         if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.now, self.who) {
             let lead_rad = self.hands.lead_rad(self.clock.fraction());
-            self.chase
-                .update(&subject, &self.views, lead_rad, steers, seconds);
+            self.chase.update(
+                &subject,
+                &self.views,
+                self.run.deposits(),
+                lead_rad,
+                steers,
+                seconds,
+            );
             self.care.update(&subject, &self.run, seconds);
+            self.care.holes.update(&self.views.later, &self.destroyed);
         }
         // After the camera, so that the ghost is where this frame looks.
         if !self.watching {
@@ -258,8 +266,14 @@ impl Game {
         }
         self.chase.restart(self.watching);
         if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.now, who) {
-            self.chase
-                .update(&subject, &self.views, Vector2::zeros(), false, 0.0);
+            self.chase.update(
+                &subject,
+                &self.views,
+                self.run.deposits(),
+                Vector2::zeros(),
+                false,
+                0.0,
+            );
         }
     }
 

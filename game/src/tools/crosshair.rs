@@ -13,7 +13,7 @@ use crate::hud::{Align, Face, Sheet, ink, units};
 use crate::input::Action;
 use crate::play::Vessel;
 
-const RING: f32 = 15.0;
+const RING: f32 = 18.0;
 
 /// What is said of one thing.
 struct Card {
@@ -34,7 +34,11 @@ pub fn draw(sheet: &Sheet) {
             Some(_) => ink::GOOD,
             None => ink::TEXT,
         };
-        pen.ring(lens.centre, 3.0, colour);
+        for way in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+            let arm = [4.0, 13.0].map(|out| lens.centre + way * out);
+            pen.stroke(&arm, false, 5.0, ink::SHADOW);
+            pen.stroke(&arm, false, 2.6, colour);
+        }
         if let Some(aimed) = aimed {
             pen.ring(lens.centre, RING, Color { a: 0.45, ..colour });
             let turn_rad = |step: u8| TAU * aimed.progress as f32 * f32::from(step) / 32.0;
@@ -50,6 +54,13 @@ pub fn draw(sheet: &Sheet) {
         deposit_card(sheet, plant, refusal.clone().map_or(Ok(line), Err))
     };
     let worked = aimed.and_then(|aimed| card_of(sheet, aimed, held));
+    if aimed.is_none() && hands.wield.trigger {
+        let text = match held {
+            Some(Tool::Drill) => "No ore in reach. Walk up to an outcrop, and aim at it",
+            _ => "No block in reach. Walk up to one, and aim at it",
+        };
+        return pen.banner(text, lens.centre + Vec2::Y * 96.0, Face::Body, ink::AMBER);
+    }
     match held {
         Some(_) => worked.or_else(plant),
         None => plant().or(worked),
@@ -100,7 +111,7 @@ fn block_card(
     let goods = goods.filter(|it| !it.is_empty());
     let with = |word: &str| {
         goods.map_or_else(String::new, |it| {
-            format!(" {word} {}", content.describe(it))
+            format!(" {word} {}", units::goods(content, it))
         })
     };
     Some(Card {
@@ -146,9 +157,7 @@ impl Card {
             ink::TEXT,
         );
         let bar = Rect::new(top.x - width / 2.0, top.y + 29.0, width, 5.0);
-        let w = width * self.bar.0 as f32;
-        pen.rounded(bar, 2.0, ink::TRACK);
-        pen.rounded(Rect { w, ..bar }, 2.0, self.bar.1);
+        pen.bar(bar, self.bar.0, self.bar.1);
         pen.text(
             &line,
             top + Vec2::Y * 50.0,

@@ -5,7 +5,7 @@ use farhold_world::sim::{DepositId, Drilling, Session, SystemsSeen, Tool};
 use macroquad::color::Color;
 
 use super::{crosshair, markers};
-use crate::hud::{Hint, Sheet, ink};
+use crate::hud::{Hint, Marker, Sheet, ink};
 use crate::input::Action;
 use crate::play::Game;
 
@@ -18,16 +18,17 @@ pub(super) fn kind_of(game: &Game, id: DepositId) -> Option<(&DepositKind, [u8; 
 
 /// `colour`, pale enough to be read against the world.
 pub(super) fn legible(colour: [u8; 3]) -> Color {
-    let [red, green, blue] = colour.map(|part| 0.3 + 0.7 * f32::from(part) / 255.0);
+    let [red, green, blue] = colour.map(|part| 0.5 + 0.5 * f32::from(part) / 255.0);
     Color::new(red, green, blue, 1.0)
 }
 
-/// Draws the markers and the crosshair.
-pub fn draw(sheet: &Sheet) {
-    markers::draw(sheet);
+/// Draws the outlines and the crosshair, and returns what is to be marked.
+pub fn draw(sheet: &Sheet) -> Vec<Marker> {
+    let marked = markers::draw(sheet);
     if !sheet.game.watching {
         crosshair::draw(sheet);
     }
+    marked
 }
 
 /// The keys that apply now.

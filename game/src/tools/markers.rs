@@ -3,12 +3,12 @@
 use farhold_world::grid::{Block, Blueprint};
 use farhold_world::sim::{Deposit, Tool};
 use macroquad::color::Color;
-use macroquad::math::{Rect, Vec2};
+use macroquad::math::Vec2;
 use nalgebra::{Point3, Vector3};
 
 use super::hud::{kind_of, legible};
 use super::pose_of;
-use crate::hud::{Align, Face, Pen, Sheet, arrow, ink, units};
+use crate::hud::{Marker, Pen, Pin, Sheet, ink};
 use crate::play::Vessel;
 
 /// A pulse crosses the screen in this long.
@@ -21,7 +21,8 @@ const BESIDE_M: f64 = 5.0;
 const HARM_M: f64 = 60.0;
 const HARMED_MAX: usize = 24;
 
-pub fn draw(sheet: &Sheet) {
+/// Draws the scanner's pulse and the outlines of harmed blocks, and returns what is to be marked.
+pub fn draw(sheet: &Sheet) -> Vec<Marker> {
     let Sheet { pen, lens, .. } = *sheet;
     let (hands, tools) = (&sheet.subject.view.hands, &sheet.game.tools);
     let age_s = hands.scan_age_s.unwrap_or(f64::MAX);
@@ -40,9 +41,9 @@ pub fn draw(sheet: &Sheet) {
             );
         }
     }
-    let (mut labels, mut named) = (Vec::new(), Vec::new());
+    let (mut markers, mut named) = (Vec::new(), Vec::new());
     if let Some(sought) = &tools.sought {
-        mark(sheet, &sought.deposit, Rank::Sought, &mut labels);
+        markers.extend(marker(sheet, &sought.deposit, Rank::Sought));
         named.push(sought.deposit.id.kind);
     }
     for found in &hands.scanned {
@@ -53,11 +54,12 @@ pub fn draw(sheet: &Sheet) {
             false => Rank::Nearest(age_s < ARROWS_S),
         };
         named.push(id.kind);
-        mark(sheet, &found.deposit, rank, &mut labels);
+        markers.extend(marker(sheet, &found.deposit, rank));
     }
     if tools.held() == Some(Tool::Welder) {
-        harmed(sheet, &mut labels);
+        harmed(sheet, &mut markers);
     }
+    markers
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,10 +70,8 @@ enum Rank {
     Other,
 }
 
-fn mark(sheet: &Sheet, deposit: &Deposit, rank: Rank, labels: &mut Vec<Rect>) -> Option<()> {
-    let Sheet {
-        pen, lens, subject, ..
-    } = *sheet;
+fn marker(sheet: &Sheet, deposit: &Deposit, rank: Rank) -> Option<Marker> {
+    let subject = sheet.subject;
     let (kind, colour) = kind_of(sheet.game, deposit.id)?;
     let over_m = deposit.foot_m + deposit.rotation * Vector3::y() * 2.0 * deposit.radius_m;
     let pose = pose_of(deposit.id.host, subject)?;
@@ -85,45 +85,16 @@ fn mark(sheet: &Sheet, deposit: &Deposit, rank: Rank, labels: &mut Vec<Rect>) ->
     } else {
         legible(colour)
     };
-    let in_view = |at: &Vec2| at.cmpgt(Vec2::splat(20.0)).all() && at.cmplt(pen.size - 20.0).all();
-    let label = match (lens.project(&at_m).filter(in_view), rank) {
-        (Some(at), _) => {
-            let size = if rank == Rank::Other { 4.0 } else { 6.5 };
-            pen.fill(&Pen::polygon(at, size + 2.0, 4), ink::SHADOW);
-            pen.fill(&Pen::polygon(at, size, 4), colour);
-            (rank != Rank::Other).then_some(at - Vec2::Y * 20.0)?
-        }
-        (None, Rank::Sought | Rank::Nearest(true)) => arrow(pen, lens.bearing(&at_m), colour),
-        (None, _) => return None,
-    };
-    let text = format!("{}  {}", kind.title, units::distance(away_m));
-    let ink = if rank == Rank::Sought {
-        colour
-    } else {
-        ink::TEXT
-    };
-    tag(pen, &text, label, ink, labels);
-    Some(())
-}
-
-/// Writes on a small panel near `at`, on the screen and clear of the `others`, which it joins.
-fn tag(pen: &Pen, text: &str, at: Vec2, colour: Color, others: &mut Vec<Rect>) {
-    let (w, h) = (pen.width(text, Face::Small) + 12.0, 18.0);
-    let x = (at.x - w / 2.0).min(pen.size.x - w - 4.0).max(4.0);
-    let mut area = Rect::new(x, at.y - h / 2.0, w, h);
-    for _ in 0..others.len() {
-        area.y -= (h + 1.0) * f32::from(others.iter().any(|other| other.overlaps(&area)));
-    }
-    others.push(area);
-    pen.rounded(
-        area,
-        5.0,
-        Color {
-            a: 0.6,
-            ..ink::PANEL
+    Some(Marker {
+        away_m,
+        pin: if rank == Rank::Other {
+            Pin::Speck
+        } else {
+            Pin::Gem
         },
-    );
-    pen.text(text, area.center(), Face::Small, Align::Centre, colour);
+        points: matches!(rank, Rank::Sought | Rank::Nearest(true)),
+        ..Marker::new(sheet, &kind.title, at_m, colour)
+    })
 }
 
 /// Green for a sound block, red for a device that is out of order, and else amber.
@@ -136,7 +107,7 @@ pub fn state_colour(vessel: Vessel, block: &Block) -> Color {
     }
 }
 
-fn harmed(sheet: &Sheet, labels: &mut Vec<Rect>) {
+fn harmed(sheet: &Sheet, markers: &mut Vec<Marker>) {
     let near = |vessel: &Vessel| vessel.gap_m(&sheet.lens.position_m) < HARM_M;
     let blocks = sheet.subject.ships().filter(near).flat_map(|vessel| {
         let harms = vessel.ship.harm.iter();
@@ -152,13 +123,13 @@ fn harmed(sheet: &Sheet, labels: &mut Vec<Rect>) {
         let (centre_m, size_m) = block.cells.metres(cell_m);
         let at_m = vessel.at(centre_m).position_m;
         let away_m = (at_m - sheet.subject.seen.motion.position_m).norm();
-        let over = sheet
-            .lens
-            .project(&(at_m + sheet.subject.up() * size_m.max()));
-        let is_named = colour == ink::ALARM && away_m > BESIDE_M;
-        if let Some(at) = over.filter(|at| is_named && (0.0..sheet.pen.size.x).contains(&at.x)) {
-            let text = format!("Broken  {}", units::distance(away_m));
-            tag(sheet.pen, &text, at, colour, labels);
+        if colour == ink::ALARM && away_m > BESIDE_M {
+            let over_m = at_m + sheet.subject.up() * size_m.max() / 2.0;
+            markers.push(Marker {
+                away_m,
+                points: false,
+                ..Marker::new(sheet, "Broken", over_m, colour)
+            });
         }
     }
 }

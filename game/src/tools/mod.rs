@@ -38,7 +38,7 @@ pub struct Tools {
 }
 
 /// The pose in the subject's view of the axes that the deposits of `host` are placed in.
-fn pose_of(host: Host, subject: &Subject) -> Option<Isometry3<f64>> {
+pub fn pose_of(host: Host, subject: &Subject) -> Option<Isometry3<f64>> {
     let (view, origin) = (subject.view, UniversePoint::default());
     if let Host::Ground(body) = host {
         let axes = Frame::orbit(view.body, origin, Vector3::zeros());

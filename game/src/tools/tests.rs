@@ -135,3 +135,30 @@ fn same_key_runs_a_ships_drill_from_its_seat() {
         player.until(60, |it| it.helm().unwrap().ship.systems.drilling == state);
     }
 }
+
+#[test]
+fn camera_stays_out_of_an_outcrop_and_a_near_helmet_is_not_drawn() {
+    let mut player = Player::of(&format!("{MEADOW}{ADA}"));
+    player.go_to("iron_ore", 3.0);
+    let (world, who) = (player.game.run().world(), player.subject().seen.id);
+    let ore = world
+        .nearest(who, Key::new("iron_ore").unwrap())
+        .unwrap()
+        .deposit;
+    let (mut shortest_m, mut longest_m) = (f64::MAX, 0.0_f64);
+    player.frame(Vector2::new(0.0, 0.5), TICK_S);
+    for frame in 0..400 {
+        player.frame(Vector2::new(0.02, 0.0), TICK_S);
+        let (subject, chase) = (player.subject(), &player.game.chase);
+        let camera_m = chase.pose * Point3::origin();
+        let heart_m = pose_of(ore.id.host, &subject).unwrap() * Point3::from(ore.heart_m());
+        assert!((camera_m - heart_m).norm() > ore.radius_m, "frame {frame}");
+        let boom_m = (camera_m - subject.seen.motion.pose() * Point3::new(0.0, 1.65, 0.0)).norm();
+        assert!(chase.in_head || boom_m > 1.5, "frame {frame}: {boom_m} m");
+        (shortest_m, longest_m) = (shortest_m.min(boom_m), longest_m.max(boom_m));
+    }
+    assert!(
+        shortest_m < 2.0 && longest_m > 3.0,
+        "{shortest_m}, {longest_m}"
+    );
+}

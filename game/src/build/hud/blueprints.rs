@@ -7,8 +7,7 @@ use macroquad::math::{Rect, Vec2, vec2};
 use super::outlook::gravity_mps2;
 use crate::build::library::Loaded;
 use crate::build::shelf::{FIELD, PLACE, SAVE, Saving, Shelf};
-use crate::hud::{Align, Face, PANEL_AREA as AREA, Sheet, ink, units};
-use crate::input::{CAP_END, CAP_START};
+use crate::hud::{Align, Face, PANEL_AREA as AREA, Sheet, Stress, ink, units};
 
 const DETAIL_WIDTH: f32 = 464.0;
 const UNKNOWN_MAX: usize = 6;
@@ -73,7 +72,7 @@ pub fn draw(sheet: &Sheet, shelf: &Shelf) {
     match shelf.read.get(&shelf.chosen) {
         Some(Ok(loaded)) => {
             details(sheet, loaded, at);
-            button(sheet, PLACE, "Place it", !shelf.naming);
+            sheet.button(PLACE, "Place it", Stress::enter_if(!shelf.naming));
         }
         Some(Err(why)) => {
             pen.paragraph(
@@ -101,18 +100,6 @@ pub fn draw(sheet: &Sheet, shelf: &Shelf) {
             ink::ACCENT,
         );
     }
-}
-
-/// A button, which shows the Enter key if that would press it.
-fn button(sheet: &Sheet, area: Rect, text: &str, is_default: bool) {
-    let text = match is_default {
-        true => format!("{CAP_START}Enter{CAP_END} {text}"),
-        false => text.to_owned(),
-    };
-    let at = sheet.tile(area, is_default).center();
-    sheet
-        .pen
-        .text(&text, at, Face::Body, Align::Centre, ink::TEXT);
 }
 
 fn saving(sheet: &Sheet, shelf: &Shelf, corner: Vec2) {
@@ -168,11 +155,10 @@ fn saving(sheet: &Sheet, shelf: &Shelf, corner: Vec2) {
     }
     pen.text(name, at, Face::Body, Align::Left, ink::TEXT);
     let asking = matches!(shelf.saving, Saving::Asking(_));
-    button(
-        sheet,
+    sheet.button(
         SAVE,
         if asking { "Replace" } else { "Save" },
-        shelf.naming,
+        Stress::enter_if(shelf.naming),
     );
     let file = |path: &Path| {
         pen.fit(

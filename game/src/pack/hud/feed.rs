@@ -40,7 +40,7 @@ pub fn feed(sheet: &Sheet, top: f32) {
         let w = pen.width(&text, Face::Body) + pen.width(&had, Face::Small) + 46.0;
         let y = top + ROW * row as f32;
         let area = Rect::new(pen.size.x - MARGIN - w, y, w, ROW - 3.0);
-        pen.rounded(area, 8.0, faded(ink::PANEL, ink::PANEL.a * alpha));
+        pen.fading_panel(area, alpha);
         let flash = 0.2 * (1.0 - line.age_s / FADE_S).max(0.0) as f32;
         pen.rounded(area, 8.0, faded(colour, flash));
         let at = |x: f32| vec2(area.x + x, area.center().y);

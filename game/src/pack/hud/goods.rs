@@ -5,8 +5,8 @@ use farhold_world::sim::Holder;
 use macroquad::math::{Rect, vec2};
 
 use super::{Easel, skip};
-use crate::hud::{Align, Face, faded, ink, units};
-use crate::pack::layout::{BUTTON_Y, Part};
+use crate::hud::{Align, Face, Stress, faded, ink, units};
+use crate::pack::layout::{BUTTON_Y, POUR_Y, Part};
 use crate::pack::pane::List;
 use crate::pack::screen::Shelf;
 
@@ -63,13 +63,14 @@ impl Easel<'_> {
             }
             None => ("Store all", !stacks.is_empty()),
         };
-        self.button(area, text, ready);
+        self.sheet.button(area, text, Stress::ready_if(ready));
     }
 
     /// The headings of the stores, and under the pack the item that is pointed at or chosen.
     pub(super) fn goods(&self) {
         let screen = self.screen;
-        let mut below = self.column(0, 0.0, BUTTON_Y - 4.0);
+        let foot = screen.to_pour().map_or(BUTTON_Y, |_| POUR_Y);
+        let mut below = self.column(0, 0.0, foot - 4.0);
         for pane in screen.panes() {
             let area = self.sheet.centred(pane.area());
             match (pane.list, screen.shown_beside()) {

@@ -7,7 +7,7 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
 use super::{Easel, skip};
-use crate::hud::{Face, faded, ink, units};
+use crate::hud::{Face, Stress, faded, ink, units};
 use crate::pack::layout::BUTTON_Y;
 
 /// How a tier stands.
@@ -120,7 +120,11 @@ impl Easel<'_> {
         if let Some(research) = means.content.research(key) {
             let is_next = matches!(self.standing(key, research), Standing::Next);
             let ready = is_next && means.affords(&research.takes) != Some(0);
-            self.button(area, &format!("Research {}", research.title), ready);
+            self.sheet.button(
+                area,
+                &format!("Research {}", research.title),
+                Stress::ready_if(ready),
+            );
         }
     }
 
@@ -158,7 +162,7 @@ impl Easel<'_> {
         let figures = figures.map(|(figure, value)| units::sentence(&figure.describe(value.0)));
         let blocks = self.blocks_of(key).map(|kind| kind.title().to_owned());
         let recipes = content.recipes().filter(|(_, it)| it.needs == Some(key));
-        let recipes = recipes.map(|(_, it)| format!("Making {}", content.describe(&it.makes)));
+        let recipes = recipes.map(|(_, it)| format!("Making {}", units::goods(content, &it.makes)));
         let lists: [(&str, Vec<String>); 2] = [
             ("GIVES, IN PLACE OF LOWER TIERS", figures.collect()),
             ("UNLOCKS", blocks.chain(recipes).collect()),

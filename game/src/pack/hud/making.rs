@@ -6,7 +6,7 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
 use super::{Easel, skip};
-use crate::hud::{Align, Face, ink, units};
+use crate::hud::{Align, Face, Stress, ink, units};
 use crate::pack::layout::{CAPTION_Y, LIST_Y};
 use crate::pack::screen::{FREE_BATCHES, Page, Shelf};
 
@@ -70,11 +70,8 @@ impl Easel<'_> {
             (None, Some(_)) => "All".to_owned(),
             (None, None) => FREE_BATCHES.to_string(),
         };
-        self.button(
-            area,
-            &text,
-            most.is_none_or(|most| most >= count.unwrap_or(1)),
-        );
+        let ready = most.is_none_or(|most| most >= count.unwrap_or(1));
+        self.sheet.button(area, &text, Stress::ready_if(ready));
     }
 
     pub(super) fn job(&self, place: usize, area: Rect) {

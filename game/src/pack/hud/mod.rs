@@ -12,7 +12,7 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use super::layout::{self, CAPTION_Y, COLUMNS, Part};
 use super::screen::{Page, Screen};
-use crate::hud::{Align, Face, Pen, Sheet, faded, ink, units};
+use crate::hud::{Align, Face, Pen, Sheet, Stress, faded, ink, units};
 use crate::input::Action;
 pub use feed::feed;
 pub use objectives::{goal, objective};
@@ -79,14 +79,6 @@ impl Easel<'_> {
         skip(area, 3.0);
     }
 
-    /// A button. One that is not `ready` is dim, and can still be pressed to hear why.
-    fn button(&self, area: Rect, text: &str, ready: bool) {
-        let (area, pen) = (self.sheet.tile(area, ready), self.pen);
-        let colour = if ready { ink::TEXT } else { ink::DIM };
-        let text = pen.fit(text, Face::Body, area.w - 6.0);
-        pen.text(&text, area.center(), Face::Body, Align::Centre, colour);
-    }
-
     fn part(&self, part: Part, area: Rect) {
         let Self { sheet, pen, screen } = *self;
         match part {
@@ -100,24 +92,28 @@ impl Easel<'_> {
             Part::Use(item) => {
                 let gives = screen.means.content.item(item).and_then(|it| it.gives);
                 let is_food = gives.is_some_and(|it| it.food.0 > 0.0);
-                self.button(area, if is_food { "Eat" } else { "Use" }, true);
+                sheet.button(area, if is_food { "Eat" } else { "Use" }, Stress::Ready);
             }
             Part::Drop(stack) => {
                 let text = format!("Drop {}", units::tally(stack.count));
-                let at = sheet.tile(area, false).center();
-                pen.text(&text, at, Face::Body, Align::Centre, ink::TEXT);
+                sheet.button(area, &text, Stress::Plain);
             }
+            Part::Pour(_) => sheet.button(area, "Pour fuel into the tank", Stress::Ready),
             Part::StoreAll => self.store_all(area),
             Part::TakeAll => {
                 let has_any = screen
                     .shown_beside()
                     .is_some_and(|it| !it.stacks.is_empty());
-                self.button(area, "Take all", has_any);
+                sheet.button(area, "Take all", Stress::ready_if(has_any));
             }
-            Part::NextStore => self.button(area, "Next store", true),
+            Part::NextStore => sheet.button(area, "Next store", Stress::Ready),
             Part::Operate => {
                 if let Some(prompt) = &screen.prompt {
-                    self.button(area, &prompt.action, prompt.refusal.is_none());
+                    sheet.button(
+                        area,
+                        &prompt.action,
+                        Stress::ready_if(prompt.refusal.is_none()),
+                    );
                 }
             }
             Part::Recipe(recipe) => self.recipe(recipe, area),

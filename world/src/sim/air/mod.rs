@@ -198,6 +198,13 @@ impl Ship {
         }
     }
 
+    /// Whether a point in its own axes is in a cabin that has lost a block, and not yet all of its air.
+    pub fn is_holed_at(&self, point_m: &Vector3<f64>) -> bool {
+        let (hull, doors) = (&self.hull, &self.hull.fittings.doors);
+        let cabin = (hull.blueprint.as_ref()).and_then(|grid| hull.cabins.at(point_m, grid, doors));
+        cabin.is_none() && self.air_at(point_m).is_some()
+    }
+
     /// The air at a point in its own axes, if that is in a cabin or in what has just ceased to be one.
     pub fn air_at(&self, point_m: &Vector3<f64>) -> Option<Pocket> {
         let (hull, grid) = (&self.hull, self.hull.blueprint.as_ref()?);

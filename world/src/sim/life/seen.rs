@@ -1,5 +1,7 @@
 //! What a player, a scenario and a test may know of a life, and how a scenario starts one.
 
+use farhold_physics::rigid::Motion;
+
 use super::waking::Bed;
 use super::{Cause, Climate, Condition, Vitals};
 use crate::content::{Gives, Key};
@@ -19,6 +21,8 @@ pub struct LifeSeen {
     pub condition: Condition,
     /// What it is like where it is.
     pub climate: Climate,
+    /// Whether the air round it is leaving by a hole, and not by a door.
+    pub holed: bool,
     /// What hurts it, or will within half a minute.
     pub peril: Option<Cause>,
     /// Whether its suit is out of power, so that its tools are slow and its jetpack will not lift it.
@@ -44,7 +48,13 @@ impl World {
         let (life, now) = (&crew.life, stage.ticks);
         let is_dead = matches!(life.condition, Condition::Dead { .. });
         let bed = is_dead.then(|| self.bed_for(who)).flatten();
+        let head = Motion::at(crew.head_m(region));
+        let mut things = region.things.iter().zip(region.arena.bodies());
+        let holed = things.any(|(thing, body)| {
+            (thing.ship()).is_some_and(|it| it.is_holed_at(&body.origin().relate(&head).position_m))
+        });
         Some(LifeSeen {
+            holed,
             vitals: life.vitals,
             trend: life.beat.map_or(Vitals::from([0.0; 5]), |beat| beat.trend),
             condition: life.condition,

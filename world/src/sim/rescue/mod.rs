@@ -7,6 +7,7 @@ mod berth;
 mod tow;
 
 use farhold_physics::TICK_S;
+use farhold_physics::character::Mode;
 use farhold_physics::rigid::Motion;
 use farhold_physics::space::{Frame, FrameKind};
 use nalgebra::Vector3;
@@ -23,6 +24,8 @@ use crate::save::owned;
 const RIGHTING_M: f64 = 15.0;
 const RIGHTING_MPS: f64 = 2.0;
 const LEANING_COS: f64 = 0.766;
+/// Whoever is this near home, and not stuck in something, is there already.
+const HOME_M: f64 = 50.0;
 
 /// A way out of a dead end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -114,6 +117,11 @@ impl World {
         let dry_kg = ship.map_or(Ok(0.0), |id| self.towable(id).map(|it| it.hull.dry.kg))?;
         let (frame, from) = self.locate(ship.unwrap_or(who)).ok_or("it is gone")?;
         let from_m = self.stage.within(&frame, &to.0).carry(&from).position_m;
+        let away_m = (from_m - to.1.position_m).norm();
+        let is_stuck = crew.seat.is_none() && crew.walker.mode() == Mode::Embedded;
+        if rescue == Rescue::Home && away_m < HOME_M && !is_stuck {
+            return Err("you are home already".to_owned());
+        }
         let (needs, costs) = (&self.stage.content.needs().rescue, self.stage.costs);
         let lots = (dry_kg / needs.lot_kg.0).ceil().max(1.0) as u32;
         let price = needs.cost.times(lots * u32::from(costs));
@@ -124,7 +132,7 @@ impl World {
             pays: price.less(&lacks),
             wait_s: needs.wait_s.0 + needs.unpaid_s.0 * count(&lacks) / count(&price).max(1.0),
             lacks,
-            leaves_cargo: costs && (from_m - to.1.position_m).norm() > needs.haul_m.0,
+            leaves_cargo: costs && away_m > needs.haul_m.0,
         })
     }
 

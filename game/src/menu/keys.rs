@@ -5,7 +5,7 @@ use std::path::Path;
 use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
-use super::{Align, Face, Sheet, ink};
+use crate::hud::{Align, Face, Sheet, ink};
 use crate::input::Action::{self, *};
 
 type Column = (&'static str, &'static [(&'static [Action], &'static str)]);
@@ -114,7 +114,7 @@ const COLUMN_WIDTH: f32 = 350.0;
 const ROW: f32 = 21.0;
 
 /// Draws the page, which says that keys are changed in the `settings` file.
-pub fn menu(sheet: &Sheet, settings: &Path) {
+pub fn keys(sheet: &Sheet, settings: &Path) {
     let Sheet { pen, keys, .. } = *sheet;
     let centre = pen.size / 2.0;
     pen.rounded(
