@@ -3,6 +3,7 @@
 
 mod arena;
 mod body;
+mod cast;
 pub(crate) mod convert;
 mod free;
 mod layer;

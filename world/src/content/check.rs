@@ -11,7 +11,7 @@ use crate::input::unknown_name;
 /// The key of a fault, and its cause.
 pub type Fault = (String, String);
 
-const ENTRIES_MAX: usize = 2_000;
+pub const ENTRIES_MAX: usize = 2_000;
 const COUNT_MAX: u32 = 100_000;
 const TEXT_MAX: usize = 400;
 const MASS_KG: RangeInclusive<f64> = 0.001..=10_000.0;
@@ -42,7 +42,7 @@ pub fn known<T>(key: String, what: &str, name: Key, all: &BTreeMap<Key, T>) -> R
     }
 }
 
-fn among<'a>(
+pub fn among<'a>(
     key: String,
     what: &str,
     name: &str,
@@ -79,6 +79,12 @@ pub fn entries(content: &Content) -> Result<(), Fault> {
         ("research", tables.research.len()),
         ("deposit", tables.deposit.len()),
         ("objective", tables.objective.len()),
+        ("shot", tables.shot.len()),
+        ("weapon", tables.weapon.len()),
+        ("ability", tables.ability.len()),
+        ("creature", tables.creature.len()),
+        ("clutter", tables.clutter.len()),
+        ("lair", tables.lair.len()),
     ] {
         if count > ENTRIES_MAX {
             let cause = format!("has {count} entries, and the limit is {ENTRIES_MAX}");
@@ -90,6 +96,8 @@ pub fn entries(content: &Content) -> Result<(), Fault> {
     research(content)?;
     sources(content)?;
     super::needs::check(content)?;
+    super::arms::check(content)?;
+    super::foes::check(content)?;
     objectives(content)
 }
 

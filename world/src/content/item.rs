@@ -72,6 +72,16 @@ pub enum Icon {
     Cell,
     /// A case with a cross.
     Kit,
+    /// A long knife.
+    Blade,
+    /// A gun with a stock.
+    Gun,
+    /// A row of cartridges.
+    Rounds,
+    /// A pointed shaft with fins.
+    Shaft,
+    /// A round canister with a lever.
+    Grenade,
     /// A plain box.
     #[default]
     Box,

@@ -1,16 +1,19 @@
-//! The tables of the survival game: items, recipes, research, costs, deposits and objectives.
+//! The tables of the survival game: items, recipes, research, costs, deposits, objectives and arms.
 //!
 //! The built-in files and a player's mods have one schema, are merged key by key, and pass through
 //! one validator, so the simulation trusts what it holds. docs/modding.md explains every key.
 
+mod arms;
 mod check;
 mod deposit;
+mod foes;
 mod inventory;
 mod item;
 mod key;
 mod mods;
 mod needs;
 mod objective;
+mod physique;
 mod reach;
 mod research;
 
@@ -18,8 +21,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+pub use arms::{Ability, Blast, Effect, Motor, ShotForm, ShotKind, Weapon};
+pub(crate) use arms::{CombatRules, RANGE_MAX_M};
 use deposit::Tools;
 pub use deposit::{DepositKind, DepositShape};
+pub(crate) use foes::Lair;
+pub use foes::{ClutterForm, ClutterKind, CreatureKind};
 pub use inventory::{Inventory, Stack};
 use item::Price;
 pub use item::{Gives, Icon, Item, Recipe, Station};
@@ -27,6 +34,7 @@ pub use key::Key;
 pub(crate) use needs::CabinNeeds;
 pub(crate) use objective::Goal;
 pub use objective::Objective;
+pub use physique::{Bar, Physique};
 pub use research::{Figure, Knowledge, Ladder, Research};
 use serde::Deserialize;
 
@@ -52,6 +60,16 @@ struct Tables {
     salvage: BTreeMap<Key, Salvage>,
     objective: BTreeMap<Key, Objective>,
     needs: needs::Needs,
+    combat: CombatRules,
+    shot: BTreeMap<Key, ShotKind>,
+    weapon: BTreeMap<Key, Weapon>,
+    ability: BTreeMap<Key, Ability>,
+    creature: BTreeMap<Key, CreatureKind>,
+    clutter: BTreeMap<Key, ClutterKind>,
+    lair: BTreeMap<Key, Lair>,
+    /// The shots again, in order of name.
+    #[serde(skip)]
+    numbered_shots: Vec<(Key, ShotKind)>,
     /// The objectives in order of step.
     #[serde(skip)]
     chain: Vec<Key>,

@@ -30,13 +30,20 @@ fn validate(mods: &[Source]) -> Result<Content, InputError> {
         "research.toml",
         "deposits.toml",
         "needs.toml",
-        "objectives.toml"
+        "objectives.toml",
+        "arms.toml",
+        "abilities.toml",
+        "foes.toml"
     ];
     let sources: Vec<Source> = own.into_iter().chain(mods.iter().cloned()).collect();
     let layers = Layers::new(&sources)?;
     let mut tables: Tables = layers.read()?;
     tables.chain = tables.objective.keys().copied().collect();
     tables.chain.sort_by_key(|key| tables.objective[key].step);
+    tables.numbered_shots = tables.shot.clone().into_iter().collect();
+    for creature in tables.creature.values_mut().take(check::ENTRIES_MAX) {
+        creature.body.propose_parts();
+    }
     let content = Content {
         tables: Arc::new(tables),
         mods: mods.into(),

@@ -96,6 +96,8 @@ pub struct Research {
     /// What it sets. Each replaces the value of the tiers below, and is never added to it.
     #[serde(default)]
     pub figures: BTreeMap<Figure, Positive>,
+    /// The ability that it gives to every character.
+    pub grants: Option<Key>,
 }
 
 /// What has been researched, which everyone in a world shares.

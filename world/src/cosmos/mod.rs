@@ -183,6 +183,24 @@ impl Cosmos {
     pub fn site(&self) -> (CelestialId, Motion) {
         self.site
     }
+
+    /// The ground under or over the site's point (x, 0, z), tilted so that +Y is up there. Where there
+    /// is no terrain it is that point.
+    pub(crate) fn ground_at(&self, x_m: f64, z_m: f64) -> Motion {
+        let (body, site) = self.site();
+        let point = Motion::at(Vector3::new(x_m, 0.0, z_m));
+        let Some(terrain) = self.terrain(body) else {
+            return point;
+        };
+        let up = self.system()[body].up_at(&site.carry(&point).position_m);
+        let ground = Motion::at(*up * (terrain.radius_m() + terrain.height_at(&up)));
+        let tilt =
+            UnitQuaternion::rotation_between(&Vector3::y(), &(site.rotation.inverse() * *up));
+        Motion {
+            rotation: tilt.unwrap_or_default(),
+            ..site.relate(&ground)
+        }
+    }
 }
 
 /// The name of each body and drifter in the game's system, with the blueprint of each derelict.

@@ -27,6 +27,8 @@ pub enum Group {
     Stores,
     /// What mines, makes, grows, researches and heals.
     Industry,
+    /// Cannons, missile racks and turrets.
+    Weapons,
 }
 
 impl Group {
@@ -41,6 +43,7 @@ impl Group {
             Self::Power => "Power",
             Self::Stores => "Stores",
             Self::Industry => "Industry",
+            Self::Weapons => "Weapons",
         }
     }
 }

@@ -6,13 +6,15 @@ use farhold_physics::rigid::Solid;
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::Block;
 use super::kind::LockSpec;
 use super::silhouette::Silhouette;
-use crate::content::Station;
+use super::{Block, Shape};
+use crate::content::{Key, Station};
 
 /// The middle of the pad of a landing gear, in its unit cube.
 const FOOT: Vector3<f64> = Vector3::new(0.0, -0.5, -0.25);
+/// The point that a turret's gun turns about, in its unit cube.
+const PIVOT: Vector3<f64> = Vector3::new(0.0, 0.32, 0.0);
 /// The share of a door's block that its leaves fill, and how thick they are.
 const LEAF_WIDTH: f64 = 0.84;
 const LEAF_HEIGHT: f64 = 0.92;
@@ -125,6 +127,15 @@ pub struct Container {
     pub machine: Option<(Station, f64)>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gun {
+    pub weapon: Key,
+    /// The muzzle of a fixed gun, or the pivot of a turret, and the way that its block faces.
+    pub muzzle: Face,
+    /// What a turret draws while it has a target.
+    pub draw_w: f64,
+}
+
 /// Each list is in order of its blocks' lowest cells.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fittings {
@@ -144,6 +155,7 @@ pub struct Fittings {
     pub medical: Vec<Fitted<f64>>,
     /// The tip of each, and the watts that it draws.
     pub drills: Vec<Fitted<(Face, f64)>>,
+    pub guns: Vec<Fitted<Gun>>,
 }
 
 /// The place in `list` of this block, whatever its colour.
@@ -240,6 +252,19 @@ impl Fittings {
                     machine: block.kind.station().map(|station| (station, draw_w)),
                 },
             });
+        }
+        if let Some(weapon) = block.kind.weapon() {
+            let centre_m = point_m(match block.kind.shape() {
+                Shape::Turret => PIVOT,
+                _ => Vector3::z() * -0.5,
+            });
+            let normal = turn * -Vector3::z();
+            let job = Gun {
+                weapon,
+                muzzle: Face { centre_m, normal },
+                draw_w,
+            };
+            self.guns.push(Fitted { block, job });
         }
         if spec.medical {
             self.medical.push(Fitted { block, job: draw_w });

@@ -8,7 +8,7 @@ use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::{Group, Paint, Shape};
-use crate::content::Station;
+use crate::content::{Key, Station};
 use crate::input::{InputError, Positive, Source, Triple, unknown_name};
 
 /// The name in a blueprint that takes blocks away, which no kind may therefore have.
@@ -79,6 +79,7 @@ pub(super) struct Spec {
     pub medical: bool,
     #[serde(default)]
     drill: bool,
+    weapon: Option<Key>,
 }
 
 #[derive(Deserialize)]
@@ -173,6 +174,7 @@ fn validate(source: &Source) -> Result<Vec<Entry>, InputError> {
             spec.station.is_some(),
             spec.medical,
             spec.drill,
+            spec.shape == Shape::Turret,
         ];
         if name == EMPTY {
             return Err(source.refuse(EMPTY, "is the name for taking blocks away"));
@@ -196,8 +198,12 @@ fn validate(source: &Source) -> Result<Vec<Entry>, InputError> {
         }
         // One figure is switched and shed as a whole, so it can serve only one job.
         if consumers.iter().filter(|uses| **uses).count() != usize::from(spec.draw.is_some()) {
-            let cause = "goes with just one of light, wheel, deck_gravity, door, tyre, station, medical and drill";
+            let cause = "goes with just one of light, wheel, deck_gravity, door, tyre, station, medical, drill and a turret's shape";
             return Err(refuse("draw", cause));
+        }
+        let is_gun = matches!(spec.shape, Shape::Cannon | Shape::Rack | Shape::Turret);
+        if is_gun != spec.weapon.is_some() || (is_gun && spec.cargo.is_none()) {
+            return Err(refuse("weapon", "goes with a gun's shape and a `cargo`"));
         }
         for (key, given, shape) in [
             ("door", spec.door.is_some(), Shape::Door),
@@ -298,6 +304,11 @@ impl Kind {
         const SLOTS_MIN: u32 = 12;
         let room = |kg: Positive| (kg.0, SLOTS_MIN.max((kg.0 / SLOT_KG) as u32));
         self.spec().cargo.map_or((0.0, 0), room)
+    }
+
+    /// The weapon that it is, among the content's.
+    pub fn weapon(self) -> Option<Key> {
+        self.spec().weapon
     }
 
     pub(crate) fn is_drill(self) -> bool {

@@ -67,6 +67,12 @@ pub enum Shape {
     Medical,
     /// A motor behind a cone that points forward.
     Drill,
+    /// A barrel that points forward.
+    Cannon,
+    /// A box of tubes that point forward.
+    Rack,
+    /// A pedestal, with a gun that swivels above it.
+    Turret,
 }
 
 /// A convex shape with flat faces.
@@ -200,6 +206,8 @@ impl Shape {
             | Self::Lab
             | Self::Medical
             | Self::Drill
+            | Self::Cannon
+            | Self::Rack
             | Self::Container => &[Cuboid([-H; 3], [H; 3])],
             // The frame alone: the hull adds the leaves, which come and go.
             Self::Door => &[
@@ -222,6 +230,8 @@ impl Shape {
                 [-0.35, H, 0.25],
                 [0.35, H, 0.25],
             ])],
+            // The pedestal alone, so that the gun sees over it and down past it.
+            Self::Turret => &[Cuboid([-0.3, -H, -0.3], [0.3, 0.08, 0.3])],
             Self::Slope => &[Convex(SLOPE.corners)],
             Self::Corner => &[Convex(CORNER.corners)],
             Self::Hip => &[Convex(HIP.corners)],

@@ -9,6 +9,7 @@ use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::cue::{self, Cue};
+use super::fighting::Fighter;
 use super::file::{At, Audience, ModeName};
 use super::gathering;
 use super::values::Mark;
@@ -31,6 +32,7 @@ pub struct Actor {
     sprint: bool,
     goal: Option<Goal>,
     wield: Wield,
+    pub fighter: Fighter,
     controls: Controls,
     fly_mps: Vector3<f64>,
     lift: Option<Motion>,
@@ -96,6 +98,7 @@ impl Actor {
                 .map(Order::Handle)
                 .for_each(&mut *send);
             gathering::orders(&cue.at, setting, &mut self.wield).for_each(&mut *send);
+            self.fighter.take(&cue.at, setting).for_each(&mut *send);
             pleas(&cue.at, setting).for_each(&mut *send);
             if let Some(ship) = &cue.at.board {
                 send(Order::Board(setting.ids[ship]));
@@ -141,6 +144,7 @@ impl Actor {
             send(Order::Target(Some(setting.ids[name])));
         }
         send(Order::Helm(*controls));
+        self.fighter.pull(at).into_iter().for_each(&mut *send);
         if let Some(index) = at.lose_thruster {
             send(Order::LoseThruster(index.0 as usize));
         }
@@ -250,7 +254,7 @@ impl Actor {
 
     /// Whether it must be asked for its input on every tick.
     pub fn is_steering(&self) -> bool {
-        self.goal.is_some()
+        self.goal.is_some() || self.fighter.is_aiming()
     }
 }
 

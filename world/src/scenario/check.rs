@@ -49,6 +49,8 @@ impl Check {
         let role = names.thing(table, "who", &raw.who)?;
         if (raw.value.is_a_ships() && !matches!(role, Role::Ship { .. }))
             || (raw.value == Value::Cargo && !matches!(role, Role::Ship { .. } | Role::Character))
+            || (matches!(raw.value, Value::Health | Value::Shield)
+                && !matches!(role, Role::Character | Role::Creature | Role::Clutter))
             || (raw.value.is_a_characters() && role != Role::Character)
         {
             let cause = format!("`{}` is {role}, which has no `{}`", raw.who, raw.value);

@@ -39,6 +39,7 @@ impl Cue {
         check_audience(&at, role, table)?;
         check_names(&at, table, names)?;
         super::gathering::check(&at, table, names.content)?;
+        super::fighting::check(&at, table, names.content)?;
         outfit::check_order(&at, table, names.content)?;
         let thrusters = [
             ("lose_thruster", at.lose_thruster),
@@ -69,7 +70,7 @@ impl Cue {
     /// The things that must be in the world for it to be given.
     pub fn names(&self) -> impl Iterator<Item = &String> {
         let at = &self.at;
-        let marks = [&at.face, &at.walk_to].into_iter().flatten();
+        let marks = [&at.face, &at.walk_to, &at.shoot_at].into_iter().flatten();
         let marks = marks.filter_map(|mark| match mark {
             Mark::Name(name) => Some(name),
             Mark::Point(_) => None,
@@ -169,7 +170,14 @@ fn check_names(at: &At, table: &Table, names: &Names) -> Result<(), InputError> 
             names.thing(table, key, thing)?;
         }
     }
-    for (key, mark) in [("face", &at.face), ("walk_to", &at.walk_to)] {
+    if let Some(name) = at.lock.as_ref().filter(|it| *it != super::fighting::NONE) {
+        names.thing(table, "lock", name)?;
+    }
+    for (key, mark) in [
+        ("face", &at.face),
+        ("walk_to", &at.walk_to),
+        ("shoot_at", &at.shoot_at),
+    ] {
         if let Some(Mark::Name(name)) = mark {
             names.thing(table, key, name)?;
         }

@@ -38,6 +38,10 @@ pub struct File {
     #[serde(default)]
     pub character: Vec<Character>,
     #[serde(default)]
+    pub creature: Vec<Creature>,
+    #[serde(default)]
+    pub clutter: Vec<Clutter>,
+    #[serde(default)]
     pub joint: Vec<Joint>,
     #[serde(default)]
     pub at: Vec<At>,
@@ -59,6 +63,7 @@ pub struct Site {
     pub survival: bool,
     pub costs: bool,
     pub objectives: bool,
+    pub hostiles: bool,
 }
 
 impl Default for Site {
@@ -75,6 +80,7 @@ impl Default for Site {
             survival: false,
             costs: true,
             objectives: false,
+            hostiles: false,
         }
     }
 }
@@ -143,6 +149,41 @@ pub struct Character {
     pub oxygen: Option<Within<0, 100>>,
     pub power: Option<Within<0, 100>>,
     pub food: Option<Within<0, 100>>,
+    #[serde(default)]
+    pub abilities: Vec<Key>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Creature {
+    pub name: Option<String>,
+    pub kind: Key,
+    pub position: Position,
+    #[serde(default)]
+    pub velocity: Velocity,
+    #[serde(default)]
+    pub heading: Finite,
+    #[serde(default)]
+    pub passive: bool,
+    #[serde(default)]
+    pub abilities: Vec<Key>,
+    pub aboard: Option<String>,
+    #[serde(default)]
+    pub on_ground: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Clutter {
+    pub name: Option<String>,
+    pub kind: Key,
+    pub position: Position,
+    #[serde(default)]
+    pub velocity: Velocity,
+    pub explosive: Option<bool>,
+    pub aboard: Option<String>,
+    #[serde(default)]
+    pub on_ground: bool,
 }
 
 #[derive(Deserialize)]
@@ -170,6 +211,10 @@ pub struct Ship {
     pub charge: Option<Within<0, 1>>,
     #[serde(default)]
     pub broken: Vec<Cell>,
+    #[serde(default)]
+    pub hostile: bool,
+    #[serde(default)]
+    pub fights: bool,
     #[serde(default)]
     pub holds: Inventory,
     pub aboard: Option<String>,
@@ -303,6 +348,12 @@ orders! {
         right: String,
         recall: String,
         go_home: bool,
+        weapon: Key,
+        shoot_at: Mark,
+        lock: String,
+        fire: bool,
+        reload: bool,
+        dash: Direction,
     }
     Ship {
         fly: Velocity,
@@ -320,6 +371,9 @@ orders! {
         lights: bool,
         doors: bool,
         drill: bool,
+        cannons: bool,
+        missiles: bool,
+        hold_fire: bool,
     }
     Lift {
         velocity: Velocity,

@@ -21,6 +21,7 @@ mod actor;
 mod check;
 mod clock;
 mod cue;
+mod fighting;
 mod file;
 mod gathering;
 mod hulls;

@@ -20,6 +20,8 @@ pub enum Role {
         thrusters: usize,
         cell_m: Option<f64>,
     },
+    Creature,
+    Clutter,
     Loose,
     Lift,
     Scenery,
@@ -31,6 +33,8 @@ impl fmt::Display for Role {
         out.write_str(match self {
             Self::Character => "a character",
             Self::Ship { .. } => "a ship",
+            Self::Creature => "a creature",
+            Self::Clutter => "clutter",
             Self::Loose => "a loose body",
             Self::Lift => "a lift",
             Self::Scenery => "fixed scenery",

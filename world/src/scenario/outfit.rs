@@ -4,7 +4,7 @@ use super::Table;
 use super::file::{self, At};
 use crate::content::{Content, Inventory, Key};
 use crate::input::{InputError, unknown_name};
-use crate::sim::{EntityId, Handling, Holder, Vitals, World};
+use crate::sim::{EntityId, Handling, Holder, Side, Vitals, World};
 
 /// The harm of a block that starts out broken.
 const BROKEN: f32 = 0.9;
@@ -17,6 +17,9 @@ pub struct Outfit {
     charge: Option<f64>,
     broken: Vec<[i32; 3]>,
     vitals: Option<Vitals>,
+    abilities: Vec<Key>,
+    /// A ship's side, and whether it flies itself.
+    enlisted: Option<(Side, bool)>,
 }
 
 impl Outfit {
@@ -24,6 +27,14 @@ impl Outfit {
         Self {
             fuel_kg: raw.fuel.map(|kg| kg.0),
             charge: raw.charge.map(|share| share.0),
+            enlisted: Some((
+                if raw.hostile {
+                    Side::Hostile
+                } else {
+                    Side::Friend
+                },
+                raw.fights,
+            )),
             broken: raw.broken.iter().map(|cell| cell.0).collect(),
             ..Self::holding(&raw.holds)
         }
@@ -40,7 +51,15 @@ impl Outfit {
         });
         Self {
             vitals,
+            abilities: raw.abilities.clone(),
             ..Self::holding(&raw.holds)
+        }
+    }
+
+    pub fn of_creature(raw: &file::Creature) -> Self {
+        Self {
+            abilities: raw.abilities.clone(),
+            ..Self::default()
         }
     }
 
@@ -52,6 +71,15 @@ impl Outfit {
     }
 
     pub fn check(&self, table: &Table, content: &Content) -> Result<(), InputError> {
+        for name in &self.abilities {
+            check_name(
+                *name,
+                "ability",
+                content.abilities().map(|it| it.0),
+                "abilities",
+                table,
+            )?;
+        }
         check_items(&self.holds, "holds", table, content)
     }
 
@@ -62,6 +90,12 @@ impl Outfit {
         }
         if let Some(vitals) = self.vitals {
             (world.set_vitals(id, vitals)).map_err(|cause| ("health", cause.to_string()))?;
+        }
+        for name in &self.abilities {
+            (world.grant(id, *name)).map_err(|cause| ("abilities", cause.to_string()))?;
+        }
+        if let Some((side, fights)) = self.enlisted {
+            (world.enlist(id, side, fights)).map_err(|cause| ("hostile", cause.to_string()))?;
         }
         if let Some(share) = self.charge {
             world.set_charge(id, share);
@@ -77,7 +111,7 @@ impl Outfit {
     }
 }
 
-fn check_name(
+pub fn check_name(
     name: Key,
     what: &str,
     known: impl Iterator<Item = Key>,

@@ -38,8 +38,10 @@ pub enum Value {
     Grounded,
     /// 1 while it is in a seat.
     Seated,
-    /// Its health, from 0 to 100.
+    /// Its health, which for a character is up to 100, or its durability. It is 0 once it is gone.
     Health,
+    /// What its shield holds.
+    Shield,
     /// What its suit's tank holds, from 0 to 100.
     Oxygen,
     /// What its suit's battery holds, from 0 to 100.
@@ -93,13 +95,13 @@ impl Value {
             Self::Spin => "°/s",
             Self::Fuel | Self::Mass | Self::Cargo => "kg",
             Self::Charge => "J",
-            Self::Health | Self::Oxygen | Self::Power | Self::Food => "%",
+            Self::Oxygen | Self::Power | Self::Food => "%",
             Self::Temperature => "°C",
             Self::PowerMade | Self::PowerDrawn => "W",
             Self::Lights | Self::Doors | Self::Locked | Self::Docked | Self::Wheels => "",
             Self::Time => "s",
             Self::Grounded | Self::Seated | Self::Region | Self::Tick => "",
-            Self::Blocks | Self::Harm | Self::Thrusters => "",
+            Self::Blocks | Self::Harm | Self::Thrusters | Self::Health | Self::Shield => "",
         }
     }
 
@@ -107,12 +109,7 @@ impl Value {
     pub(super) fn is_a_characters(self) -> bool {
         matches!(
             self,
-            Self::Seated
-                | Self::Health
-                | Self::Oxygen
-                | Self::Power
-                | Self::Food
-                | Self::Temperature
+            Self::Seated | Self::Oxygen | Self::Power | Self::Food | Self::Temperature
         )
     }
 
@@ -185,7 +182,7 @@ pub(super) enum Origin {
 /// `value` of `who` now, unless something that it needs no longer exists.
 pub(super) fn read(world: &World, who: EntityId, value: Value, from: Origin) -> Option<f64> {
     let Some(sample) = world.sample(who) else {
-        return (value == Value::Blocks).then_some(0.0);
+        return matches!(value, Value::Blocks | Value::Health).then_some(0.0);
     };
     let motion = match from {
         Origin::Site => sample.motion,
@@ -209,7 +206,8 @@ pub(super) fn read(world: &World, who: EntityId, value: Value, from: Origin) -> 
         },
         Value::Grounded => f64::from(u8::from(sample.grounded)),
         Value::Seated => f64::from(u8::from(world.seat_of(who).is_some())),
-        Value::Health => world.vitals(who)?.health,
+        Value::Health => world.health(who)?.now,
+        Value::Shield => world.health(who)?.shield,
         Value::Oxygen => world.vitals(who)?.oxygen,
         Value::Power => world.vitals(who)?.power,
         Value::Food => world.vitals(who)?.food,

@@ -86,6 +86,7 @@ impl Run {
         if scenario.site.survival && scenario.site.objectives {
             world.begin_objectives();
         }
+        world.set_hostiles(scenario.site.hostiles);
         world
             .populate()
             .map_err(|cause| script.source.refuse("site", cause))?;

@@ -2,9 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use farhold_physics::rigid::Motion;
 use farhold_physics::space::{Celestial, Gravity, UniversePoint};
-use nalgebra::{UnitQuaternion, Vector3};
+use nalgebra::Vector3;
 
 use super::Table;
 use super::file::{Site, SiteKind};
@@ -40,22 +39,5 @@ impl Site {
         };
         let origin = UniversePoint::default() + self.offset.0;
         Cosmos::lone(body, origin, self.latitude.0, self.longitude.0)
-    }
-}
-
-/// The ground under or over the site's point (x, 0, z), tilted so that +Y is up there. Where there
-/// is no terrain it is that point.
-pub fn ground_at(cosmos: &Cosmos, x_m: f64, z_m: f64) -> Motion {
-    let (body, site) = cosmos.site();
-    let point = Motion::at(Vector3::new(x_m, 0.0, z_m));
-    let Some(terrain) = cosmos.terrain(body) else {
-        return point;
-    };
-    let up = cosmos.system()[body].up_at(&site.carry(&point).position_m);
-    let ground = Motion::at(*up * (terrain.radius_m() + terrain.height_at(&up)));
-    let tilt = UnitQuaternion::rotation_between(&Vector3::y(), &(site.rotation.inverse() * *up));
-    Motion {
-        rotation: tilt.unwrap_or_default(),
-        ..site.relate(&ground)
     }
 }

@@ -13,12 +13,12 @@ use super::hulls::Hulls;
 use super::names::{Names, Role};
 use super::outfit::{self, Outfit};
 use super::values::{Spin, Velocity};
-use super::{Table, probe, site};
-use crate::content::Key;
+use super::{Table, probe};
+use crate::content::{Content, Key};
 use crate::input::{InputError, Source};
 use crate::sim::{EntityId, Form, JointKind, Keel, Kind, Mesh, Mooring, Place, Spawn, World};
 
-/// The most boxes, balls, meshes, ships, characters and joints in one file.
+/// The most boxes, balls, meshes, ships, characters, creatures, pieces of clutter and joints in one file.
 const THINGS_MAX: usize = 20_000;
 /// A thinner or longer side is lost in the `f32` of a contact.
 const SIDE_M: std::ops::RangeInclusive<f64> = 1e-4..=1e7;
@@ -62,7 +62,12 @@ enum Footing {
 
 impl Stage {
     pub fn read(file: &File, source: &Source, names: &mut Names) -> Result<Self, InputError> {
-        let lists = [&file.boxes, &file.ball].map(Vec::len);
+        let lists = [
+            file.boxes.len(),
+            file.ball.len(),
+            file.creature.len(),
+            file.clutter.len(),
+        ];
         let others = file.mesh.len() + file.ship.len() + file.character.len() + file.joint.len();
         let count = lists.iter().sum::<usize>() + others;
         if count > THINGS_MAX {
@@ -99,6 +104,12 @@ impl Stage {
         for (table, raw) in Table::each(source, "character", &file.character) {
             stage.add(character(raw, &table)?, &table, names)?;
         }
+        for (table, raw) in Table::each(source, "creature", &file.creature) {
+            stage.add(creature(raw, &table, names.content)?, &table, names)?;
+        }
+        for (table, raw) in Table::each(source, "clutter", &file.clutter) {
+            stage.add(clutter(raw, &table, names.content)?, &table, names)?;
+        }
         for (table, raw) in Table::each(source, "joint", &file.joint) {
             stage.add_joint(raw, &table, names)?;
         }
@@ -125,6 +136,8 @@ impl Stage {
                 thrusters: hull.rig.thrusters.len(),
                 cell_m: hull.blueprint.as_ref().map(|grid| grid.cell_m()),
             },
+            Kind::Creature { .. } => Role::Creature,
+            Kind::Clutter { .. } => Role::Clutter,
             Kind::Loose { .. } => Role::Loose,
             Kind::Lift(_) => Role::Lift,
             _ => Role::Scenery,
@@ -215,12 +228,27 @@ fn standing(
 }
 
 impl Thing {
+    /// At rest at the site's origin, with nothing else to it.
+    fn plain(table: &Table, name: Option<String>, kind: Kind) -> Self {
+        Self {
+            key: table.key.clone(),
+            name,
+            kind,
+            motion: Motion::default(),
+            footing: Footing::Site,
+            mode: None,
+            mooring: Mooring::Free,
+            unfounded: false,
+            outfit: Outfit::default(),
+        }
+    }
+
     fn in_site(&self, world: &World) -> Motion {
         let Footing::Ground(height_m) = self.footing else {
             return self.motion;
         };
         let at_m = self.motion.position_m;
-        site::ground_at(world.cosmos(), at_m.x, at_m.z).carry(&Motion {
+        world.cosmos().ground_at(at_m.x, at_m.z).carry(&Motion {
             position_m: Vector3::y() * (height_m + at_m.y),
             ..self.motion
         })
@@ -331,6 +359,50 @@ fn character(raw: &file::Character, table: &Table) -> Result<Thing, InputError> 
     })
 }
 
+fn creature(raw: &file::Creature, table: &Table, content: &Content) -> Result<Thing, InputError> {
+    let (kind, passive) = (raw.kind, raw.passive);
+    outfit::check_name(
+        kind,
+        "creature",
+        content.creatures().map(|it| it.0),
+        "kind",
+        table,
+    )?;
+    let lift_m = content
+        .creature(kind)
+        .filter(|_| raw.on_ground)
+        .map(|it| it.lift.0);
+    Ok(Thing {
+        motion: Motion {
+            rotation: UnitQuaternion::from_scaled_axis(-Vector3::y() * raw.heading.0.to_radians()),
+            ..Motion::moving(raw.position.0, raw.velocity.0)
+        },
+        footing: Footing::choose(table, &raw.aboard, lift_m)?,
+        outfit: Outfit::of_creature(raw),
+        ..Thing::plain(table, raw.name.clone(), Kind::Creature { kind, passive })
+    })
+}
+
+fn clutter(raw: &file::Clutter, table: &Table, content: &Content) -> Result<Thing, InputError> {
+    let (kind, explosive) = (raw.kind, raw.explosive);
+    outfit::check_name(
+        kind,
+        "clutter",
+        content.clutter_kinds().map(|it| it.0),
+        "kind",
+        table,
+    )?;
+    let half_m = content
+        .clutter(kind)
+        .filter(|_| raw.on_ground)
+        .map(|it| 0.5 * it.size.0.y);
+    Ok(Thing {
+        motion: Motion::moving(raw.position.0, raw.velocity.0),
+        footing: Footing::choose(table, &raw.aboard, half_m)?,
+        ..Thing::plain(table, raw.name.clone(), Kind::Clutter { kind, explosive })
+    })
+}
+
 fn box_form(raw: &file::Prop, table: &Table) -> Result<Form, InputError> {
     match (raw.size, raw.radius) {
         (_, Some(_)) => Err(table.refuse("radius", "is for a ball; a box has a `size`")),
@@ -386,15 +458,9 @@ fn prop(
         (None, form) => Kind::Fixed(form),
     };
     Ok(Thing {
-        key: table.key.clone(),
-        name: raw.name.clone(),
-        kind,
         motion: motion(raw.centre.0, raw.turn, raw.velocity, raw.spin),
         footing: Footing::choose(table, &raw.aboard, raw.on_ground.then_some(half_m))?,
-        mode: None,
-        mooring: Mooring::Free,
-        unfounded: false,
-        outfit: Outfit::default(),
+        ..Thing::plain(table, raw.name.clone(), kind)
     })
 }
 
@@ -431,18 +497,9 @@ fn mesh(raw: &file::Mesh, table: &Table) -> Result<Thing, InputError> {
         let cause = format!("are over {} m apart", SIDE_M.end());
         return Err(table.refuse("vertices", cause));
     }
-    Ok(Thing {
-        key: table.key.clone(),
-        name: None,
-        kind: Kind::Fixed(Form::Mesh(Arc::new(Mesh {
-            vertices_m,
-            triangles,
-        }))),
-        motion: Motion::default(),
-        footing: Footing::Site,
-        mode: None,
-        mooring: Mooring::Free,
-        unfounded: false,
-        outfit: Outfit::default(),
-    })
+    let form = Form::Mesh(Arc::new(Mesh {
+        vertices_m,
+        triangles,
+    }));
+    Ok(Thing::plain(table, None, Kind::Fixed(form)))
 }

@@ -3,9 +3,11 @@
 use farhold_physics::rigid::{Body, Layer, Mass, Motion, Shape};
 use nalgebra::Vector3;
 
+use super::combat::{Clutter, Creature};
 use super::region::Role;
 use super::ship::Ship;
 use super::{EntityId, Form, Kind, SpawnError, helm};
+use crate::content::Content;
 
 /// A thing with its collider and envelope, ready to be put somewhere.
 #[derive(Clone)]
@@ -27,7 +29,7 @@ pub enum Built {
     },
 }
 
-pub fn build(id: EntityId, kind: Kind) -> Result<Built, SpawnError> {
+pub fn build(id: EntityId, kind: Kind, content: &Content) -> Result<Built, SpawnError> {
     let scenery = |form: Form, ladder: bool| {
         let (shape, origin_m) = form.shape()?;
         Ok(Built::Scenery {
@@ -68,6 +70,16 @@ pub fn build(id: EntityId, kind: Kind) -> Result<Built, SpawnError> {
             let body = Body::dynamic(id.0, Layer::Vehicle, shape, mass, Motion::default());
             let ship = Ship::new(hull, helm::first_controls(assist));
             Ok(at_origin(body, Role::Ship(Box::new(ship))))
+        }
+        Kind::Creature { kind, passive } => {
+            let creature = Creature::new(kind, passive, content)?;
+            let body = creature.body(id, content, Motion::default())?;
+            Ok(at_origin(body, Role::Creature(Box::new(creature))))
+        }
+        Kind::Clutter { kind, explosive } => {
+            let clutter = Clutter::new(kind, explosive.unwrap_or(false), content)?;
+            let body = clutter.body(id, content, Motion::default())?;
+            Ok(at_origin(body, Role::Clutter(clutter)))
         }
         Kind::Character { heading_deg } if heading_deg.is_finite() => {
             Ok(Built::Character { heading_deg })

@@ -9,7 +9,8 @@ use farhold_physics::rigid::{Arena, Body, Wrench};
 use farhold_physics::space::Field;
 use nalgebra::Vector3;
 
-use super::region::Thing;
+use super::region::{Region, Thing};
+use super::world::Stage;
 use crate::grid::Hull;
 
 pub fn weigh(things: &[Thing], arena: &mut Arena, field: &Field<'_>) {
@@ -36,13 +37,38 @@ pub fn weigh(things: &[Thing], arena: &mut Arena, field: &Field<'_>) {
     }
 }
 
+impl Region {
+    /// What decks add to the weight of something at a point of the frame.
+    pub fn deck_pull_mps2(&self, point_m: &Vector3<f64>, stage: &Stage) -> Vector3<f64> {
+        let field = self.frame.field(stage.system());
+        let pulls = self
+            .things
+            .iter()
+            .zip(self.arena.bodies())
+            .filter_map(|(thing, body)| {
+                let ship = thing
+                    .ship()
+                    .filter(|ship| is_indoors(&ship.hull, body, point_m))?;
+                Some(lacking_weight(ship.deck_gravity_mps2(), body, &field))
+            });
+        pulls.sum()
+    }
+}
+
 /// Whether a point of the frame is in one of the ship's rooms.
 pub fn is_indoors(hull: &Hull, ship: &Body, point_m: &Vector3<f64>) -> bool {
     if (point_m - ship.motion().position_m).norm() > ship.radius_m() {
         return false;
     }
     let origin = ship.origin();
-    let own_m = origin.rotation.inverse() * (point_m - origin.position_m);
+    is_in_a_room(
+        hull,
+        &(origin.rotation.inverse() * (point_m - origin.position_m)),
+    )
+}
+
+/// Whether a point in a hull's axes is in one of its rooms.
+pub fn is_in_a_room(hull: &Hull, own_m: &Vector3<f64>) -> bool {
     let inside = |(centre_m, size_m): &(Vector3<f64>, Vector3<f64>)| {
         (own_m - centre_m).abs() <= size_m * 0.5
     };
@@ -50,7 +76,7 @@ pub fn is_indoors(hull: &Hull, ship: &Body, point_m: &Vector3<f64>) -> bool {
 }
 
 /// The pull that brings the weight felt towards the deck up to the hull's deck gravity.
-fn lacking_weight(deck_mps2: f64, ship: &Body, field: &Field<'_>) -> Vector3<f64> {
+pub fn lacking_weight(deck_mps2: f64, ship: &Body, field: &Field<'_>) -> Vector3<f64> {
     let (before, now) = (ship.previous(), ship.motion());
     let gained_mps2 = (now.velocity_mps - before.velocity_mps) / TICK_S;
     let felt_mps2 = field.free_fall(&now.position_m, &now.velocity_mps, 0.0) - gained_mps2;

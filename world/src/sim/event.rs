@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, EntityId, Rescue};
+use super::{Cause, EntityId, Feedback, Rescue};
 use crate::content::{Key, Stack};
 use crate::grid::Block;
 
@@ -144,6 +144,8 @@ pub enum Event {
         /// The pile of cargo that it left behind.
         cache: Option<EntityId>,
     },
+    /// Something in a fight, to show or sound.
+    Combat(Feedback),
     /// Something has left the world, and its id names nothing any more.
     Gone {
         /// What it was.

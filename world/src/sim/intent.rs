@@ -4,7 +4,7 @@ use farhold_physics::{character, flight};
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::{Build, DepositId, Handling, Rescue, Switch, Wield};
+use super::{Arm, Build, DepositId, Handling, Rescue, Switch, Triggers, Wield};
 
 /// Names one thing for as long as the world lasts. An id is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -87,4 +87,12 @@ pub enum Order {
     Rejoin,
     /// A character calls for a rescue in place of any that it waits for, or calls that off.
     Rescue(Option<Rescue>),
+    /// A character holds a weapon, aims it, and fires it or not.
+    Arm(Arm),
+    /// A character reloads the weapon that it holds.
+    Reload,
+    /// A character dashes this way, in its own axes. No hit lands on it meanwhile.
+    Dash(Vector3<f64>),
+    /// A ship's triggers. Its guns take its [target](Self::Target) as their lock.
+    Guns(Triggers),
 }

@@ -6,6 +6,7 @@
 mod air;
 mod assembly;
 mod cargo;
+mod combat;
 mod crew;
 mod event;
 mod form;
@@ -34,6 +35,11 @@ mod warp;
 mod world;
 mod yard;
 
+pub use combat::{
+    Arm, ArmsSeen, Class, ClutterSeen, CombatSeen, CreatureSeen, Feedback, GunSeen, GunState,
+    Health, LairSeen, Lead, Loadout, LodgedSeen, Material, Mount, Party, ShotSeen, Side, Spot,
+    Topic, Triggers,
+};
 pub use event::Event;
 pub use farhold_physics::rigid::JointKind;
 pub use form::{Form, Mesh};

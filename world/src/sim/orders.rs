@@ -121,6 +121,19 @@ impl World {
             Order::Respawn => self.respawn(who)?,
             Order::Rejoin => self.rejoin(who)?,
             Order::Rescue(rescue) => self.call_for(who, rescue)?,
+            Order::Arm(arm) => {
+                finite(arm.aim.iter())?;
+                self.arm(who, arm)?;
+            }
+            Order::Reload => self.reload(who)?,
+            Order::Dash(way) => {
+                finite(way.iter())?;
+                self.dash(who, way)?;
+            }
+            Order::Guns(triggers) => {
+                let (ship, _) = helm_of(region, who)?;
+                (ship.systems.guns).pull(triggers, character.ok().map(|_| who));
+            }
             Order::Warp(_) => {}
         }
         Ok(())

@@ -5,6 +5,7 @@ use farhold_physics::space::Frame;
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
+use super::combat::{Clutter, Creature};
 use super::crew::{self, Crew};
 use super::ground::{Cover, Held};
 use super::regroup::Standing;
@@ -51,20 +52,46 @@ pub enum Role {
     Plain(Form),
     Ship(Box<Ship>),
     Pile(Pile),
+    Creature(Box<Creature>),
+    Clutter(Clutter),
+}
+
+impl Role {
+    /// The items that can be picked up from it.
+    pub fn pile(&self) -> Option<&Pile> {
+        match self {
+            Self::Pile(pile) => Some(pile),
+            Self::Creature(creature) => creature.remains.as_ref().map(|it| &it.0),
+            _ => None,
+        }
+    }
+
+    pub fn pile_mut(&mut self) -> Option<&mut Pile> {
+        match self {
+            Self::Pile(pile) => Some(pile),
+            Self::Creature(creature) => creature.remains.as_mut().map(|it| &mut it.0),
+            _ => None,
+        }
+    }
 }
 
 impl Thing {
+    /// Whether it moves by itself on every tick, as a living creature does.
+    pub fn is_restless(&self) -> bool {
+        matches!(&self.role, Role::Creature(creature) if creature.is_alive())
+    }
+
     pub fn ship(&self) -> Option<&Ship> {
         match &self.role {
             Role::Ship(ship) => Some(ship),
-            Role::Plain(_) | Role::Pile(_) => None,
+            _ => None,
         }
     }
 
     pub fn ship_mut(&mut self) -> Option<&mut Ship> {
         match &mut self.role {
             Role::Ship(ship) => Some(ship),
-            Role::Plain(_) | Role::Pile(_) => None,
+            _ => None,
         }
     }
 }

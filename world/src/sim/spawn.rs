@@ -11,7 +11,9 @@ use super::assembly::{Built, build, loose};
 use super::crew::{self, Crew};
 use super::ground::Piece;
 use super::jobs::{Errand, LANDING_TICKS, Task};
-use super::{EntityId, Event, Form, Mooring, World};
+use super::region::Role;
+use super::{EntityId, Event, Form, Mooring, Spot, World};
+use crate::content::{Content, Key};
 use crate::cosmos::DrifterKind;
 use crate::grid::{Blueprint, Hull};
 
@@ -88,6 +90,20 @@ pub enum Kind {
         /// Where it faces, clockwise from north.
         heading_deg: f64,
     },
+    /// A hovering enemy, whose post is where it starts.
+    Creature {
+        /// Its name in the content.
+        kind: Key,
+        /// Whether it keeps its post and never attacks.
+        passive: bool,
+    },
+    /// A barrel or a crate.
+    Clutter {
+        /// Its name in the content.
+        kind: Key,
+        /// Whether it is explosive. With `None` the seed decides.
+        explosive: Option<bool>,
+    },
 }
 
 /// Why something could not be brought into the world.
@@ -112,13 +128,13 @@ pub struct Arrival {
 }
 
 #[derive(Serialize, Deserialize)]
-struct AssemblyTask(EntityId, Kind);
+struct AssemblyTask(EntityId, Kind, Content);
 
 impl Task for AssemblyTask {
     type Output = Result<Built, SpawnError>;
 
     fn run(&self) -> Self::Output {
-        build(self.0, self.1.clone())
+        build(self.0, self.1.clone(), &self.2)
     }
 }
 
@@ -126,7 +142,8 @@ impl World {
     /// Builds something and puts it in the world at once. A failure changes nothing.
     pub fn spawn(&mut self, spawn: Spawn) -> Result<EntityId, SpawnError> {
         let id = self.next_id(spawn.name.as_deref())?;
-        self.place(id, spawn.place, build(id, spawn.kind)?)?;
+        let built = build(id, self.decided(id, spawn.kind), &self.stage.content)?;
+        self.place(id, spawn.place, built)?;
         Ok(self.enrol(spawn.name))
     }
 
@@ -134,12 +151,12 @@ impl World {
     /// an [`Event::Fault`] says why not.
     pub fn send_for(&mut self, spawn: Spawn) -> Result<EntityId, SpawnError> {
         let id = self.next_id(spawn.name.as_deref())?;
-        let kind = spawn.kind;
+        let (kind, content) = (self.decided(id, spawn.kind), self.stage.content.clone());
         self.arrivals.push(Arrival {
             id,
             place: spawn.place,
             due_tick: self.stage.ticks + LANDING_TICKS,
-            job: self.stage.workers.assign(AssemblyTask(id, kind)),
+            job: self.stage.workers.assign(AssemblyTask(id, kind, content)),
         });
         Ok(self.enrol(spawn.name))
     }
@@ -163,6 +180,7 @@ impl World {
                             hull,
                             assist: false,
                         },
+                        &self.stage.content,
                     )?
                 }
             };
@@ -219,6 +237,14 @@ impl World {
         }
     }
 
+    /// `kind` with whatever it leaves to the seed.
+    fn decided(&self, id: EntityId, mut kind: Kind) -> Kind {
+        if let Kind::Clutter { explosive, .. } = &mut kind {
+            explosive.get_or_insert_with(|| self.stage.is_explosive([id.0.into(), 0, 0]));
+        }
+        kind
+    }
+
     fn next_id(&self, name: Option<&str>) -> Result<EntityId, SpawnError> {
         if name.is_some_and(|name| self.named.contains_key(name)) {
             return Err(SpawnError::Unfit("something else has that name"));
@@ -243,6 +269,7 @@ impl World {
         if let Some(name) = &self.names[id.0 as usize] {
             self.named.remove(name);
         }
+        self.unmount(id);
         self.events.push(Event::Gone { id });
     }
 
@@ -267,6 +294,7 @@ impl World {
                 }
                 region.add_crew(crew);
                 self.welcome(id, index);
+                self.grant_research();
             }
             _ if matches!(place, Place::Seat(_)) => {
                 return Err(SpawnError::Unfit("only a character can sit"));
@@ -274,8 +302,11 @@ impl World {
             Built::Body {
                 mut body,
                 centre_m,
-                role,
+                mut role,
             } => {
+                if let (Role::Creature(creature), Place::Beside(host, own)) = (&mut role, place) {
+                    creature.mind.post = Some(Spot::on(host, own.position_m));
+                }
                 body.set_motion(motion.carry(&Motion::at(centre_m)));
                 let index = self.region_for(place, frame);
                 self.regions.live[index].add_body(*body, role);

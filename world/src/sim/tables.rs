@@ -13,6 +13,7 @@ impl World {
     /// Plays on with other tables. Items that they lack are kept, and queued work goes on as it was,
     /// but for research that is gone, which gives its materials back.
     pub fn set_content(&mut self, content: Content) {
+        self.rearm(&content);
         self.stage.knowledge = Knowledge::new(self.stage.knowledge.tiers().clone(), &content);
         self.stage.deposits.take();
         self.resurvey_ground();
@@ -32,10 +33,11 @@ impl World {
                         pile.store.weigh(&content);
                         body.set_mass(pile.mass());
                     }
-                    Role::Ship(_) | Role::Plain(_) => {}
+                    other => other.pile_mut().map_or((), |it| it.store.weigh(&content)),
                 }
             }
         }
         self.stage.content = content;
+        self.grant_research();
     }
 }

@@ -18,7 +18,7 @@ use super::{
     CallSeen, Condition, EntityId, Form, Harm, LifeSeen, Limit, Mooring, ObjectiveSeen, Pile,
     Store, Streaming, SystemsSeen, World,
 };
-use super::{HandsSeen, Taken};
+use super::{ClutterSeen, CombatSeen, CreatureSeen, GunSeen, HandsSeen, Health, Side, Taken};
 use crate::content::{Inventory, Key, Knowledge};
 use crate::grid::Hull;
 
@@ -60,10 +60,12 @@ pub struct View {
     pub taken: Taken,
     /// The viewer's tools.
     pub hands: HandsSeen,
-    /// How the viewer is doing, if it is a character in survival.
+    /// How the viewer is doing, if it is a character who is in survival or is hurt.
     pub life: Option<LifeSeen>,
     /// The rescue that the viewer waits for, and the cargo that it has left about.
     pub call: CallSeen,
+    /// The shots, the lairs, and the viewer's weapons.
+    pub combat: CombatSeen,
 }
 
 /// One entity.
@@ -98,6 +100,10 @@ pub enum Look {
     Character(Box<CrewSeen>),
     /// Items that were dropped.
     Pile(Pile),
+    /// A creature or its corpse.
+    Creature(Box<CreatureSeen>),
+    /// A barrel or a crate.
+    Clutter(ClutterSeen),
 }
 
 /// A ship, and what its cockpit shows.
@@ -130,6 +136,10 @@ pub struct ShipSeen {
     pub report: Report,
     /// Its power, doors, locks, wheels and cargo.
     pub systems: SystemsSeen,
+    /// Its cannons, racks and turrets.
+    pub guns: Vec<GunSeen>,
+    /// Whom it fights for.
+    pub side: Side,
 }
 
 /// A character.
@@ -148,6 +158,10 @@ pub struct CrewSeen {
     pub pack: Store,
     /// Whether it is up, down or dead.
     pub condition: Condition,
+    /// Its health and shield.
+    pub health: Health,
+    /// The weapon in its hands.
+    pub weapon: Option<Key>,
 }
 
 /// A region that is being stepped.
@@ -190,6 +204,7 @@ impl Default for View {
             hands: HandsSeen::default(),
             life: None,
             call: CallSeen::default(),
+            combat: CombatSeen::default(),
         }
     }
 }
@@ -209,6 +224,7 @@ impl View {
             return;
         }
         out.time_s = earlier.time_s + (later.time_s - earlier.time_s) * fraction;
+        out.combat.rewind(1.0 - fraction);
         let axes = system.relative(earlier.body, later.body, earlier.time_s);
         for seen in &mut out.things {
             let Some(before) = earlier.get(seen.id) else {
@@ -232,6 +248,7 @@ impl View {
         (self.supply, self.objective) = (world.supply(from), world.objective(from));
         (self.taken, self.hands) = (stage.taken.clone(), world.hands(from));
         (self.life, self.call) = (world.life(from), world.call(from));
+        self.combat.fill(world, from, self.body);
         self.achieved.clear();
         self.achieved.extend(world.objectives_done());
         let axes = Frame::orbit(self.body, UniversePoint::default(), Vector3::zeros());
@@ -297,12 +314,16 @@ fn look(region: &Region, id: EntityId, within: &Motion, stage: &Stage) -> Option
             frame: *within,
             pack: crew.pack.clone(),
             condition: crew.life.condition(),
+            health: crew.health(stage),
+            weapon: crew.arms.arm.weapon,
         })));
     }
     let (thing, body) = region.thing(id)?;
     Some(match &thing.role {
         Role::Plain(form) => Look::Form(form.clone()),
         Role::Pile(pile) => Look::Pile(pile.clone()),
+        Role::Creature(creature) => Look::Creature(Box::new(creature.seen(stage))),
+        Role::Clutter(clutter) => Look::Clutter(clutter.seen(stage)),
         Role::Ship(ship) => Look::Ship(Box::new(ShipSeen {
             hull: Arc::clone(&ship.hull),
             harm: ship.fabric.harm.clone(),
@@ -318,6 +339,8 @@ fn look(region: &Region, id: EntityId, within: &Motion, stage: &Stage) -> Option
             target: ship.target,
             report: ship.report,
             systems: SystemsSeen::of(ship),
+            guns: ship.guns_seen(body, stage),
+            side: ship.systems.guns.side,
         })),
     })
 }

@@ -10,6 +10,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::combat::Combat;
 use super::ground::Ground;
 use super::jobs::Workers;
 use super::quest::Quest;
@@ -35,6 +36,7 @@ pub struct World {
     pub(super) regrouping: Regrouping,
     pub(super) arrivals: Vec<Arrival>,
     pub(super) yard: Yard,
+    pub(super) combat: Combat,
     /// Whether some lab may have research in its queue.
     pub(super) studying: bool,
     pub(super) quest: Option<Quest>,
@@ -130,6 +132,7 @@ impl World {
             regrouping: Regrouping::default(),
             arrivals: Vec::new(),
             yard: Yard::default(),
+            combat: Combat::default(),
             studying: false,
             quest: None,
             names: Vec::new(),
@@ -164,6 +167,7 @@ impl World {
         self.step_regions();
         self.gather(); // After bodies and characters, so that a tool meets this tick's poses.
         self.stage.ticks += 1;
+        self.fight(); // After the clock, so that a shot is swept between this tick's two poses.
         self.tend_research(1);
     }
 

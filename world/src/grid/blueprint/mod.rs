@@ -27,14 +27,15 @@ macro_rules! embed {
     };
 }
 
-const BUILTIN: [(&str, &str); 7] = embed!(
+const BUILTIN: [(&str, &str); 8] = embed!(
     "lander",
     "fighter",
     "freighter",
     "rover",
     "miner",
     "hold",
-    "derelict"
+    "derelict",
+    "raider"
 );
 
 /// The design of a grid: at least one block, and no two in one cell.

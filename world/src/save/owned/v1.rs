@@ -4,6 +4,9 @@
 //! A thing is known by its number, a block by its lowest cell, and a kind or a celestial body by its
 //! name. Whatever follows from the blocks is left out, and is worked out again by whoever loads it.
 
+mod combat;
+
+pub use combat::*;
 use serde::{Deserialize, Serialize};
 
 pub type Id = u32;
@@ -27,6 +30,7 @@ pub struct Game {
     pub regions: Vec<Region>,
     pub progress: Progress,
     pub worked: Vec<Worked>,
+    pub combat: Combat,
 }
 
 /// A deposit or a plant that something has been taken from.
@@ -236,6 +240,12 @@ pub enum Role {
         side_m: f64,
         owner: Option<Id>,
     },
+    Creature(Box<Creature>),
+    Clutter {
+        kind: String,
+        durability: f64,
+        explosive: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -262,6 +272,7 @@ pub struct Character {
     pub life: Life,
     pub call: Call,
     pub pack: Store,
+    pub arms: Arms,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -275,7 +286,7 @@ pub struct Life {
 
 #[derive(Serialize, Deserialize)]
 pub struct Fall {
-    /// Impact, crash, suffocation, hunger, cold or heat, from 0.
+    /// Impact, crash, suffocation, hunger, cold, heat, shot, cut or blast, from 0.
     pub cause: u8,
     /// When it dies or, if it has, when it may respawn.
     pub until_tick: u64,
@@ -370,6 +381,7 @@ pub struct Devices {
     pub containers: Vec<(Cell, Container)>,
     /// A cell of each sealed room, and the share of the ship's own air in that.
     pub air: Vec<(Cell, f64)>,
+    pub guns: Guns,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -63,8 +63,13 @@ impl Run {
             }
         }
         for (&who, actor) in &mut self.progress.actors {
-            let order = actor.walk(Setting { world, ids, who });
-            intents.extend(order.map(|order| Intent { who, order }));
+            let setting = Setting { world, ids, who };
+            let aim = actor
+                .fighter
+                .is_aiming()
+                .then(|| actor.fighter.aim(setting));
+            let orders = actor.walk(setting).into_iter().chain(aim.flatten());
+            intents.extend(orders.map(|order| Intent { who, order }));
         }
         unborn.into_iter().for_each(|text| self.note(false, text));
     }

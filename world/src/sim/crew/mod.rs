@@ -13,6 +13,7 @@ use farhold_physics::space::{Frame, System};
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
+use super::combat::Arms;
 use super::gather::Hands;
 use super::ground::Cover;
 use super::life::Life;
@@ -33,6 +34,7 @@ pub struct Crew {
     pub seat: Option<(EntityId, usize)>,
     /// Written by gathering.
     pub hands: Hands,
+    pub arms: Arms,
     /// Written by streaming.
     pub cover: Cover,
     /// What its last step swept and touched.
@@ -108,6 +110,7 @@ impl Crew {
             input: Input::default(),
             seat: None,
             hands: Hands::default(),
+            arms: Arms::default(),
             cover: Cover::default(),
             record: Record::default(),
             pack: Store::default(),
@@ -133,7 +136,11 @@ impl Crew {
         let walks = input.walk * input.speed_mps != Vector3::zeros();
         self.seat.is_some()
             || !self.life.is_up()
-            || !(walks || input.jump || input.jetpack || self.hands.is_held())
+            || !(walks
+                || input.jump
+                || input.jetpack
+                || self.hands.is_held()
+                || self.arms.is_firing())
     }
 
     /// The motion of its feet, or of its seat.
@@ -170,12 +177,8 @@ pub fn walk(region: &mut Region, stage: &Stage) {
         };
         let mut around = solids.surroundings(&crew.walker, &region.frame, ambient::When::Start);
         crew.rest_mps = *around.rest_mps.get_or_insert(crew.rest_mps);
-        let input = (crew.life).allow(
-            &crew.input,
-            &mut settings,
-            around.gravity_mps2.norm(),
-            stage,
-        );
+        let asked = crew.arms.hurry(crew.input, &mut settings, stage);
+        let input = (crew.life).allow(&asked, &mut settings, around.gravity_mps2.norm(), stage);
         let coasting_mps = crew.walker.velocity_mps + around.gravity_mps2 * TICK_S;
         scene.gather(&crew.walker, &settings, around, |scene| solids.fill(scene));
         crew.walker = character::step(&crew.walker, &input, &settings, scene, &mut crew.record);

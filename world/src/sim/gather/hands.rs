@@ -10,7 +10,7 @@ use crate::content::{Figure, Stack};
 use crate::grid::Block;
 use crate::sim::crew::Crew;
 use crate::sim::region::Region;
-use crate::sim::{EntityId, Event, World};
+use crate::sim::{Arm, EntityId, Event, World};
 
 /// A tool that is held and aimed. The scanner is on the wrist, and needs no hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -98,6 +98,8 @@ impl World {
     pub(in crate::sim) fn wield(&mut self, who: EntityId, wield: Wield) -> Result<(), String> {
         if wield.tool.is_some() {
             self.on_foot(who)?;
+            let (region, index, _) = self.crew_mut(who)?;
+            region.crew[index].arms.arm = Arm::default();
         }
         let hands = self.hands_mut(who).ok_or(NO_HANDS)?;
         hands.wield = wield;

@@ -11,8 +11,9 @@ use std::time::Instant;
 use chunks::Chunks;
 pub use cover::Cover;
 use cover::{Key, Surveyor};
-use farhold_physics::rigid::{Fixture, Motion};
-use farhold_physics::space::{Frame, FrameKind, UniversePoint};
+use farhold_physics::rigid::{Fixture, Motion, Shape};
+use farhold_physics::space::{CelestialId, Frame, FrameKind, UniversePoint};
+use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::intent::TERRAIN;
@@ -20,6 +21,7 @@ use super::region::{Member, Region};
 use super::regroup::Bounds;
 use super::world::Stage;
 use super::{EntityId, Event, Form, World};
+use crate::terrain::ChunkId;
 
 /// How streaming is doing, for a debug overlay. The times are wall-clock totals.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -85,6 +87,21 @@ impl Ground {
         Some(&self.scenery[index])
     }
 
+    /// Has a worker build a chunk's collider, unless one has been asked to.
+    pub fn send_for(&mut self, body: CelestialId, chunk: ChunkId, stage: &Stage) {
+        self.chunks.send_for(body, chunk, stage);
+    }
+
+    /// A chunk's collider, with its origin in the body's ground axes. It waits for that to be built.
+    pub fn chunk(
+        &mut self,
+        body: CelestialId,
+        chunk: ChunkId,
+        stage: &Stage,
+    ) -> Option<(Shape, Vector3<f64>)> {
+        self.chunks.take(body, chunk, stage).ok()
+    }
+
     pub fn scenery(&self) -> &[Piece] {
         &self.scenery
     }
@@ -110,7 +127,7 @@ impl World {
 
     pub(super) fn add_scenery(&mut self, piece: Piece) {
         let (fixture, scenery) = (&piece.fixture, &mut self.ground.scenery);
-        let radius_m = fixture.shape.radius_about(&nalgebra::Vector3::zeros());
+        let radius_m = fixture.shape.radius_about(&Vector3::zeros());
         let ball = Member::new(EntityId(fixture.id), &fixture.place, radius_m);
         self.ground.scenery_ball = Some(match self.ground.scenery_ball {
             Some(all) => Bounds::enclosing(&all, &ball),

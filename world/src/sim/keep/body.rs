@@ -8,6 +8,7 @@ use super::ship::{Designs, Slipway};
 use crate::cosmos::Cosmos;
 use crate::save::owned::{self, within};
 use crate::sim::assembly::{Built, build, loose};
+use crate::sim::combat::{Clutter, Creature};
 use crate::sim::region::{Role, Thing};
 use crate::sim::world::Stage;
 use crate::sim::{EntityId, Form, Kind, Mesh, Pile};
@@ -22,6 +23,8 @@ pub fn describe(thing: &Thing, body: &Body, cosmos: &Cosmos, designs: &mut Desig
     let role = match (role, body.mass()) {
         (Role::Ship(ship), _) => owned::Role::Ship(Box::new(ship.describe(cosmos, designs))),
         (Role::Pile(pile), _) => pile.describe(),
+        (Role::Creature(creature), _) => creature.describe(cosmos),
+        (Role::Clutter(clutter), _) => clutter.describe(),
         (Role::Plain(form), None) => owned::Role::Lift(form.describe()),
         (Role::Plain(form), Some(mass)) => owned::Role::Loose {
             form: form.describe(),
@@ -55,7 +58,24 @@ pub fn restore(
                 Role::Pile(pile),
             ));
         }
-        owned::Role::Lift(form) => build(id, Kind::Lift(Form::restore(form)?)),
+        owned::Role::Creature(saved) => {
+            let creature = Creature::restore(saved, stage)?;
+            let body = creature.body(id, &stage.content, origin);
+            return Ok((
+                body.map_err(|it| it.to_string())?,
+                Role::Creature(Box::new(creature)),
+            ));
+        }
+        owned::Role::Clutter {
+            kind,
+            durability,
+            explosive,
+        } => {
+            let clutter = Clutter::restore(kind, *durability, *explosive)?;
+            let body = clutter.body(id, &stage.content, origin);
+            return Ok((body.map_err(|it| it.to_string())?, Role::Clutter(clutter)));
+        }
+        owned::Role::Lift(form) => build(id, Kind::Lift(Form::restore(form)?), &stage.content),
         owned::Role::Loose {
             form: owned::Form::Mesh { .. },
             ..

@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use farhold_physics::character::{Input, Stance, Walker};
 
 use crate::save::owned::{self, within};
+use crate::sim::combat::Arms;
 use crate::sim::crew::Crew;
 use crate::sim::life::Life;
 use crate::sim::region::Region;
@@ -39,6 +40,7 @@ impl Crew {
             pack,
             life,
             call,
+            arms,
             cover: _,
             record: _,
             hands: _,
@@ -61,6 +63,7 @@ impl Crew {
             pack: pack.describe(),
             life: life.describe(),
             call: call.describe(),
+            arms: arms.describe(),
         }
     }
 
@@ -89,6 +92,7 @@ impl Crew {
         };
         crew.pack = Store::restore(&saved.pack, &stage.content)?;
         (crew.life, crew.call) = (Life::restore(&saved.life)?, Call::restore(&saved.call));
+        crew.arms = Arms::restore(&saved.arms, &stage.content)?;
         crew.seat = saved
             .seat
             .map(|(ship, number)| (EntityId(ship), number as usize));

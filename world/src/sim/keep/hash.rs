@@ -17,6 +17,7 @@ impl World {
             arrivals,
             yard,
             quest,
+            combat,
             studying: _,
             ground: _,
             regrouping,
@@ -34,6 +35,7 @@ impl World {
             quest,
         ));
         digest.add(&(names.len(), warp, arrivals.len(), yard.is_idle()));
+        combat.add_to(&mut digest);
         for region in &regions.live {
             region.add_to(&mut digest, true);
         }
@@ -57,6 +59,8 @@ impl Region {
             match &thing.role {
                 Role::Plain(_) => {}
                 Role::Pile(pile) => digest.add(pile),
+                Role::Creature(creature) => digest.add(creature),
+                Role::Clutter(clutter) => digest.add(clutter),
                 Role::Ship(ship) => {
                     let helm = (ship.controls, ship.target, ship.firing.delivered());
                     digest.add(&(&ship.fabric, &ship.systems, ship.fuel_kg, ship.dead(), helm));

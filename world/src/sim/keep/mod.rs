@@ -18,6 +18,7 @@ use farhold_physics::rigid::JointKind;
 use farhold_physics::space::{Frame, FrameKind};
 
 use super::assembly::build;
+use super::combat::Combat;
 use super::crew::Crew;
 use super::region::Region;
 use super::world::Stage;
@@ -35,8 +36,10 @@ impl World {
         let mut game = world.as_owned();
         // First, since no work may be done on numbers that are not finite.
         owned::check(&game)?;
-        if !pending.is_empty() || world.is_building() || !world.arrivals.is_empty() {
+        let is_busy = world.is_building() || world.combat.has_hits() || !world.arrivals.is_empty();
+        if is_busy || !pending.is_empty() {
             world.apply_intents(pending);
+            world.settle_hits();
             world.land_arrivals(u64::MAX);
             world.finish_building();
             world.wake_all();
@@ -52,6 +55,7 @@ impl World {
             regions,
             ground,
             names,
+            combat,
             named: _,
             regrouping: _,
             arrivals: _,
@@ -99,6 +103,7 @@ impl World {
             regions,
             progress: self.describe_progress(),
             worked: taken.describe(cosmos),
+            combat: combat.describe(stage),
         }
     }
 
@@ -108,6 +113,7 @@ impl World {
         world.stage.ticks = game.ticks;
         world.restore_progress(&game.progress)?;
         world.stage.taken = Taken::restore(&game.worked, &world.stage.cosmos)?;
+        world.combat = Combat::restore(&game.combat, &world.stage)?;
         world.restore_names(game)?;
         let slipway = Slipway::new(&game.hulls, &world.stage)?;
         for scenery in &game.scenery {
@@ -151,7 +157,8 @@ impl World {
             form => Kind::Fixed(form),
         };
         let (id, place) = (EntityId(saved.id), Place::Site(saved.place.live()));
-        let placed = build(id, kind).and_then(|built| self.place(id, place, built));
+        let placed =
+            build(id, kind, &self.stage.content).and_then(|built| self.place(id, place, built));
         placed.map_err(|error| error.to_string())
     }
 

@@ -34,7 +34,9 @@ pub fn feel(region: &mut Region, stage: &Stage) {
             let at_m = crew.motion(region).position_m;
             (body.motion().velocity_at(&at_m) - body.previous().velocity_at(&at_m)).norm()
         });
-        let (hit_mps, life) = (crew.record.impact_mps, &mut region.crew[index].life);
+        // The speed of a dash is the legs' own, and they take it back.
+        let hit_mps = (crew.record.impact_mps - crew.arms.dash_mps(stage)).max(0.0);
+        let life = &mut region.crew[index].life;
         let crashed_mps = life.jolt_mps;
         life.jolt_mps = if jolt_mps > JOLT_MPS {
             crashed_mps + jolt_mps
@@ -60,10 +62,17 @@ pub fn feel(region: &mut Region, stage: &Stage) {
 }
 
 impl Region {
-    /// Takes health from the character at `index`, which goes down if none is left.
+    /// Does as [`wound`](Self::wound), in survival.
     pub(in crate::sim) fn hurt(&mut self, index: usize, health: f64, cause: Cause, stage: &Stage) {
+        if stage.survival {
+            self.wound(index, health, cause, stage);
+        }
+    }
+
+    /// Takes health from the character at `index`, which goes down if none is left.
+    pub(in crate::sim) fn wound(&mut self, index: usize, health: f64, cause: Cause, stage: &Stage) {
         let crew = &mut self.crew[index];
-        if !(stage.survival && crew.life.is_up() && health > 0.0) {
+        if !(crew.life.is_up() && health > 0.0) {
             return;
         }
         let vitals = &mut crew.life.vitals;

@@ -2,7 +2,7 @@
 //! coming back.
 //!
 //! Needs move on every thirtieth tick of the world's clock, whether that tick is stepped or jumped
-//! over, so time warp changes nothing. Outside survival nothing here runs.
+//! over, so time warp changes nothing. Outside survival only weapons do harm, and it heals by itself.
 
 mod climate;
 mod fate;
@@ -95,6 +95,12 @@ pub enum Cause {
     Cold,
     /// A body that is too hot.
     Heat,
+    /// A bullet, a bolt or the like.
+    Shot,
+    /// A blade, a saw or a bite.
+    Cut,
+    /// An explosion.
+    Blast,
 }
 
 impl fmt::Display for Cause {
@@ -106,6 +112,9 @@ impl fmt::Display for Cause {
             Self::Hunger => "hunger",
             Self::Cold => "the cold",
             Self::Heat => "the heat",
+            Self::Shot => "a shot",
+            Self::Cut => "a blade",
+            Self::Blast => "a blast",
         })
     }
 }
@@ -151,6 +160,21 @@ pub struct Life {
 impl Life {
     pub fn is_up(&self) -> bool {
         self.condition == Condition::Up
+    }
+
+    pub fn health(&self) -> f64 {
+        self.vitals.health
+    }
+
+    /// Gives back some health, if it is up.
+    pub fn mend(&mut self, health: f64) {
+        if self.is_up() {
+            self.vitals.health = (self.vitals.health + health).min(FULL);
+        }
+    }
+
+    fn is_hurt(&self) -> bool {
+        self.vitals.health < FULL
     }
 
     pub fn condition(&self) -> Condition {

@@ -36,7 +36,7 @@ pub struct Beat {
 
 /// Runs the beat of every character in `region`, if this tick has one.
 pub fn tend(region: &mut Region, stage: &Stage) {
-    if stage.survival && stage.ticks.is_multiple_of(BEAT_TICKS) {
+    if stage.ticks.is_multiple_of(BEAT_TICKS) {
         beat(region, stage, stage.ticks);
     }
 }
@@ -46,8 +46,9 @@ impl World {
     /// finds someone in peril, and says how many ticks it has run.
     pub(in crate::sim) fn live_through(&mut self, ticks: u64) -> u64 {
         let (stage, now) = (&self.stage, self.stage.ticks);
-        let is_manned = |region: &Region| !region.crew.is_empty();
-        if !stage.survival || !self.regions.live.iter().any(is_manned) {
+        let is_manned =
+            |region: &Region| (region.crew.iter()).any(|it| stage.survival || it.life.is_hurt());
+        if !self.regions.live.iter().any(is_manned) {
             return ticks;
         }
         for tick in (now.next_multiple_of(BEAT_TICKS)..now + ticks).step_by(BEAT_TICKS as usize) {
@@ -84,6 +85,10 @@ impl World {
 }
 
 fn beat(region: &mut Region, stage: &Stage, tick: u64) {
+    if !stage.survival {
+        let health = FULL * BEAT_S / stage.content.needs().body.heal_s.0;
+        return region.crew.iter_mut().for_each(|it| it.life.mend(health));
+    }
     for index in 0..region.crew.len() {
         let climate = Climate::of(&region.crew[index], region, stage, stage.ticks, tick);
         let (crew, mut drawn_w) = (&mut region.crew[index], 0.0);

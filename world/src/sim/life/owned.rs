@@ -4,13 +4,16 @@ use super::{Cause, Condition, Life, Vitals};
 use crate::save::owned;
 
 /// A save knows a cause by its place here, so a new one goes at the end.
-const CAUSES: [Cause; 6] = [
+const CAUSES: [Cause; 9] = [
     Cause::Impact,
     Cause::Crash,
     Cause::Suffocation,
     Cause::Hunger,
     Cause::Cold,
     Cause::Heat,
+    Cause::Shot,
+    Cause::Cut,
+    Cause::Blast,
 ];
 
 impl Life {

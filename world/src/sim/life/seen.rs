@@ -9,7 +9,7 @@ use crate::sim::crew::Crew;
 use crate::sim::world::Stage;
 use crate::sim::{EntityId, SpawnError, World};
 
-/// How a character is doing in survival.
+/// How a character is doing.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct LifeSeen {
@@ -41,10 +41,12 @@ impl Crew {
 }
 
 impl World {
-    /// How a character is doing. It is `None` outside survival.
+    /// How a character is doing. Outside survival it is `None` for one who is unhurt.
     pub fn life(&self, who: EntityId) -> Option<LifeSeen> {
         let (stage, (region, _)) = (&self.stage, self.regions.holding(who)?);
-        let crew = region.character(who).filter(|_| stage.survival)?;
+        let crew = region
+            .character(who)
+            .filter(|it| stage.survival || it.life.is_hurt())?;
         let (life, now) = (&crew.life, stage.ticks);
         let is_dead = matches!(life.condition, Condition::Dead { .. });
         let bed = is_dead.then(|| self.bed_for(who)).flatten();
@@ -69,7 +71,7 @@ impl World {
         })
     }
 
-    /// The vitals of a character, which outside survival never change.
+    /// The vitals of a character, of which outside survival only the health changes.
     pub fn vitals(&self, who: EntityId) -> Option<Vitals> {
         Some(self.regions.holding(who)?.0.character(who)?.life.vitals)
     }

@@ -5,11 +5,11 @@
 //! early, so no limit on acceleration is assumed.
 
 use farhold_physics::TICK_S;
-use farhold_physics::space::FrameKind;
+use farhold_physics::space::{Frame, FrameKind};
 
 use super::bounds::{common_frame, track};
 use super::{Bounds, LOOKAHEAD_S, MERGE_M};
-use crate::sim::region::{Member, Region};
+use crate::sim::region::{Member, Region, Thing};
 use crate::sim::regions::Resting;
 use crate::sim::warp::{self, Fall};
 use crate::sim::{EntityId, World, systems};
@@ -52,6 +52,23 @@ impl World {
             self.wake(resting);
         }
         self.regions.live_index(home)
+    }
+
+    /// The resting regions that the last survey puts in or near a ball of `frame`.
+    pub(in crate::sim) fn resting_near(
+        &self,
+        ball: &Member,
+        frame: &Frame,
+    ) -> impl Iterator<Item = &Region> {
+        let ball = ball.carried(&self.stage.within(frame, &common_frame(&self.stage)));
+        let since_s = (self.stage.ticks - self.regrouping.surveyed_tick) as f64 * TICK_S;
+        let resting = self.regions.resting.iter().map(|each| &each.region);
+        resting.filter(move |region| {
+            region.standing.forecast.is_none_or(|it| {
+                let at_m = it.position_m + it.velocity_mps * since_s;
+                (at_m - ball.position_m).norm() < it.radius_m + ball.radius_m
+            })
+        })
     }
 
     /// Brings every resting region up to the present tick.
@@ -194,6 +211,7 @@ fn is_quiet(region: &Region) -> bool {
     let bodies = region.arena.bodies();
     let mut ships = region.things.iter().filter_map(|thing| thing.ship());
     region.crew.is_empty()
+        && !region.things.iter().any(Thing::is_restless)
         && match (region.frame.kind(), bodies) {
             (FrameKind::Surface, _) => {
                 bodies.iter().all(|body| body.is_asleep()) && ships.all(|ship| ship.is_settled())

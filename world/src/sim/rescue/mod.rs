@@ -175,7 +175,8 @@ impl World {
 
     pub(super) fn is_derelict(&self, id: EntityId) -> bool {
         let mut drifters = self.cosmos().drifters().iter();
-        (self.name(id)).is_some_and(|name| drifters.any(|drifter| *drifter.name == **name))
+        self.side_of(id) == Some(super::Side::Hostile)
+            || (self.name(id)).is_some_and(|name| drifters.any(|drifter| *drifter.name == **name))
     }
 
     /// The ship that `crew` sits in or stands on, if a rescue may move it.

@@ -76,9 +76,7 @@ impl Region {
             Holder::Pack => (Spot::Pack(crew.id), 0.0),
             Holder::Pile(id) => {
                 let (thing, body) = self.thing(id).ok_or(FAR)?;
-                let Role::Pile(_) = thing.role else {
-                    return Err("that holds no items");
-                };
+                thing.role.pile().ok_or("that holds no items")?;
                 let apart_m = (body.motion().position_m - self.chest_m(crew)).norm();
                 (Spot::Pile(id), apart_m - body.radius_m())
             }
@@ -106,10 +104,7 @@ impl Region {
                 let bay = &ship.systems.stowage.each[at];
                 Some((&bay.store, bay.limit(&ship.hull.fittings.containers[at])))
             }
-            Spot::Pile(id) => match &self.thing(id)?.0.role {
-                Role::Pile(pile) => Some((&pile.store, Pile::LIMIT)),
-                _ => None,
-            },
+            Spot::Pile(id) => Some((&self.thing(id)?.0.role.pile()?.store, Pile::LIMIT)),
             Spot::Tank(_) => None,
         }
     }
@@ -135,11 +130,11 @@ impl Region {
             }
             Spot::Pile(id) => {
                 let at = self.arena.index_of(id.0)?;
-                let Role::Pile(pile) = &mut self.things[at].role else {
-                    return None;
-                };
-                let result = change(&mut pile.store, limit, content);
-                self.arena.bodies_mut()[at].set_mass(pile.mass());
+                let role = &mut self.things[at].role;
+                let result = change(&mut role.pile_mut()?.store, limit, content);
+                if let Role::Pile(pile) = role {
+                    self.arena.bodies_mut()[at].set_mass(pile.mass());
+                }
                 Some(result)
             }
             Spot::Tank(_) => None,

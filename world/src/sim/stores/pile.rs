@@ -32,7 +32,11 @@ impl Pile {
     /// Nothing can be put into a pile, since its size is fixed when it is dropped.
     pub(super) const LIMIT: Limit = Limit { kg: 0.0, slots: 0 };
 
-    fn new(goods: Inventory, owner: Option<EntityId>, content: &Content) -> Self {
+    pub(in crate::sim) fn new(
+        goods: Inventory,
+        owner: Option<EntityId>,
+        content: &Content,
+    ) -> Self {
         let store = Store::holding(goods, content);
         let side_m = (store.kg / DENSITY_KGPM3).cbrt();
         Self {

@@ -18,6 +18,7 @@ impl World {
     pub fn learn(&mut self, name: Key) {
         if let Some(research) = self.stage.content.research(name) {
             self.stage.knowledge.learn(research, &self.stage.content);
+            self.grant_research();
             self.events.push(Event::Researched { research: name });
         }
     }

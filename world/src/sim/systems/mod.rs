@@ -31,6 +31,7 @@ use serde::{Deserialize, Serialize};
 pub use wheels::drive;
 
 use super::air::Air;
+use super::combat::Guns;
 use super::region::{Region, Thing};
 use super::ship::Ship;
 use super::world::Stage;
@@ -63,6 +64,7 @@ pub struct Systems {
     /// Written by gathering.
     pub drilling: Drilling,
     pub air: Air,
+    pub guns: Guns,
 }
 
 /// A region's working space for its ships' devices.
@@ -85,13 +87,15 @@ impl Systems {
             wheels: wheels::Wheels::new(hull),
             stowage: stowage::Stowage::new(hull),
             air: Air::new(hull),
+            guns: Guns::new(hull),
             ..Self::default()
         }
     }
 
     /// Whether nothing is on its way that needs ticks to run.
     pub fn is_settled(&self) -> bool {
-        !(self.shaken || self.doors.is_busy() || self.locks.changed || self.drilling.is_busy())
+        let is_working = self.doors.is_busy() || self.drilling.is_busy() || self.guns.is_busy();
+        !(self.shaken || self.locks.changed || is_working)
     }
 
     /// Notes that a block has stopped working, or works again.
@@ -144,6 +148,7 @@ impl Ship {
         own.locks.inherit(&old.locks, was, &hull, body.id());
         own.wheels.inherit(&old.wheels, was, &hull);
         own.stowage.inherit(&old.stowage, was, &hull);
+        own.guns.inherit(&old.guns, was, &hull);
         own.air = Air::after_refit(&old.air, was, &hull);
         self.recount();
         self.systems.tanks.inherit(&old.tanks, self.fuel_kg);

@@ -12,6 +12,7 @@ use crate::grid::Hull;
 use crate::grid::fittings::{Fitted, place_of};
 use crate::save::owned::{self, Cell, within};
 use crate::sim::air::Air;
+use crate::sim::combat::Guns;
 use crate::sim::ship::Ship;
 use crate::sim::world::Stage;
 use crate::sim::{Drilling, EntityId, Store};
@@ -28,6 +29,7 @@ impl Systems {
             wheels,
             stowage,
             air,
+            guns,
             doors:
                 Doors {
                     each: doors,
@@ -112,6 +114,7 @@ impl Systems {
             tyres: rest.map(Grip::describe),
             containers: by_cell(&fittings.containers, bays, Bay::describe),
             air: air.describe(hull),
+            guns: guns.describe(hull),
         }
     }
 }
@@ -188,6 +191,7 @@ impl Ship {
         )?;
         own.stowage.weigh(hull);
         own.air = Air::restore(&saved.air, hull)?;
+        own.guns = Guns::restore(&saved.guns, hull)?;
 
         self.recount();
         let own = &mut self.systems;

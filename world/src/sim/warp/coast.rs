@@ -8,7 +8,7 @@ use farhold_physics::space::{Frame, FrameKind, System};
 use nalgebra::{UnitQuaternion, Vector3};
 
 use super::Fall;
-use crate::sim::region::{Member, Region};
+use crate::sim::region::{Member, Region, Thing};
 
 /// What moves faster than this beside its host has not settled: if it stands on it or is joined to
 /// it, if it only touches, and if it floats free.
@@ -20,7 +20,9 @@ const FLOATING_MPS: f64 = 1e-4;
 pub fn can_coast(region: &Region) -> bool {
     let mut ships = region.things.iter().filter_map(|thing| thing.ship());
     let bodies = region.arena.bodies();
-    if !region.crew.iter().all(|crew| crew.is_idle()) {
+    if !region.crew.iter().all(|crew| crew.is_idle())
+        || region.things.iter().any(Thing::is_restless)
+    {
         return false;
     }
     if region.frame.kind() == FrameKind::Surface {

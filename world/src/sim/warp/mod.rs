@@ -33,7 +33,9 @@ impl World {
         let mut spent = 0;
         while self.stage.ticks < end_tick && spent < BUDGET {
             let left_ticks = end_tick - self.stage.ticks;
-            if let Some(why) = self.danger().or_else(|| self.need_for_care()) {
+            if let Some(why) =
+                (self.threat().or_else(|| self.danger())).or_else(|| self.need_for_care())
+            {
                 self.warp = 1;
                 self.events.push(Event::WarpEnded { why });
                 return self.step();
@@ -70,13 +72,15 @@ impl World {
         self.stage.ticks += ticks;
         self.regroup();
         self.tend_research(ticks);
+        self.tend_lodged();
+        self.tend_lairs(ticks);
     }
 
     /// How many of `most_ticks` can be jumped, and what it cost to find that out.
     fn safe_ticks(&self, most_ticks: u64) -> (u64, usize) {
         let coasts = |region: &Region| !region.standing.unsorted && coast::can_coast(region);
-        if !self.arrivals.is_empty() || self.is_building() || !self.regions.live.iter().all(coasts)
-        {
+        let is_busy = !self.arrivals.is_empty() || self.is_building() || self.combat.is_busy();
+        if is_busy || !self.regions.live.iter().all(coasts) {
             return (0, 1);
         }
         let falls = self.falls();

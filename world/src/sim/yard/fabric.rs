@@ -158,6 +158,22 @@ impl Region {
         }
     }
 
+    /// Spends `energy_j` on the blocks round a point in a ship's axes, and says how many that
+    /// destroyed. It is `None` for what has no blocks.
+    pub(in crate::sim) fn batter(
+        &mut self,
+        id: EntityId,
+        point_m: &Vector3<f64>,
+        energy_j: f64,
+        stage: &Stage,
+    ) -> Option<u32> {
+        let (ship, mut lost) = (self.ship_mut(id)?.0, Vec::new());
+        ship.hull.blueprint.as_ref()?;
+        ship.absorb(point_m, energy_j, &mut lost);
+        lost.iter().for_each(|block| self.mourn(id, *block, stage));
+        Some(lost.len() as u32)
+    }
+
     /// Destroys the block of `ship` that takes `cell`.
     pub(in crate::sim) fn destroy(
         &mut self,
