@@ -2,6 +2,7 @@
 
 pub mod content;
 pub mod cosmos;
+mod crowd;
 pub mod grid;
 mod groups;
 pub mod input;

@@ -98,6 +98,7 @@ pub fn entries(content: &Content) -> Result<(), Fault> {
     super::needs::check(content)?;
     super::arms::check(content)?;
     super::foes::check(content)?;
+    super::crowds::check(content)?;
     objectives(content)
 }
 

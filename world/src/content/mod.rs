@@ -5,6 +5,7 @@
 
 mod arms;
 mod check;
+mod crowds;
 mod deposit;
 mod foes;
 mod inventory;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 pub use arms::{Ability, Blast, Effect, Motor, ShotForm, ShotKind, Weapon};
 pub(crate) use arms::{CombatRules, RANGE_MAX_M};
+pub use crowds::{AgentForm, AgentKind};
 use deposit::Tools;
 pub use deposit::{DepositKind, DepositShape};
 pub(crate) use foes::Lair;
@@ -67,6 +69,8 @@ struct Tables {
     creature: BTreeMap<Key, CreatureKind>,
     clutter: BTreeMap<Key, ClutterKind>,
     lair: BTreeMap<Key, Lair>,
+    crowd: crate::crowd::Rules,
+    agent: BTreeMap<Key, AgentKind>,
     /// The shots again, in order of name.
     #[serde(skip)]
     numbered_shots: Vec<(Key, ShotKind)>,

@@ -33,7 +33,8 @@ fn validate(mods: &[Source]) -> Result<Content, InputError> {
         "objectives.toml",
         "arms.toml",
         "abilities.toml",
-        "foes.toml"
+        "foes.toml",
+        "crowds.toml"
     ];
     let sources: Vec<Source> = own.into_iter().chain(mods.iter().cloned()).collect();
     let layers = Layers::new(&sources)?;
@@ -43,6 +44,9 @@ fn validate(mods: &[Source]) -> Result<Content, InputError> {
     tables.numbered_shots = tables.shot.clone().into_iter().collect();
     for creature in tables.creature.values_mut().take(check::ENTRIES_MAX) {
         creature.body.propose_parts();
+    }
+    for kind in tables.agent.values_mut().take(check::ENTRIES_MAX) {
+        kind.body.propose_parts();
     }
     let content = Content {
         tables: Arc::new(tables),

@@ -46,8 +46,9 @@ impl Check {
         names: &Names,
         end_s: f64,
     ) -> Result<Self, InputError> {
-        let role = names.thing(table, "who", &raw.who)?;
-        if (raw.value.is_a_ships() && !matches!(role, Role::Ship { .. }))
+        let role = names.thing_or_host(table, "who", &raw.who)?;
+        if raw.value.is_a_hosts() != (role == Role::Host)
+            || (raw.value.is_a_ships() && !matches!(role, Role::Ship { .. }))
             || (raw.value == Value::Cargo && !matches!(role, Role::Ship { .. } | Role::Character))
             || (matches!(raw.value, Value::Health | Value::Shield)
                 && !matches!(role, Role::Character | Role::Creature | Role::Clutter))

@@ -44,6 +44,8 @@ pub struct File {
     #[serde(default)]
     pub joint: Vec<Joint>,
     #[serde(default)]
+    pub host: Vec<super::hosts::Host>,
+    #[serde(default)]
     pub at: Vec<At>,
     #[serde(default)]
     pub expect: Vec<Expect>,
@@ -64,6 +66,7 @@ pub struct Site {
     pub costs: bool,
     pub objectives: bool,
     pub hostiles: bool,
+    pub cell: Positive,
 }
 
 impl Default for Site {
@@ -81,6 +84,7 @@ impl Default for Site {
             costs: true,
             objectives: false,
             hostiles: false,
+            cell: Positive(1.0),
         }
     }
 }

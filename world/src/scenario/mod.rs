@@ -24,6 +24,7 @@ mod cue;
 mod fighting;
 mod file;
 mod gathering;
+mod hosts;
 mod hulls;
 mod library;
 mod names;
@@ -80,6 +81,7 @@ struct Script {
     last_tick: u64,
     watch: bool,
     stage: Stage,
+    hosts: Vec<hosts::Host>,
     /// In order of time, and then of the file.
     cues: Vec<Cue>,
     checks: Vec<Check>,
@@ -110,6 +112,7 @@ impl Scenario {
         let cosmos = Arc::new(file.site.cosmos());
         let mut names = Names::new(&cosmos, content);
         let stage = Stage::read(&file, source, &mut names)?;
+        hosts::check(&file.host, source, &mut names, end_s)?;
         let named = stage.things.iter().filter(|thing| thing.name.is_some());
         if file.watch && named.count() > WATCHED_MAX {
             return Err(top.refuse("watch", format!("takes at most {WATCHED_MAX} named things")));
@@ -129,6 +132,7 @@ impl Scenario {
             last_tick: clock::nearest(end_s),
             watch: file.watch,
             stage,
+            hosts: file.host,
             cues,
             checks,
         };

@@ -26,6 +26,7 @@ pub enum Role {
     Lift,
     Scenery,
     Drifter,
+    Host,
 }
 
 impl fmt::Display for Role {
@@ -36,6 +37,7 @@ impl fmt::Display for Role {
             Self::Creature => "a creature",
             Self::Clutter => "clutter",
             Self::Loose => "a loose body",
+            Self::Host => "a host",
             Self::Lift => "a lift",
             Self::Scenery => "fixed scenery",
             Self::Drifter => "part of the game's system",
@@ -73,6 +75,13 @@ impl<'a> Names<'a> {
     }
 
     pub fn thing(&self, table: &Table, key: &str, name: &str) -> Result<Role, InputError> {
+        match self.thing_or_host(table, key, name)? {
+            Role::Host => Err(table.refuse(key, format!("`{name}` is a host, not one thing"))),
+            role => Ok(role),
+        }
+    }
+
+    pub fn thing_or_host(&self, table: &Table, key: &str, name: &str) -> Result<Role, InputError> {
         let known = self.things.keys().map(String::as_str);
         let role = self.things.get(name).copied();
         role.ok_or_else(|| table.refuse(key, unknown_name("name", name, known)))
@@ -87,7 +96,9 @@ impl<'a> Names<'a> {
     }
 
     pub fn thing_or_body(&self, table: &Table, key: &str, name: &str) -> Result<(), InputError> {
-        if self.things.contains_key(name) || self.cosmos.find(name).is_some() {
+        if self.things.contains_key(name) {
+            return self.thing(table, key, name).map(|_| ());
+        } else if self.cosmos.find(name).is_some() {
             return Ok(());
         }
         let known = self

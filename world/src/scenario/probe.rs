@@ -78,6 +78,20 @@ pub enum Value {
     Wheels,
     /// The mass in its containers, or in its pack.
     Cargo,
+    /// Those of a host who live.
+    Alive,
+    /// Those of a host who have been killed.
+    Killed,
+    /// Those of a host who are attacking.
+    Attacking,
+    /// Those of a host who are where they were sent.
+    Arrived,
+    /// Those of a host who are stuck, or have no way.
+    Stuck,
+    /// Those of a host who have nothing to do.
+    Idle,
+    /// The deepest overlap in a host, as a share of the distance at which two touch.
+    Overlap,
     /// The id of its region.
     Region,
     /// The tick itself.
@@ -100,6 +114,8 @@ impl Value {
             Self::PowerMade | Self::PowerDrawn => "W",
             Self::Lights | Self::Doors | Self::Locked | Self::Docked | Self::Wheels => "",
             Self::Time => "s",
+            Self::Alive | Self::Killed | Self::Attacking | Self::Arrived => "",
+            Self::Stuck | Self::Idle | Self::Overlap => "",
             Self::Grounded | Self::Seated | Self::Region | Self::Tick => "",
             Self::Blocks | Self::Harm | Self::Thrusters | Self::Health | Self::Shield => "",
         }
@@ -110,6 +126,20 @@ impl Value {
         matches!(
             self,
             Self::Seated | Self::Oxygen | Self::Power | Self::Food | Self::Temperature
+        )
+    }
+
+    /// Whether only a host has it.
+    pub(super) fn is_a_hosts(self) -> bool {
+        matches!(
+            self,
+            Self::Alive
+                | Self::Killed
+                | Self::Attacking
+                | Self::Arrived
+                | Self::Stuck
+                | Self::Idle
+                | Self::Overlap
         )
     }
 
@@ -256,6 +286,8 @@ pub(super) fn read(world: &World, who: EntityId, value: Value, from: Origin) -> 
             Some(pack) => pack.kg(),
             None => (world.systems(who)?.cargo.iter()).fold(0.0, |kg, it| kg + it.kg),
         },
+        Value::Alive | Value::Killed | Value::Attacking | Value::Arrived => return None,
+        Value::Stuck | Value::Idle | Value::Overlap => return None,
         Value::Region => f64::from(sample.region),
         Value::Tick => world.ticks() as f64,
         Value::Time => clock::seconds(world.ticks()),

@@ -80,6 +80,7 @@ impl Run {
             last_tick: 0,
             watch: false,
             stage: Stage::default(),
+            hosts: Vec::new(),
             cues: Vec::new(),
             checks: Vec::new(),
         };

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::actor::Actor;
 use super::probe::{self, Origin};
 use super::watch::Watch;
-use super::{Check, Probe, Scenario, Verdict, clock};
+use super::{Check, Probe, Scenario, Verdict, clock, hosts};
 use crate::content::{Content, Key};
 use crate::cosmos::Cosmos;
 use crate::input::InputError;
@@ -92,6 +92,13 @@ impl Run {
             .map_err(|cause| script.source.refuse("site", cause))?;
         let mut ids = BTreeMap::from_iter(named(&world));
         script.stage.set(&mut world, &script.source, &mut ids)?;
+        hosts::set(
+            &script.hosts,
+            scenario.site.cell.0,
+            &mut world,
+            &script.source,
+            &ids,
+        )?;
         let mut run = Self::around(scenario, world);
         for (index, who) in run.progress.traced.clone() {
             run.give_first_orders(index, who);
@@ -217,6 +224,9 @@ impl Run {
 
     /// The present value of `probe`, if all that it names exists.
     pub fn measure(&self, probe: &Probe) -> Option<f64> {
+        if probe.value.is_a_hosts() {
+            return hosts::read(&self.world, &probe.who, probe.value);
+        }
         let from = match &probe.relative_to {
             None => Origin::Site,
             Some(name) => match self.find(name) {

@@ -1,8 +1,9 @@
 //! What happened in a tick.
 
+use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, EntityId, Feedback, Rescue};
+use super::{AgentId, Camp, Cause, EntityId, Feedback, Party, Rescue};
 use crate::content::{Key, Stack};
 use crate::grid::Block;
 
@@ -146,6 +147,19 @@ pub enum Event {
     },
     /// Something in a fight, to show or sound.
     Combat(Feedback),
+    /// An agent of a crowd was killed, and its corpse lies where it did.
+    AgentDied {
+        /// The agent.
+        who: AgentId,
+        /// Its kind.
+        kind: Key,
+        /// Whom it fought for.
+        camp: Camp,
+        /// The floor under it, in its site's coordinates.
+        at_m: Vector3<f64>,
+        /// Who has the kill. It is `None` for the environment.
+        by: Option<Party>,
+    },
     /// Something has left the world, and its id names nothing any more.
     Gone {
         /// What it was.

@@ -26,6 +26,7 @@ mod regroup;
 mod rescue;
 mod session;
 mod ship;
+mod sites;
 mod spawn;
 mod stores;
 mod systems;
@@ -35,6 +36,7 @@ mod warp;
 mod world;
 mod yard;
 
+pub use crate::crowd::{Action, Camp, Row};
 pub use combat::{
     Arm, ArmsSeen, Class, ClutterSeen, CombatSeen, CreatureSeen, Feedback, GunSeen, GunState,
     Health, LairSeen, Lead, Loadout, LodgedSeen, Material, Mount, Party, ShotSeen, Side, Spot,
@@ -54,6 +56,8 @@ pub use probe::Sample;
 pub use quest::{ObjectiveSeen, Progress};
 pub use rescue::{CallSeen, Quote, Rescue};
 pub use session::Session;
+pub(crate) use sites::Levy;
+pub use sites::{AgentId, AgentSeen, Command, CrowdSeen, RanksSeen, SiteId, SlotSeen, Tally};
 pub use spawn::{Kind, Place, Spawn, SpawnError};
 pub use stores::{Handling, Holder, HolderSeen, Job, Limit, Pile, Stall, Store, Task};
 pub use systems::{

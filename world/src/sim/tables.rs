@@ -38,6 +38,7 @@ impl World {
             }
         }
         self.stage.content = content;
+        self.sites.reconsider(&self.stage.content);
         self.grant_research();
     }
 }

@@ -18,7 +18,9 @@ use super::{
     CallSeen, Condition, EntityId, Form, Harm, LifeSeen, Limit, Mooring, ObjectiveSeen, Pile,
     Store, Streaming, SystemsSeen, World,
 };
-use super::{ClutterSeen, CombatSeen, CreatureSeen, GunSeen, HandsSeen, Health, Side, Taken};
+use super::{
+    ClutterSeen, CombatSeen, CreatureSeen, CrowdSeen, GunSeen, HandsSeen, Health, Side, Taken,
+};
 use crate::content::{Inventory, Key, Knowledge};
 use crate::grid::Hull;
 
@@ -66,6 +68,10 @@ pub struct View {
     pub call: CallSeen,
     /// The shots, the lairs, and the viewer's weapons.
     pub combat: CombatSeen,
+    /// The crowds that are awake.
+    pub crowds: Vec<CrowdSeen>,
+    /// Set by whoever holds the view, to have its crowds come with their slots and flow.
+    pub plans: bool,
 }
 
 /// One entity.
@@ -205,6 +211,8 @@ impl Default for View {
             life: None,
             call: CallSeen::default(),
             combat: CombatSeen::default(),
+            crowds: Vec::new(),
+            plans: false,
         }
     }
 }
@@ -226,6 +234,11 @@ impl View {
         out.time_s = earlier.time_s + (later.time_s - earlier.time_s) * fraction;
         out.combat.rewind(1.0 - fraction);
         let axes = system.relative(earlier.body, later.body, earlier.time_s);
+        for crowd in &mut out.crowds {
+            if let Some(before) = earlier.crowds.iter().find(|it| it.site == crowd.site) {
+                crowd.blend_from(before, &axes, fraction);
+            }
+        }
         for seen in &mut out.things {
             let Some(before) = earlier.get(seen.id) else {
                 continue;
@@ -252,6 +265,7 @@ impl View {
         self.achieved.clear();
         self.achieved.extend(world.objectives_done());
         let axes = Frame::orbit(self.body, UniversePoint::default(), Vector3::zeros());
+        self.fill_crowds(world, &axes);
         self.things.clear();
         self.things
             .extend(world.entities().filter_map(|id| see(world, id, &axes)));

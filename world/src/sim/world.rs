@@ -17,6 +17,7 @@ use super::quest::Quest;
 use super::region::Region;
 use super::regions::Regions;
 use super::regroup::Regrouping;
+use super::sites::Sites;
 use super::spawn::Arrival;
 use super::yard::Yard;
 use super::{Deposits, EntityId, Event, Intent, Taken};
@@ -37,6 +38,7 @@ pub struct World {
     pub(super) arrivals: Vec<Arrival>,
     pub(super) yard: Yard,
     pub(super) combat: Combat,
+    pub(super) sites: Sites,
     /// Whether some lab may have research in its queue.
     pub(super) studying: bool,
     pub(super) quest: Option<Quest>,
@@ -133,6 +135,7 @@ impl World {
             arrivals: Vec::new(),
             yard: Yard::default(),
             combat: Combat::default(),
+            sites: Sites::default(),
             studying: false,
             quest: None,
             names: Vec::new(),
@@ -167,6 +170,7 @@ impl World {
         self.step_regions();
         self.gather(); // After bodies and characters, so that a tool meets this tick's poses.
         self.stage.ticks += 1;
+        self.tend_sites(); // Before the fight, which deals their blows and shoots at them as they now stand.
         self.fight(); // After the clock, so that a shot is swept between this tick's two poses.
         self.tend_research(1);
     }

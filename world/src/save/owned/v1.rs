@@ -31,6 +31,74 @@ pub struct Game {
     pub progress: Progress,
     pub worked: Vec<Worked>,
     pub combat: Combat,
+    pub sites: Vec<Site>,
+}
+
+/// A place where a crowd is.
+#[derive(Serialize, Deserialize)]
+pub struct Site {
+    pub body: String,
+    /// In that body's ground axes.
+    pub place: Motion,
+    pub cell_m: f64,
+    pub vigil: bool,
+    pub killed: u32,
+    /// The name of each kind that its agents are of.
+    pub kinds: Vec<String>,
+    /// For each place in its crowd, how many agents have had it before.
+    pub generations: Vec<u32>,
+    /// Each with the radius of the group that was given it.
+    pub commands: Vec<(Command, f64)>,
+    pub agents: Vec<Agent>,
+    pub hosts: Vec<Host>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Agent {
+    pub place: u32,
+    /// Among its site's kinds, as its command and its host are among those.
+    pub kind: u8,
+    /// Settlers, raiders or wild, from 0.
+    pub camp: u8,
+    pub at_m: [f32; 2],
+    pub facing: [f32; 2],
+    pub health: f32,
+    pub command: u32,
+    /// The points of a march that it has passed.
+    pub leg: u16,
+    pub pace: f32,
+    pub host: Option<u16>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub enum Command {
+    Idle,
+    Stand,
+    Go([f64; 2]),
+    March(Vec<[f64; 2]>, Option<Id>),
+    Besiege(Id),
+    Chase(Id),
+    /// The place and the generation of another agent.
+    Hunt(u32, u32),
+}
+
+/// A group that a scenario raises.
+#[derive(Serialize, Deserialize)]
+pub struct Host {
+    pub name: String,
+    pub units: Vec<(String, u32)>,
+    pub camp: u8,
+    pub centre_m: [f64; 2],
+    pub ring_m: f64,
+    pub gap_m: f64,
+    pub tick: u64,
+    pub command: Command,
+    pub pace: f64,
+    pub reinforced: bool,
+    pub rim_m: Option<f32>,
+    pub killed: u32,
+    /// The kind of each that is to be replaced.
+    pub owed: Vec<u8>,
 }
 
 /// A deposit or a plant that something has been taken from.

@@ -95,7 +95,10 @@ impl Track {
 impl World {
     /// `party` in the inertial axes of `body`, unless it is gone.
     pub(in crate::sim) fn track(&self, party: Party, body: CelestialId) -> Option<Track> {
-        let id = party.thing()?;
+        let id = match party {
+            Party::Thing(id) => id,
+            Party::Agent(id) => return self.track_agent(id, body),
+        };
         let (frame, local) = self.locate(id)?;
         let within = self.stage.within(&frame, &axes_of(body));
         let field = frame.field(self.stage.system());
@@ -157,6 +160,7 @@ impl World {
                 (it.mark == Some(watch.side.other())).then_some((gap_m, Party::Thing(it.id))),
             );
         });
+        self.agents_sought(watch, &mut found);
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         // Some glances go further down the list on each look, so that those who hide cannot mask the rest.
         let turn = hash::of([self.stage.ticks]) as u32 as usize;

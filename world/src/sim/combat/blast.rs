@@ -79,6 +79,7 @@ impl World {
                 }
             }));
         });
+        self.agents_caught(body, centre_m, radius_m, &mut caught);
         caught.sort_unstable_by_key(|it| it.whom);
         caught
     }

@@ -223,6 +223,10 @@ impl World {
             let site = Mount::Ground(self.cosmos().site().0);
             first = (self.axes_now(site, body)).map(|axes| scenery.remounted(site, axes));
         }
+        let agent = self.agent_hit(probe);
+        first = agent
+            .filter(|it| first.is_none_or(|first| it.fraction < first.fraction))
+            .or(first);
         let ground = self.ground_hit(probe, first.map_or(1.0, |it| it.fraction), clear_m);
         ground.or(first)
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Die, Party, Spot, roll};
 use crate::sim::region::Role;
-use crate::sim::{Cause, EntityId, World};
+use crate::sim::{AgentId, Cause, EntityId, World};
 
 /// With fewer hits than this, handing them to other threads takes longer than judging them.
 const PARALLEL_MIN: usize = 512;
@@ -122,20 +122,43 @@ impl World {
     /// Puts a direct hit in the inbox, from outside the tick. The next tick deals it, with the
     /// loadout that `by` has now. With no attacker it is the environment's.
     pub fn strike(&mut self, whom: EntityId, by: Option<EntityId>, damage: f64) {
+        self.strike_at(
+            Party::Thing(whom),
+            Spot::on(whom, Vector3::zeros()),
+            by,
+            damage,
+        );
+    }
+
+    fn strike_at(&mut self, whom: Party, spot: Spot, by: Option<EntityId>, damage: f64) {
         let offence = by.and_then(|id| self.guard_of(id)).map(|it| it.offence());
         self.combat.inbox.push(Hit {
-            whom: Party::Thing(whom),
+            whom,
             by: by.map(Party::Thing),
             tick: self.stage.ticks + 1,
             cause: Cause::Shot,
             damage: if damage.is_finite() { damage } else { 0.0 },
             energy_j: 0.0,
             impulse_ns: 0.0,
-            spot: Spot::on(whom, Vector3::zeros()),
+            spot,
             way: Vector3::zeros(),
             offence: Some(offence.unwrap_or_default()),
             is_splash: false,
         });
+    }
+
+    /// As [`strike`](Self::strike), for one of a crowd.
+    pub fn strike_agent(&mut self, whom: AgentId, by: Option<EntityId>, damage: f64) {
+        self.strike_at(
+            Party::Agent(whom),
+            Spot::of_agent(whom, Vector3::zeros()),
+            by,
+            damage,
+        );
+    }
+
+    pub(in crate::sim) fn deliver(&mut self, hit: Hit) {
+        self.combat.inbox.push(hit);
     }
 
     /// Empties the inbox. Splash goes round once more, and brings nothing further.
@@ -167,7 +190,10 @@ impl World {
     }
 
     fn defence_of(&self, whom: Party) -> Option<Defence> {
-        let (id, stage) = (whom.thing()?, &self.stage);
+        let (id, stage) = match whom {
+            Party::Thing(id) => (id, &self.stage),
+            Party::Agent(id) => return self.agent_defence(id),
+        };
         let (region, _) = self.regions.holding(id)?;
         if let Some(crew) = region.character(id) {
             return crew.life.is_up().then(|| Defence {

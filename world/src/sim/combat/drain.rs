@@ -86,7 +86,10 @@ impl World {
     }
 
     fn wound(&mut self, hit: &Hit, wound: &Wound) -> Option<()> {
-        let id = hit.whom.thing()?;
+        let id = match hit.whom {
+            Party::Thing(id) => id,
+            Party::Agent(id) => return self.wound_agent(id, wound.taken, wound.is_fatal, hit.by),
+        };
         let (region, stage) = self.home_mut(id)?;
         if let Some(index) = region.crew_index(id) {
             region.crew[index].arms.guard.absorb(wound.shielded, stage);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Party, axes_of, seconds_in};
 use crate::content::Key;
-use crate::sim::{EntityId, Event, View, World};
+use crate::sim::{AgentId, EntityId, Event, View, World};
 
 /// What a place is fixed to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ use crate::sim::{EntityId, Event, View, World};
 pub enum Mount {
     /// The axes that an entity is seen in.
     Thing(EntityId),
+    /// The axes of one of a crowd, about its middle.
+    Agent(AgentId),
     /// The ground axes of a body, from its centre.
     Ground(CelestialId),
     /// Inertial axes that fall freely.
@@ -188,9 +190,11 @@ impl Mount {
         from: CelestialId,
         time_s: f64,
         thing: impl FnOnce(EntityId) -> Option<Motion>,
+        agent: impl FnOnce(AgentId) -> Option<Motion>,
     ) -> Option<Motion> {
         let (body, own) = match self {
             Self::Thing(id) => return thing(id),
+            Self::Agent(id) => return agent(id),
             Self::Ground(body) => (body, system[body].ground_at(time_s)),
             Self::Adrift {
                 body,
@@ -217,7 +221,11 @@ impl View {
     /// The motion of `spot` in this view, turned as its mount is, unless that is gone.
     pub fn place(&self, spot: &Spot, system: &System) -> Option<Motion> {
         let thing = |id: EntityId| self.get(id).map(|seen| seen.motion);
-        let axes = spot.mount.motion(system, self.body, self.time_s, thing)?;
+        let axes = spot
+            .mount
+            .motion(system, self.body, self.time_s, thing, |id| {
+                self.agent_motion(id)
+            })?;
         Some(axes.carry(&Motion::at(spot.at_m)))
     }
 }
@@ -229,12 +237,18 @@ impl World {
 
     /// The motion of the axes of `mount` in the inertial ones of `body`.
     pub(in crate::sim) fn axes_now(&self, mount: Mount, body: CelestialId) -> Option<Motion> {
-        mount.motion(self.stage.system(), body, self.time_s(), |id| {
-            let (frame, centre) = self.locate(id)?;
-            let centre_m = self.mass(id).map(|mass| mass.centre_m).unwrap_or_default();
-            let own = centre.carry(&Motion::at(-centre_m));
-            Some(self.stage.within(&frame, &axes_of(body)).carry(&own))
-        })
+        mount.motion(
+            self.stage.system(),
+            body,
+            self.time_s(),
+            |id| {
+                let (frame, centre) = self.locate(id)?;
+                let centre_m = self.mass(id).map(|mass| mass.centre_m).unwrap_or_default();
+                let own = centre.carry(&Motion::at(-centre_m));
+                Some(self.stage.within(&frame, &axes_of(body)).carry(&own))
+            },
+            |id| self.agent_axes(id, body),
+        )
     }
 
     /// A spot for something in the inertial axes of `body` that will outlast what caused it.

@@ -74,7 +74,10 @@ impl World {
     }
 
     fn physique_of(&self, whom: Party) -> Option<&Physique> {
-        let id = whom.thing()?;
+        let id = match whom {
+            Party::Thing(id) => id,
+            Party::Agent(id) => return self.agent_physique(id),
+        };
         match &self.regions.holding(id)?.0.thing(id)?.0.role {
             Role::Creature(creature) => Some(&self.stage.content.creature(creature.kind)?.body),
             _ => None,

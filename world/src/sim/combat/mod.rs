@@ -31,11 +31,16 @@ mod tree;
 
 use std::collections::VecDeque;
 
+pub(super) use aim::{Track, Watch};
+pub(super) use blast::Caught;
+pub(super) use classify::{Contact, Filter, Probe};
 pub use clutter::Clutter;
 pub use creature::Creature;
+pub(super) use damage::{Defence, Hit, Offence};
 use farhold_physics::space::{CelestialId, Frame, UniversePoint};
 use farhold_physics::{TICK_HZ, TICK_S};
 pub use feedback::{Class, Feedback, Material, Mount, Spot, Topic};
+pub(super) use fire::Discharge;
 pub use guns::{GunState, Guns, Triggers};
 pub use hands::{Arm, Arms};
 pub use loadout::Loadout;
@@ -48,7 +53,7 @@ use serde::{Deserialize, Serialize};
 
 use super::region::{Region, Role};
 use super::world::Stage;
-use super::{EntityId, World};
+use super::{AgentId, EntityId, World};
 use crate::content::Content;
 use crate::save::codec::Digest;
 use crate::terrain::hash;
@@ -59,6 +64,8 @@ use crate::terrain::hash;
 pub enum Party {
     /// A character, a creature, a ship or any other entity.
     Thing(EntityId),
+    /// One of a crowd.
+    Agent(AgentId),
 }
 
 impl Party {
@@ -66,6 +73,7 @@ impl Party {
     pub fn thing(self) -> Option<EntityId> {
         match self {
             Self::Thing(id) => Some(id),
+            Self::Agent(_) => None,
         }
     }
 
@@ -73,6 +81,7 @@ impl Party {
     fn number(self) -> u64 {
         match self {
             Self::Thing(id) => id.0.into(),
+            Self::Agent(id) => id.number(),
         }
     }
 }

@@ -135,6 +135,7 @@ impl World {
         });
         let index = scenery.partition_point(|other| other.fixture.id < fixture.id);
         scenery.insert(index, piece);
+        self.sites.reconsider(&self.stage.content);
         self.resurvey_ground();
     }
 

@@ -18,6 +18,7 @@ impl World {
             yard,
             quest,
             combat,
+            sites,
             studying: _,
             ground: _,
             regrouping,
@@ -36,6 +37,7 @@ impl World {
         ));
         digest.add(&(names.len(), warp, arrivals.len(), yard.is_idle()));
         combat.add_to(&mut digest);
+        sites.add_to(&mut digest);
         for region in &regions.live {
             region.add_to(&mut digest, true);
         }

@@ -56,6 +56,7 @@ impl World {
             ground,
             names,
             combat,
+            sites,
             named: _,
             regrouping: _,
             arrivals: _,
@@ -104,6 +105,7 @@ impl World {
             progress: self.describe_progress(),
             worked: taken.describe(cosmos),
             combat: combat.describe(stage),
+            sites: sites.describe(cosmos),
         }
     }
 
@@ -124,6 +126,7 @@ impl World {
             let region = world.restore_region(saved, game, &slipway)?;
             world.regions.admit(region);
         }
+        world.restore_sites(&game.sites)?;
         world.audit().map(|()| world)
     }
 

@@ -17,6 +17,7 @@ use crate::grid::fittings::Door;
 use crate::grid::{Cells, Hull};
 use crate::sim::jobs::{Errand, LANDING_TICKS, Task};
 use crate::sim::region::Region;
+use crate::sim::ship::Ship;
 use crate::sim::world::Stage;
 use crate::sim::{EntityId, World};
 
@@ -124,6 +125,21 @@ impl State {
             true => self.solid && self.travel == 0.0,
             false => self.solid || self.travel <= SOLID_MAX,
         }
+    }
+}
+
+impl Ship {
+    /// The lowest cell of each door that can be walked through.
+    pub fn open_doors(&self) -> impl Iterator<Item = [i32; 3]> {
+        let doors = self
+            .hull
+            .fittings
+            .doors
+            .iter()
+            .zip(&self.systems.doors.each);
+        doors
+            .filter(|it| !it.1.solid)
+            .map(|it| it.0.block.cells.min)
     }
 }
 

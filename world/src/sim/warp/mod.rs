@@ -33,8 +33,8 @@ impl World {
         let mut spent = 0;
         while self.stage.ticks < end_tick && spent < BUDGET {
             let left_ticks = end_tick - self.stage.ticks;
-            if let Some(why) =
-                (self.threat().or_else(|| self.danger())).or_else(|| self.need_for_care())
+            if let Some(why) = (self.threat().or_else(|| self.danger()))
+                .or_else(|| self.need_for_care().or_else(|| self.raid_alarm()))
             {
                 self.warp = 1;
                 self.events.push(Event::WarpEnded { why });
@@ -46,7 +46,8 @@ impl World {
                 self.jump(safe_ticks);
                 continue;
             }
-            let work = 2 + self.regions.live.iter().map(Region::work).sum::<usize>();
+            let work =
+                2 + self.sites.work() + self.regions.live.iter().map(Region::work).sum::<usize>();
             for _ in 0..left_ticks
                 .min(BATCH_TICKS)
                 .min(BUDGET.div_ceil(work) as u64)
@@ -80,7 +81,7 @@ impl World {
     fn safe_ticks(&self, most_ticks: u64) -> (u64, usize) {
         let coasts = |region: &Region| !region.standing.unsorted && coast::can_coast(region);
         let is_busy = !self.arrivals.is_empty() || self.is_building() || self.combat.is_busy();
-        if is_busy || !self.regions.live.iter().all(coasts) {
+        if is_busy || self.sites.is_busy() || !self.regions.live.iter().all(coasts) {
             return (0, 1);
         }
         let falls = self.falls();
