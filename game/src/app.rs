@@ -87,6 +87,7 @@ impl App {
     pub fn update(&mut self, seconds: f64) -> Result<(), Failure> {
         self.frame_s += (seconds - self.frame_s) * (4.0 * seconds).min(1.0);
         self.devices.begin_frame();
+        self.devices.armed = self.shell.game.weapon_has_keys();
         repeat_all_miniquad_input(&mut self.devices, self.subscriber);
         if !self.live {
             self.devices.release_all();
@@ -137,7 +138,7 @@ impl App {
             // The map hides the ghost and the builder's menus.
             Action::Blueprints | Action::Pack if self.screen == Screen::Map => {}
             _ if self.screen == Screen::Map
-                && matches!(action.place(), Place::Foot | Place::Tools) => {}
+                && matches!(action.place(), Place::Foot | Place::Tools | Place::Arms) => {}
             Action::Map if self.screen == Screen::Map => self.screen = Screen::World,
             Action::Map => match self
                 .shell

@@ -2,6 +2,7 @@
 
 mod app;
 mod build;
+mod fight;
 mod flags;
 mod hud;
 mod input;

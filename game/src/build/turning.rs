@@ -24,7 +24,7 @@ pub fn natural(
     let (facing, top) = match kind.shape() {
         Shape::Thruster => (opposite(face), up),
         Shape::Lamp | Shape::Clamp | Shape::Drill => (face, up),
-        Shape::Plate => (forward, face),
+        Shape::Plate | Shape::Turret => (forward, face),
         Shape::Ladder | Shape::Door | Shape::Gear => (outward, up),
         // A machine faces whoever puts it down.
         Shape::Refinery
@@ -41,7 +41,7 @@ pub fn natural(
     };
     Orientation::new(Some(facing), Some(top))
         .or_else(|| match kind.shape() {
-            Shape::Plate => Orientation::new(None, Some(top)),
+            Shape::Plate | Shape::Turret => Orientation::new(None, Some(top)),
             _ => Orientation::new(Some(facing), None),
         })
         .unwrap_or_default()

@@ -6,6 +6,7 @@ use macroquad::color::Color;
 use macroquad::math::Rect;
 
 use super::{Bars, Overlay, Pen, Rows, Sheet, envelope, ink, units};
+use crate::fight;
 use crate::play::Vessel;
 use crate::tools;
 
@@ -37,7 +38,8 @@ pub fn draw(sheet: &Sheet, vessel: Vessel) {
     ];
     let lines: Vec<_> = lines
         .into_iter()
-        .filter_map(|it| Some((it.0, it.1?)))
+        .filter_map(|it| Some((it.0.to_owned(), it.1?)))
+        .chain(fight::hud::gun_states(sheet.game, ship))
         .collect();
     let own = if vessel.is_rover() { 4.1 } else { 10.5 };
     let mut rows = Rows::in_corner(pen, own + (stores.len() + lines.len()) as f32);
@@ -49,7 +51,7 @@ pub fn draw(sheet: &Sheet, vessel: Vessel) {
         rows.gauge(name, held / capacity);
     }
     for (name, (text, colour)) in lines {
-        rows.caption(name, &text, colour);
+        rows.caption(&name, &text, colour);
     }
 }
 

@@ -111,7 +111,10 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
         }
         add(&[Jetpack], &switch("Jetpack", game.hands.jetpack));
         add(&[Light], &switch("Light", game.hands.light));
-        add(&[Slot1, Blocks], "Build, all blocks");
+        match game.is_armed() {
+            true => add(&[Blocks], "Build"),
+            false => add(&[Slot1, Blocks], "Build, all blocks"),
+        }
     } else if let Some(helm) = subject.helm().filter(Vessel::is_rover) {
         add(&[Forward, Back], "Drive, reverse");
         add(&[Left, Right], "Steer");

@@ -104,6 +104,11 @@ impl Pen {
             Icon::Can => can,
             Icon::Cell => cell,
             Icon::Kit => kit,
+            Icon::Blade => blade,
+            Icon::Gun => gun,
+            Icon::Rounds => rounds,
+            Icon::Shaft => shaft,
+            Icon::Grenade => grenade,
             _ => parcel,
         };
         draw(&brush);
@@ -237,4 +242,60 @@ fn parcel(it: &Brush) {
     it.shape(&[-8.5, -4.5, 0., -9., 8.5, -4.5, 0., -0.5], Own(0.2));
     it.shape(&[-5.5, -6.1, -3., -7.4, 5.5, -3.1, 3., -1.9], Own(0.65));
     it.shape(&[3., -1.9, 5.5, -3.1, 5.5, 1., 3., 2.2], Own(0.3));
+}
+
+fn blade(it: &Brush) {
+    it.shape(&[-4.5, 1.5, 5., -8., 9.5, -9.5, -3., 3.], Own(0.4));
+    it.shape(&[-3., 3., 9.5, -9.5, 8., -4.5, -1.2, 4.8], Own(-0.2));
+    it.line(vec2(-4., 4.), vec2(-8.5, 8.5), 2.8, Fixed(0x6a727c));
+    it.line(vec2(-6.5, 0.5), vec2(-0.5, 6.5), 1.9, Fixed(0xe8641c));
+}
+
+fn gun(it: &Brush) {
+    it.line(vec2(3., -2.), vec2(11., -2.), 1.4, METAL);
+    it.shape(&[-11., -2.5, -5., -3., -5., 0., -11., 3.], Own(-0.3));
+    it.shape(&[-4.5, 0., -2., 0., -3., 5.5, -5.5, 5.], Own(-0.4));
+    it.shape(&[0., 0., 2.6, 0., 3.6, 5.5, 1., 6.], METAL);
+    it.block([-6., -4., 7., 0.4], 1.0, Own(0.05));
+    it.block([-3.5, -5.8, 1., -4.], 0.5, Own(-0.3));
+    it.line(vec2(2., -2.), vec2(6., -2.), 0.9, DARK);
+}
+
+fn rounds(it: &Brush) {
+    for x in [-6.2, 0., 6.2] {
+        it.shape(
+            &[
+                x - 2.,
+                -2.5,
+                x - 1.4,
+                -6.5,
+                x,
+                -9.,
+                x + 1.4,
+                -6.5,
+                x + 2.,
+                -2.5,
+            ],
+            Fixed(0xc8794a),
+        );
+        it.block([x - 2.4, -3., x + 2.4, 8.], 0.6, Own(-0.05));
+        it.block([x - 2.7, 7., x + 2.7, 9.], 0.4, Own(-0.4));
+        it.line(vec2(x - 1., -1.5), vec2(x - 1., 5.5), 0.8, Own(0.6));
+    }
+}
+
+fn shaft(it: &Brush) {
+    it.shape(&[-3., 3., -7.5, 7.5, -10., 5., -7., 2.5], Own(-0.3));
+    it.shape(&[-3., 3., -7.5, 7.5, -5., 10., -2.5, 7.], Own(-0.3));
+    it.line(vec2(-7.5, 7.5), vec2(5., -5.), 2.6, Own(0.0));
+    it.shape(&[2.2, -6.2, 9.5, -9.5, 6.2, -2.2], Fixed(0xd85a44));
+}
+
+fn grenade(it: &Brush) {
+    it.block([-2.4, -9., 2.4, -3.], 0.6, METAL);
+    it.disc(0., 2.6, 7., Own(-0.2));
+    it.line(vec2(-6.8, 2.6), vec2(6.8, 2.6), 1.4, DARK);
+    it.disc(-2.8, -0.8, 1.3, Own(0.55));
+    it.line(vec2(1.5, -8.2), vec2(6.8, -4.), 1.6, METAL);
+    it.line(vec2(6.6, -4.3), vec2(8.6, 2.5), 1.6, METAL);
 }

@@ -32,6 +32,11 @@ impl Lens {
             .then(|| self.centre + vec2((own.x * scale) as f32, (-own.y * scale) as f32))
     }
 
+    /// A direction in the camera's axes.
+    pub fn own(&self, direction: &Vector3<f64>) -> Vector3<f64> {
+        self.rotation.inverse() * direction
+    }
+
     pub fn project(&self, point_m: &Vector3<f64>) -> Option<Vec2> {
         self.toward(&(point_m - self.position_m))
     }

@@ -26,6 +26,7 @@ pub use pen::{Align, Face, Pen, ink};
 pub use rows::Rows;
 
 use crate::build::hud::{self as building, Album};
+use crate::fight;
 use crate::input::Bindings;
 use crate::life;
 use crate::pack;
@@ -60,22 +61,29 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
     }
     let mut marked = life::markers(sheet);
     let (hints, advice) = if builder.is_building() {
+        fight::hud::blows(sheet);
         building::draw(sheet);
         (building::keys(sheet), building::advice(sheet))
     } else {
         instruments::attitude(sheet);
+        marked.extend(fight::hud::draw(sheet));
         marked.extend(markers::targets(sheet));
         instruments(sheet);
         if let Some(vessel) = sheet.subject.vessel {
             cockpit::draw(sheet, vessel);
         }
         (
-            [tools::hud::keys(sheet), guide::keys(sheet)].concat(),
-            guide::advice(sheet),
+            [
+                fight::hud::keys(sheet),
+                tools::hud::keys(sheet),
+                guide::keys(sheet),
+            ]
+            .concat(),
+            fight::hud::advice(sheet).unwrap_or_else(|| guide::advice(sheet)),
         )
     };
     marked.extend(tools::hud::draw(sheet));
-    if sheet.subject.view.hands.aimed.is_none() {
+    if sheet.subject.view.hands.aimed.is_none() && !sheet.game.is_armed() {
         building::aimed(sheet);
     }
     guide::prompt(sheet);

@@ -211,7 +211,7 @@ impl Pen {
                 face,
                 align,
                 Color {
-                    a: 0.25,
+                    a: 0.25 * colour.a,
                     ..ink::SHADOW
                 },
             );

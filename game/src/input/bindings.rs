@@ -19,6 +19,8 @@ pub enum Place {
     Seat,
     /// On foot, where the builder has no use for the key.
     Tools,
+    /// On foot with a weapon drawn, when it takes its key from whatever else has that on foot.
+    Arms,
     /// On foot and in a seat, but not while looking on.
     Body,
     /// In the scenario viewer, with empty hands.
@@ -101,6 +103,17 @@ actions! {
     Park "park" Seat X,
     Doors "doors" Seat B,
     Lamps "ship_lights" Seat K,
+    Cannons "cannons" Seat Mouse Left,
+    Missiles "missiles" Seat Mouse Right,
+    HoldFire "hold_fire" Seat J,
+    Weapons "weapon" Tools J,
+    Dash "dash" Tools Mouse Right,
+    Fire "fire" Arms Mouse Left,
+    Reload "reload" Arms R,
+    Weapon1 "weapon_1" Arms Key1,
+    Weapon2 "weapon_2" Arms Key2,
+    Weapon3 "weapon_3" Arms Key3,
+    Weapon4 "weapon_4" Arms Key4,
     Slot1 "slot_1" Foot Key1,
     Slot2 "slot_2" Foot Key2,
     Slot3 "slot_3" Foot Key3,
@@ -184,6 +197,9 @@ impl Action {
         ]
     };
 
+    /// The keys of the weapons, in order.
+    pub const WEAPONS: [Self; 4] = [Self::Weapon1, Self::Weapon2, Self::Weapon3, Self::Weapon4];
+
     fn meets(self, other: Self) -> bool {
         let places = [self.place(), other.place()];
         let has = |place: Place| places.contains(&place);
@@ -197,7 +213,8 @@ impl Keyboard {
     fn key_for(self, action: Action) -> Key {
         use KeyCode::*;
         const KEYPAD: [KeyCode; 9] = [Kp1, Kp2, Kp3, Kp4, Kp5, Kp6, Kp7, Kp8, Kp9];
-        let slot = Action::SLOTS.iter().position(|slot| *slot == action);
+        let place = |keys: &[Action]| keys.iter().position(|it| *it == action);
+        let slot = place(&Action::SLOTS).or(place(&Action::WEAPONS));
         match (self, action, slot) {
             (Self::Azerty, _, Some(slot)) => return Key::Plain(KEYPAD[slot]),
             (Self::Azerty, Action::PutAway, _) => return Key::Plain(Kp0),

@@ -7,7 +7,7 @@ use macroquad::input::{KeyCode, MouseButton};
 use macroquad::math::{Vec2, vec2};
 use macroquad::miniquad::{EventHandler, KeyMods};
 
-use super::{Action, Bindings, Key};
+use super::{Action, Bindings, Key, Place};
 
 /// A press that moves less than this, in pixels, is a click and not a drag.
 const CLICK_PX: f32 = 6.0;
@@ -44,6 +44,8 @@ pub struct Devices {
     /// The buttons that went down in this frame while the pointer was free.
     pub buttons: Vec<MouseButton>,
     pub lost_focus: bool,
+    /// Whether a weapon is drawn, and so has the keys that it shares.
+    pub armed: bool,
 }
 
 impl Devices {
@@ -62,6 +64,7 @@ impl Devices {
             click_px: None,
             buttons: Vec::new(),
             lost_focus: false,
+            armed: false,
         }
     }
 
@@ -86,7 +89,12 @@ impl Devices {
     }
 
     fn press(&mut self, key: Key) {
-        for action in self.bindings.actions_of(key) {
+        let mut actions = self.bindings.actions_of(key);
+        let rivals: [&[Place]; 2] = [&[Place::Arms], &[Place::Foot, Place::Tools]];
+        if (rivals.iter()).all(|places| actions.iter().any(|it| places.contains(&it.place()))) {
+            actions.retain(|it| !rivals[usize::from(self.armed)].contains(&it.place()));
+        }
+        for action in actions {
             if self.held.insert(action) {
                 self.pressed.push(action);
             }

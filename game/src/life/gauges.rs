@@ -153,7 +153,7 @@ pub fn draw(sheet: &Sheet, life: &LifeSeen) {
 
 /// The same gauges in a line over a large panel, to be watched while eating.
 pub fn strip(sheet: &Sheet) {
-    let Some(life) = &sheet.subject.view.life else {
+    let Some(life) = sheet.subject.view.life.as_ref().filter(|it| it.survival) else {
         return;
     };
     let corner = sheet.lens.centre + vec2(-2.0 * WIDTH, PANEL_AREA.y - ROW - 12.0);

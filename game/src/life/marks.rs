@@ -58,7 +58,8 @@ pub fn markers(sheet: &Sheet) -> Vec<Marker> {
 fn leaks(sheet: &Sheet) -> Vec<Marker> {
     let (subject, here_m) = (sheet.subject, sheet.subject.seen.motion.position_m);
     let life = subject.view.life.as_ref();
-    let Some(life) = life.filter(|it| it.climate.air < 1.0 || in_vacuum(subject)) else {
+    let Some(life) = life.filter(|it| it.survival && (it.climate.air < 1.0 || in_vacuum(subject)))
+    else {
         return Vec::new();
     };
     let mark = |title: &str, vessel: Vessel, block: &Block| {

@@ -51,7 +51,7 @@ pub fn draw(sheet: &Sheet) {
     if flash > 0.0 {
         veil::veil(veil::BLOOD, 0.8 * flash, 0.0);
     }
-    if let Some(life) = &sheet.subject.view.life {
+    if let Some(life) = sheet.subject.view.life.as_ref().filter(|it| it.survival) {
         gauges::draw(sheet, life);
     }
     calls::draw(sheet);
@@ -131,6 +131,11 @@ impl Care {
         true
     }
 
+    /// Whether the list of rescues is open.
+    pub fn is_open(&self) -> bool {
+        self.offers.is_some()
+    }
+
     /// Shuts the list of rescues, and says whether it was open.
     pub fn close(&mut self) -> bool {
         self.offers.take().is_some()
@@ -152,8 +157,13 @@ impl Care {
         before: &View,
         after: &Subject,
     ) -> Option<String> {
-        let lives = before.life.as_ref().zip(after.view.life.as_ref());
-        let lost = lives.map_or(0.0, |(was, now)| was.vitals.health - now.vitals.health);
+        let health = |view: &View| match &view.get(after.seen.id)?.look {
+            Look::Character(crew) => Some(crew.health.now),
+            _ => None,
+        };
+        let lost = health(before)
+            .zip(health(after.view))
+            .map_or(0.0, |(was, now)| was - now);
         if lost > 0.0 {
             self.flash = self.flash.max((0.25 + lost / FLASH_HEALTH).min(1.0));
         }

@@ -94,6 +94,13 @@ pub fn draw(sheet: &Sheet, hovered: Option<Target>) {
         };
         chart.mark(mark, colour, Some(mark) == target || Some(mark) == hovered);
     }
+    for lair in view.combat.lairs.iter().filter(|it| it.guards > 0) {
+        if let Some(at) = chart.visible(&lair.position_m) {
+            sheet.pen.fill(&Pen::polygon(at, 4.5, 3), ink::ALARM);
+            let title = format!("{}, {}", lair.title, units::count(lair.guards, "guard"));
+            chart.name(at, 4.5, &title, ink::ALARM);
+        }
+    }
     readout(sheet, &legs, target);
     hud::instruments(sheet);
     hud::banners(sheet, None);

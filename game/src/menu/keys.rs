@@ -10,7 +10,7 @@ use crate::input::Action::{self, *};
 
 type Column = (&'static str, &'static [(&'static [Action], &'static str)]);
 
-const COLUMNS: [Column; 6] = [
+const COLUMNS: [Column; 7] = [
     (
         "ON FOOT",
         &[
@@ -96,6 +96,20 @@ const COLUMNS: [Column; 6] = [
         ],
     ),
     (
+        "FIGHTING",
+        &[
+            (&[Weapons], "Draw, put away"),
+            (&[Weapon1, Weapon2, Weapon3, Weapon4], "Choose a weapon"),
+            (&[Fire], "Attack"),
+            (&[Reload], "Reload"),
+            (&[Dash], "Dash"),
+            (&[Cannons], "A ship's cannons"),
+            (&[Missiles], "Its missiles"),
+            (&[HoldFire], "Its turrets hold fire"),
+            (&[Target], "Lock an enemy"),
+        ],
+    ),
+    (
         "SCENARIOS",
         &[
             (&[Pause], "Pause"),
@@ -110,7 +124,9 @@ const COLUMNS: [Column; 6] = [
     ),
 ];
 
-const COLUMN_WIDTH: f32 = 350.0;
+/// How many columns are in the upper row, and how far apart those of each row are.
+const UPPER: usize = 3;
+const PITCH: [f32; 2] = [350.0, 268.0];
 const ROW: f32 = 21.0;
 
 /// Draws the page, which says that keys are changed in the `settings` file.
@@ -133,8 +149,11 @@ pub fn keys(sheet: &Sheet, settings: &Path) {
         ink::TEXT,
     );
     for (column, (title, rows)) in COLUMNS.into_iter().enumerate() {
-        let across = COLUMN_WIDTH * ((column % 3) as f32 - 1.0) - 30.0;
-        let top = centre + vec2(across, [-288.0, 38.0][column / 3]);
+        let top = centre
+            + match column.checked_sub(UPPER) {
+                None => vec2(PITCH[0] * (column as f32 - 1.0) - 30.0, -288.0),
+                Some(column) => vec2(PITCH[1] * (column as f32 - 1.5) - 20.0, 38.0),
+            };
         pen.text(
             title,
             top + vec2(10.0, 0.0),

@@ -5,6 +5,7 @@ use farhold_world::grid::Shape;
 use macroquad::math::{Vec3, vec3};
 
 use super::devices_plant as plant;
+use super::guns;
 use super::sculpt::{Material, Sculpt};
 use super::works::{self, Shares};
 
@@ -73,6 +74,9 @@ pub fn device(sculpt: &mut Sculpt, shape: Shape, size_m: Vec3, colour: [u8; 3]) 
         Shape::Lab => works::lab(Shares::of(sculpt, size_m), paint),
         Shape::Medical => works::medical(Shares::of(sculpt, size_m), paint),
         Shape::Drill => works::drill(Shares::of(sculpt, size_m), paint),
+        Shape::Cannon => guns::cannon(Shares::of(sculpt, size_m), paint),
+        Shape::Rack => guns::rack(Shares::of(sculpt, size_m), paint),
+        Shape::Turret => guns::pedestal(Shares::of(sculpt, size_m), paint),
         Shape::Plate => sculpt.slab(
             Vec3::ZERO,
             size_m * vec3(1.0, 0.1, 1.0),

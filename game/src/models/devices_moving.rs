@@ -34,6 +34,8 @@ pub enum Part {
     Crop,
     /// What turns over a lab's stand.
     Hologram,
+    /// What swivels on a turret, about its pivot.
+    Gun,
     /// A shining white cube of 1 m, to be scaled and tinted.
     Bulb,
 }
@@ -94,6 +96,7 @@ impl Part {
             Self::Carriage => works::carriage(Shares::of(sculpt, size_m)),
             Self::Crop => works::crop(Shares::of(sculpt, size_m)),
             Self::Hologram => works::hologram(Shares::of(sculpt, size_m)),
+            Self::Gun => super::guns::turret_gun(sculpt, size_m, paint),
             Self::Bulb => sculpt.slab(Vec3::ZERO, Vec3::ONE, 0.0, Material::lit([255; 3], 1.5)),
         }
     }
@@ -127,6 +130,7 @@ pub fn at_rest(sculpt: &mut Sculpt, block: &Block, cell_m: f64) {
         Shape::Fabricator => add(Part::Carriage, 0.0, Vec3::ZERO),
         Shape::Farm => add(Part::Crop, 0.0, size_m * Vec3::NEG_Y * 0.14),
         Shape::Lab => add(Part::Hologram, 0.0, size_m * vec3(0.3, 0.24, 0.12)),
+        Shape::Turret => add(Part::Gun, 0.0, size_m * Vec3::Y * 0.32),
         Shape::Reactor => add(Part::Core, 0.0, Vec3::ZERO),
         _ => {}
     }

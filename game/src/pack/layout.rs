@@ -91,8 +91,8 @@ impl Screen {
                 return vec![pane(List::Objectives, 0, 64.0, vec2(1_004.0, 50.0), size)];
             }
             Page::Research => {
-                let size = [TIERS, 3, self.tiers.len()];
-                let ladders = pane(List::Ladders, 0, 64.0, vec2(146.4, 168.0), size);
+                let size = [TIERS, 9, self.tiers.len()];
+                let ladders = pane(List::Ladders, 0, 58.0, vec2(146.4, 49.0), size);
                 return vec![ladders, queue(BUTTON_Y - 48.0, 1)];
             }
             Page::Pack | Page::Beside => {}

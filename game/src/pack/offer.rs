@@ -1,6 +1,6 @@
 //! Which store the player looks at, and what the key that boards would do with it.
 
-use farhold_world::content::{Content, Stack};
+use farhold_world::content::{Content, Key, Stack};
 use farhold_world::grid::Seat;
 use farhold_world::sim::{Holder, HolderSeen, Look, Pile, Seen};
 use nalgebra::Vector3;
@@ -77,8 +77,13 @@ fn pile_in_sight<'a>(sight: &Sight<'a>, aimed: Option<Hit>) -> Option<(&'a Seen,
     let ray = Ray::of(&sight.camera, sight.subject);
     let open_m = aimed.map_or(REACH_M, |hit| (hit.distance_m + SLACK_M).min(REACH_M));
     let piles = sight.subject.view.things.iter().filter_map(|seen| {
-        let Look::Pile(pile) = &seen.look else {
-            return None;
+        let pile = match &seen.look {
+            Look::Pile(pile) => pile,
+            Look::Creature(it) => it
+                .remains
+                .as_ref()
+                .filter(|it| !it.store.goods().is_empty())?,
+            _ => return None,
         };
         let along_m = (seen.motion.position_m - ray.from_m).dot(&ray.along);
         let off_m = (seen.motion.position_m - ray.at(along_m)).norm() - pile.side_m / 2.0;
@@ -141,7 +146,8 @@ impl Offer {
         let (seen, pile) = pile_in_sight(sight, aimed)?;
         let (holder, goods) = (Holder::Pile(seen.id), pile.store.goods());
         sight.session.holder(sight.subject.seen.id, holder)?;
-        let at_once = pile.owner.is_none() && goods.iter().count() == 1;
+        let is_corpse = matches!(seen.look, Look::Creature(_));
+        let at_once = is_corpse || (pile.owner.is_none() && goods.iter().count() == 1);
         let words = match pile.owner {
             _ if at_once => format!("Pick up {}", units::goods(sight.session.content(), goods)),
             Some(_) => "Open the fallen pack".to_owned(),
@@ -163,7 +169,14 @@ impl Offer {
             // Someone who walks up to a ship with no fuel in hand means to get in.
             (Some(_), _) if sight.subject.boardable().is_some() => None,
             (_, Some(_)) => Some(format!("Use the {name}")),
-            _ => Some(format!("Open the {name}")),
+            _ => Some(
+                match ammo_of(sight, holder)
+                    .map(|it| sight.session.content().title(&it).to_lowercase())
+                {
+                    Some(ammo) => format!("Load the {name}: it takes {ammo}"),
+                    None => format!("Open the {name}"),
+                },
+            ),
         };
         Some(Self {
             holder,
@@ -176,4 +189,15 @@ impl Offer {
 fn carried_fuel(sight: &Sight) -> Option<Stack> {
     let pack = sight.session.holder(sight.subject.seen.id, Holder::Pack)?;
     fuel_in(&pack, sight.session.content())
+}
+
+/// What `holder` fires, if it is a gun.
+pub fn ammo_of(sight: &Sight, holder: Holder) -> Option<Key> {
+    let Holder::Block(ship, cell) = holder else {
+        return None;
+    };
+    let block = Vessel::of(sight.subject.view.get(ship)?)?
+        .grid()?
+        .block_at(cell)?;
+    sight.session.content().weapon(block.kind.weapon()?)?.ammo
 }

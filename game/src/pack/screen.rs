@@ -35,6 +35,8 @@ pub struct Shelf {
     pub holder: Holder,
     seen: HolderSeen,
     pub stacks: Vec<Stack>,
+    /// What it fires, if it is a gun.
+    pub ammo: Option<Key>,
 }
 
 impl Deref for Shelf {
@@ -52,6 +54,7 @@ impl Shelf {
         Some(Self {
             holder,
             stacks: stacks.take(SLOTS_MAX).collect(),
+            ammo: offer::ammo_of(sight, holder),
             seen,
         })
     }
@@ -209,15 +212,26 @@ impl Screen {
         offer::fuel_in(&self.pack, &self.means.content)
     }
 
-    /// What storing everything would move: fuel for a tank, and otherwise materials before supplies.
+    /// What storing everything would move: fuel for a tank, its ammunition for a gun, and otherwise
+    /// materials before supplies and arms.
     pub fn to_store(&self) -> Vec<Stack> {
         let is_tank = self.shown_beside().is_some_and(|it| it.fuel_kg.is_some());
+        let (goods, content) = (self.pack.store.goods().iter(), &self.means.content);
+        if let Some(ammo) = self.shown_beside().and_then(|it| it.ammo) {
+            return goods.filter(|it| it.item == ammo).collect();
+        }
+        let is_carried = |item: Option<Key>| goods.clone().any(|it| Some(it.item) == item);
+        let carried = content.hand_weapons().filter(|it| is_carried(it.1.item));
+        let arms: Vec<Key> = carried
+            .flat_map(|it| [it.1.item, it.1.ammo])
+            .flatten()
+            .collect();
         let suits = |item: &Item| match is_tank {
             true => item.fuel,
             false => item.gives.is_none(),
         };
-        let goods = self.pack.store.goods().iter();
-        let is_first = |it: &Stack| self.means.content.item(it.item).map_or(!is_tank, suits);
+        let is_first =
+            |it: &Stack| !arms.contains(&it.item) && content.item(it.item).map_or(!is_tank, suits);
         match goods.clone().any(|it| is_first(&it)) {
             true => goods.filter(is_first).collect(),
             false => goods.collect(),

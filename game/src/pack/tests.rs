@@ -231,7 +231,7 @@ fn lab_researches_in_order_and_the_pack_only_reads() {
             .iter()
             .filter(|it| matches!(it.0, Part::Tier(_)))
             .count(),
-        15
+        45
     );
     assert!(!parts.iter().any(|it| matches!(it.0, Part::Study(_))));
 }

@@ -7,6 +7,7 @@ use farhold_world::sim::{CrewSeen, EntityId, Intent, Order, Switch};
 use nalgebra::{Vector2, Vector3};
 
 use super::{Subject, Target, Vessel};
+use crate::fight::foes;
 use crate::input::{Action, Devices};
 
 const WARPS: [u32; 8] = [1, 2, 5, 10, 50, 100, 1_000, 10_000];
@@ -14,6 +15,8 @@ const WARPS: [u32; 8] = [1, 2, 5, 10, 50, 100, 1_000, 10_000];
 const KEY_TURN_RADPS: f64 = 2.0;
 /// A trip that was held back goes if it is asked for again within this long.
 const INSIST_TICKS: u64 = 4 * 60;
+/// Presses of the target key that are no further apart than this go on through the list.
+const RUN_TICKS: u64 = 2 * 60;
 
 pub struct Hands {
     pub jetpack: bool,
@@ -36,6 +39,8 @@ pub struct Hands {
     helm: Option<EntityId>,
     /// The tick on which a trip was last held back for want of fuel.
     warned_tick: Option<u64>,
+    /// The tick on which the target key was last pressed.
+    cycled_tick: Option<u64>,
 }
 
 impl Default for Hands {
@@ -54,6 +59,7 @@ impl Default for Hands {
             queued: Vec::new(),
             helm: None,
             warned_tick: None,
+            cycled_tick: None,
         }
     }
 }
@@ -87,17 +93,7 @@ impl Hands {
             Action::WarpUp | Action::WarpDown | Action::WarpOff => {
                 self.change_warp(action, subject.view.warp)
             }
-            Action::Target => {
-                let all = Target::all(subject);
-                let now = all
-                    .iter()
-                    .position(|each| Some(*each) == self.target(subject));
-                self.chosen = now
-                    .and_then(|now| all.get(now + 1))
-                    .or(all.first())
-                    .copied();
-                return Some(format!("Target: {}", self.chosen?.name(subject)));
-            }
+            Action::Target => return self.next_target(subject, watching),
             _ if watching => {}
             Action::Board if subject.seat.is_some() => self.queued.push(Order::Leave),
             Action::Board => match subject.boardable() {
@@ -108,6 +104,45 @@ impl Hands {
             _ => return self.press_at_helm(action, subject, subject.helm()?),
         }
         None
+    }
+
+    /// Chooses the next target, and locks a ship's guns on to it. For a pilot the enemies come first,
+    /// the nearest of all, and a fresh run of presses always begins with them.
+    fn next_target(&mut self, subject: &Subject, watching: bool) -> Option<String> {
+        let (helm, now) = (subject.helm().filter(|_| !watching), subject.view.tick);
+        let near = helm.map_or(Vec::new(), |_| foes::nearest(subject, foes::LOCK_M));
+        let enemies: Vec<Target> = near.iter().map(|it| Target::Thing(it.1.id)).collect();
+        let others = Target::all(subject)
+            .into_iter()
+            .filter(|it| !enemies.contains(it));
+        let all: Vec<Target> = enemies.iter().copied().chain(others).collect();
+        let is_run = self
+            .cycled_tick
+            .replace(now)
+            .is_some_and(|tick| now < tick + RUN_TICKS);
+        let locked = helm.and_then(|it| it.ship.target).map(Target::Thing);
+        let from = match is_run || enemies.is_empty() {
+            true => self.target(subject),
+            false => locked.filter(|it| enemies.first() == Some(it)),
+        };
+        let place = all.iter().position(|each| Some(*each) == from);
+        self.chosen = place
+            .and_then(|it| all.get(it + 1))
+            .or(all.first())
+            .copied();
+        let chosen = self.chosen?;
+        let is_enemy = enemies.contains(&chosen);
+        if let Some(Vessel { ship, .. }) = helm.filter(|it| !it.ship.guns.is_empty()) {
+            // The flight computer follows the same target, and is not sent to another by a glance.
+            let is_bound = ship.controls.order == Some(Job::Rendezvous);
+            if is_enemy || !(is_bound || ship.controls.mode == Mode::Match) {
+                self.queued.push(Order::Target(chosen.thing()));
+            }
+            if is_enemy && is_bound {
+                self.switch = Some((Mode::Match, None));
+            }
+        }
+        Some(format!("Target: {}", chosen.name(subject)))
     }
 
     pub(super) fn operate(&mut self, ship: EntityId, cell: [i32; 3]) {
@@ -153,10 +188,7 @@ impl Hands {
             .extend(thrown.map(|(switch, on)| Order::Switch(switch, on)));
         let (mode, job) = self.switch.unwrap_or((controls.mode, controls.order));
         let target = self.target(subject);
-        let thing = match target {
-            Some(Target::Thing(id)) => Some(id),
-            _ => None,
-        };
+        let thing = target.and_then(Target::thing);
         // A second press of any of these keys takes it back.
         let toggle = |wanted: Mode| {
             (
@@ -347,7 +379,8 @@ impl Hands {
     }
 }
 
-fn sticks(devices: &Devices) -> Vector3<f64> {
+/// The way that the keys ask to move, in the subject's own axes.
+pub fn sticks(devices: &Devices) -> Vector3<f64> {
     Vector3::new(
         devices.axis(Action::Left, Action::Right),
         devices.axis(Action::Down, Action::Up),

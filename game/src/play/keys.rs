@@ -6,6 +6,7 @@ use farhold_world::sim::{Prompt, Session};
 
 use super::{Game, Subject, Tape};
 use crate::build::{Builder, Sight};
+use crate::fight::Arsenal;
 use crate::input::{Action, Place};
 use crate::tools::Tools;
 
@@ -39,6 +40,16 @@ impl Game {
             self.notice = None;
             return Ok(());
         }
+        let by_arms =
+            |arsenal: &mut Arsenal, tools: &mut Tools, builder: &mut Builder, sight: &Sight| {
+                arsenal.press(action, sight, builder, tools)
+            };
+        if !self.watching
+            && !self.has_panel()
+            && let Some(text) = self.fight(by_arms).flatten()
+        {
+            self.tell(text);
+        }
         let by_tools = |tools: &mut Tools, builder: &mut Builder, sight: &Sight| {
             tools.press(action, sight, builder)
         };
@@ -50,7 +61,7 @@ impl Game {
         }
         let applies = match action.place() {
             Place::Anywhere | Place::Body => true,
-            Place::Foot | Place::Tools => on_foot,
+            Place::Foot | Place::Tools | Place::Arms => on_foot,
             Place::Seat => !on_foot,
             Place::Viewer => !self.builder.is_building(),
         };

@@ -27,6 +27,7 @@ use farhold_world::sim::{EntityId, Intent, Look, Session, View};
 use nalgebra::Vector2;
 
 use crate::build::{Builder, Sight};
+use crate::fight::{Arsenal, Effects};
 use crate::input::{Action, Devices};
 use crate::life::Care;
 use crate::pack::Pack;
@@ -35,7 +36,7 @@ pub use camera::Chase;
 pub use clearance::Clearance;
 pub use clock::Clock;
 pub use habits::Habits;
-pub use hands::Hands;
+pub use hands::{Hands, sticks};
 pub use keys::is_minor;
 pub use means::Means;
 use news::Losses;
@@ -75,6 +76,8 @@ pub struct Game {
     pub builder: Builder,
     pub pack: Pack,
     pub tools: Tools,
+    pub arsenal: Arsenal,
+    pub effects: Effects,
     pub care: Care,
     pub chase: Chase,
     losses: Losses,
@@ -117,6 +120,8 @@ impl Game {
             builder: Builder::default(),
             pack: Pack::default(),
             tools: Tools::default(),
+            arsenal: Arsenal::default(),
+            effects: Effects::default(),
             care: Care::default(),
             chase: Chase::default(),
             losses: Losses::default(),
@@ -155,6 +160,16 @@ impl Game {
         self.builder.has_panel() || self.pack.is_open()
     }
 
+    /// Whether the player has a weapon drawn.
+    pub fn is_armed(&self) -> bool {
+        !self.watching && self.arsenal.held(&self.views.later).is_some()
+    }
+
+    /// Whether that weapon has the keys that it shares, which a screen or a list would take back.
+    pub fn weapon_has_keys(&self) -> bool {
+        self.is_armed() && !self.has_panel() && !self.care.is_open()
+    }
+
     /// Closes a screen or drops a stroke, and says whether there was one.
     pub fn back_out(&mut self) -> bool {
         self.care.close() || self.pack.close() || self.builder.back_out()
@@ -177,6 +192,17 @@ impl Game {
         let mut tools = std::mem::take(&mut self.tools);
         let outcome = self.see(|builder, _, sight| act(&mut tools, builder, sight));
         self.tools = tools;
+        outcome
+    }
+
+    /// Lets the weapons do something with this frame's view.
+    fn fight<T>(
+        &mut self,
+        act: impl FnOnce(&mut Arsenal, &mut Tools, &mut Builder, &Sight) -> T,
+    ) -> Option<T> {
+        let mut arsenal = std::mem::take(&mut self.arsenal);
+        let outcome = self.wield(|tools, builder, sight| act(&mut arsenal, tools, builder, sight));
+        self.arsenal = arsenal;
         outcome
     }
 
@@ -245,7 +271,9 @@ impl Game {
             (self.notice).take_if(|_| self.pack.is_open() && !devices.buttons.is_empty());
             self.see(|builder, pack, sight| pack.update(sight, builder, devices));
             self.wield(|tools, builder, sight| tools.update(sight, builder, seconds));
+            self.fight(|arsenal, tools, builder, sight| arsenal.update(sight, builder, tools));
         }
+        self.effects.drain(&self.views.now, self.run.content());
         self.pack.feed.age(seconds);
         self.notice = self
             .notice

@@ -14,7 +14,9 @@ impl Game {
             &self.hands.queued,
             &self.tools.queued,
         ];
-        let is_idle = self.builder.orders.is_empty() && queues.into_iter().all(Vec::is_empty);
+        let is_idle = self.builder.orders.is_empty()
+            && self.arsenal.is_idle()
+            && queues.into_iter().all(Vec::is_empty);
         if !is_idle && self.breakdown.is_none() {
             self.tick(devices, 1);
         }

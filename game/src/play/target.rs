@@ -20,20 +20,32 @@ pub enum Target {
 }
 
 impl Target {
-    /// Every body with ground and every named thing, but for the subject and its ship.
+    /// Every body with ground and every named place or ship, but for the subject and its own.
     pub fn all(subject: &Subject) -> Vec<Self> {
         let bodies = subject.cosmos.system().iter().map(|(id, _)| id);
         let own = subject
             .ride()
             .map_or(subject.seen.id, |vessel| vessel.seen.id);
         let things = subject.view.things.iter().filter(|seen| {
-            seen.id != own && seen.name.is_some() && !matches!(seen.look, Look::Character(_))
+            seen.id != own
+                && seen.name.is_some()
+                && !matches!(
+                    seen.look,
+                    Look::Character(_) | Look::Creature(_) | Look::Clutter(_)
+                )
         });
         let landable = bodies.filter(|id| subject.cosmos.terrain(*id).is_some());
         landable
             .map(Self::Body)
             .chain(things.map(|seen| Self::Thing(seen.id)))
             .collect()
+    }
+
+    pub fn thing(self) -> Option<EntityId> {
+        match self {
+            Self::Thing(id) => Some(id),
+            _ => None,
+        }
     }
 
     /// Where to go with nothing chosen: wherever the ship is bound, or else the next world.
@@ -83,7 +95,11 @@ impl Target {
             Self::Place(..) => "the marker".to_owned(),
             Self::Thing(id) => match subject.view.get(id).and_then(|seen| seen.name.as_deref()) {
                 Some(name) if name.starts_with(char::is_uppercase) => name.to_owned(),
-                name => format!("the {}", name.unwrap_or("wreck")),
+                Some(name) => format!("the {name}"),
+                None => match subject.view.get(id).map(|seen| &seen.look) {
+                    Some(Look::Creature(it)) => format!("the {}", it.kind).replace('_', " "),
+                    _ => "the wreck".to_owned(),
+                },
             },
         }
     }

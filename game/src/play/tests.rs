@@ -43,6 +43,7 @@ impl Player {
         }
         self.game.update(&self.devices, look_rad, seconds);
         self.devices.begin_frame();
+        self.devices.armed = self.game.weapon_has_keys();
     }
 
     pub fn tap(&mut self, key: KeyCode) {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use farhold_world::sim::{EntityId, Event, Intent, Order, Session};
+use farhold_world::sim::{EntityId, Event, Intent, Look, Order, Seen, Session};
 
 use super::{Game, Subject, Target};
 use crate::input::Devices;
@@ -39,6 +39,17 @@ impl Game {
             let devices = (!self.has_panel()).then_some(devices);
             let uses = self.tools.orders(&self.views.later, devices);
             self.intents.extend(uses.map(|order| Intent { who, order }));
+            let is_busy = self.builder.is_building() || self.tools.held().is_some();
+            let later = Subject::new(self.run.cosmos(), &self.views.later, who);
+            let fights = later.map(|it| self.arsenal.orders(&it, devices, is_busy));
+            (self.intents).extend(
+                fights
+                    .into_iter()
+                    .flatten()
+                    .map(|order| Intent { who, order }),
+            );
+        } else {
+            self.arsenal.let_go();
         }
         let handlings = self.pack.orders.drain(..).chain(self.care.orders.drain(..));
         (self.intents).extend(handlings.map(|order| Intent { who, order }));
@@ -73,7 +84,13 @@ impl Game {
             .as_ref()
             .and_then(|it| self.care.hear(&self.run, &self.views.earlier, it));
         let news = of_life.or(news);
-        let is_gone = |id: EntityId| self.views.later.get(id).is_none();
+        if let Some(after) = &after {
+            self.effects
+                .hear(self.run.events(), &self.views.earlier, after);
+        }
+        let is_corpse =
+            |seen: &Seen| matches!(&seen.look, Look::Creature(it) if it.remains.is_some());
+        let is_gone = |id: EntityId| self.views.later.get(id).is_none_or(is_corpse);
         (self.hands.chosen).take_if(|it| matches!(it, Target::Thing(id) if is_gone(*id)));
         if after.is_none() {
             self.follow_next();

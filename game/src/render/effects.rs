@@ -23,6 +23,21 @@ pub(super) struct Effects {
     unmoved: Buffer,
 }
 
+/// How bright smoke near the camera is, from dim in a body's shadow to 1.
+fn daylight(view: &View) -> f32 {
+    let home = view.home();
+    let Some(up) = (-home.centre_m)
+        .try_normalize(1.0)
+        .filter(|_| home.radius_m > 0.0)
+    else {
+        return 1.0;
+    };
+    let dip = (1.0 - (home.radius_m / home.centre_m.norm()).powi(2))
+        .max(0.0)
+        .sqrt();
+    (0.6 + 3.0 * (up.dot(&home.sunward) + dip)).clamp(0.25, 1.0) as f32
+}
+
 impl Effects {
     pub fn new(context: Context) -> Self {
         Self {
@@ -56,6 +71,15 @@ impl Effects {
                 .push(alpha)
                 .into()
         };
+        let smokes = scene.smokes.iter().map(|it| (it, daylight(view)));
+        for (puff, light) in smokes.chain(scene.flames.iter().map(|it| (it, 1.0))) {
+            if view.sees(&puff.position_m, puff.radius_m.into()) {
+                let colour = puff.colour.map(|part| (f32::from(part) * light) as u8);
+                let size = Matrix3::identity() * puff.radius_m;
+                let placing = Placing::new(&size, &puff.position_m, tint(colour, puff.strength));
+                batches.add(Program::Smoke, &self.square, placing);
+            }
+        }
         let mut shine = |glow: &Glow| {
             let size = Matrix3::identity() * glow.radius_m;
             batches.add(

@@ -321,6 +321,7 @@ impl Renderer {
             painter,
             &[
                 Program::Glass,
+                Program::Smoke,
                 Program::Plume,
                 Program::Glow,
                 Program::Ghost,

@@ -25,6 +25,7 @@ pub(super) enum Program {
     Sea,
     FarSea,
     Glass,
+    Smoke,
     Plume,
     Glow,
     Ghost,
@@ -41,7 +42,7 @@ const SHOW: &str = include_str!("shaders/show.glsl");
 const FLARE: &str = include_str!("shaders/flare.glsl");
 
 /// Each program's source, which sees its name defined in capitals.
-const SOURCES: [(Program, &str); 17] = [
+const SOURCES: [(Program, &str); 18] = [
     (Program::Shadow, MODEL),
     (Program::Opaque, MODEL),
     (Program::Cloud, MODEL),
@@ -54,6 +55,7 @@ const SOURCES: [(Program, &str); 17] = [
     (Program::Sea, GROUND),
     (Program::FarSea, GROUND),
     (Program::Glass, MODEL),
+    (Program::Smoke, FLARE),
     (Program::Plume, FLARE),
     (Program::Glow, FLARE),
     (Program::Ghost, MODEL),

@@ -102,6 +102,9 @@ pub struct Scene {
     pub instances: Vec<Instance>,
     pub plumes: Vec<Plume>,
     pub glows: Vec<Glow>,
+    /// Soft discs that hide what is behind them by their strength: lit by the day, and by themselves.
+    pub smokes: Vec<Glow>,
+    pub flames: Vec<Glow>,
     pub lights: Vec<Light>,
     pub lines: Vec<Line>,
 }
@@ -112,6 +115,8 @@ impl Scene {
         self.instances.clear();
         self.plumes.clear();
         self.glows.clear();
+        self.smokes.clear();
+        self.flames.clear();
         self.lights.clear();
         self.lines.clear();
     }

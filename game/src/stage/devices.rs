@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use farhold_world::grid::{Block, Hull, Shape};
-use farhold_world::sim::{EntityId, LockState, SystemsSeen, View};
+use farhold_world::sim::{EntityId, GunSeen, GunState, LockState, SystemsSeen, View};
 use macroquad::math::Vec3;
 use nalgebra::{Isometry3, Translation3, UnitQuaternion, Vector3};
 
@@ -83,6 +83,7 @@ impl Devices {
             fitter.doors(&ship.systems);
             fitter.wheels(&ship.systems);
             fitter.locks(&ship.systems);
+            fitter.turrets(&ship.guns);
             fitter.plant(&ship.systems, glowing, ship.fuel_kg > 0.0);
             fitter.works(&ship.systems, glowing, view.time_s);
         }
@@ -123,6 +124,38 @@ impl Fitter<'_> {
             let stretch = 1.0 - wheel.rise_m / (Part::STRUT * height_m);
             let steered = hub * turn(Vector3::y() * wheel.steer_rad);
             self.part(Part::Struts, block, steered, indoors).scale.y = stretch as f32;
+        }
+    }
+
+    /// Each turret's gun as it points, over a lamp that is red if it cannot fire.
+    fn turrets(&mut self, guns: &[GunSeen]) {
+        for gun in guns
+            .iter()
+            .filter(|it| it.block.kind.shape() == Shape::Turret)
+        {
+            let (block, back) = (&gun.block, gun.block.rotation().inverse());
+            let pivot_m = back * (gun.muzzle_m - block.cells.metres(self.cell_m).0);
+            let aim = back * gun.aim;
+            let turn = UnitQuaternion::from_euler_angles(
+                aim.y.clamp(-1.0, 1.0).asin(),
+                (-aim.x).atan2(-aim.z),
+                0.0,
+            );
+            let indoors = [self.is_indoors(block, Vector3::zeros()); 2];
+            self.part(
+                Part::Gun,
+                block,
+                Isometry3::from_parts(pivot_m.into(), turn),
+                indoors,
+            );
+            let tint = match gun.state {
+                GunState::Ready | GunState::Reloading => GREEN,
+                GunState::Holding => AMBER,
+                _ => RED,
+            };
+            for size in [[0.2, 0.04, 0.6], [0.6, 0.04, 0.2]] {
+                self.bulb(block, [0.0, -0.2, 0.0], size, tint);
+            }
         }
     }
 
@@ -175,6 +208,7 @@ impl Fitter<'_> {
                 Shape::Container => {
                     self.gauge(&store.block, 0.3, 1.0, store.kg / store.capacity_kg, AMBER);
                 }
+                _ if store.block.kind.weapon().is_some() => {}
                 _ => self.machine(store, time_s),
             }
         }

@@ -10,14 +10,15 @@ mod works;
 use std::collections::BTreeMap;
 
 use farhold_physics::character::{Mode, Stance};
-use farhold_world::sim::{Condition, CrewSeen, EntityId, Look, Seen, Session};
-use nalgebra::{Isometry3, Point3, Vector3};
+use farhold_world::sim::{Condition, CrewSeen, EntityId, Look, Party, Seen, Session};
+use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 
 use self::debris::Debris;
 use self::devices::Devices;
 use self::piles::Piles;
 use self::ships::Ships;
 use crate::build::Show;
+use crate::fight;
 use crate::life;
 use crate::models::{Astronaut, Gait, Posture, prop};
 use crate::play::{Game, Subject, Vessel};
@@ -35,6 +36,7 @@ pub struct Stage {
     piles: Piles,
     building: Show,
     gathering: tools::Show,
+    fighting: fight::Show,
     props: BTreeMap<EntityId, Mesh>,
     gaits: BTreeMap<EntityId, Gait>,
     /// The world time of the last frame, which animation follows so that it pauses and slows too.
@@ -52,6 +54,7 @@ impl Stage {
             piles: Piles::default(),
             building: Show::new(renderer),
             gathering: tools::Show::new(renderer),
+            fighting: fight::Show::new(renderer),
             props: BTreeMap::new(),
             gaits: BTreeMap::new(),
             time_s: 0.0,
@@ -118,6 +121,8 @@ impl Stage {
         self.debris.add(&mut self.scene, game, camera, seconds);
         self.building.add(&mut self.scene, game, camera, renderer);
         self.gathering.add(&mut self.scene, game, camera, renderer);
+        self.fighting
+            .add(&mut self.scene, game, camera, renderer, seconds);
         if game.hands.light {
             self.scene.lights.extend(
                 followed
@@ -180,18 +185,33 @@ impl Stage {
         };
         let gait = self.gaits.entry(seen.id).or_default();
         let has_tool = own && subject.view.hands.wield.tool.is_some();
-        gait.pointing_rad = has_tool.then_some(crew.walker.pitch_rad);
+        let is_armed = crew.weapon.is_some() && !seated && crew.condition == Condition::Up;
+        let (whom, pitch_rad) = (
+            Party::Thing(seen.id),
+            if seated { 0.0 } else { crew.walker.pitch_rad },
+        );
+        let lift_rad = fight::Show::lift_rad(game, whom, crew.weapon);
+        gait.pointing_rad = (has_tool || is_armed).then_some(pitch_rad + lift_rad);
         gait.advance(posture, &velocity_mps, seconds);
-        let pitch_rad = if seated { 0.0 } else { crew.walker.pitch_rad };
+        let (tint, mut hand_m) = (fight::Show::tint(game, whom), Point3::origin());
         for (mesh, part) in self.astronaut.parts(gait, pitch_rad) {
-            if own {
-                self.gathering.hand_m = pose * part * Astronaut::HAND_M;
-            }
+            hand_m = pose * part * Astronaut::HAND_M;
             let shadow_only = own && game.chase.in_head;
             self.scene.instances.push(Instance {
                 shadow_only,
+                tint,
                 ..Instance::new(mesh, pose * part)
             });
+        }
+        if own {
+            self.gathering.hand_m = hand_m;
+        }
+        if is_armed {
+            let looking = pose.rotation * UnitQuaternion::new(Vector3::x() * pitch_rad);
+            (self.fighting.hands).insert(
+                seen.id,
+                Isometry3::from_parts(hand_m.coords.into(), looking),
+            );
         }
         if !seated && crew.walker.mode() == Mode::Flying {
             self.scene.plumes.extend([-0.13, 0.13].map(|side_m| Plume {

@@ -25,7 +25,7 @@ pub(super) fn legible(colour: [u8; 3]) -> Color {
 /// Draws the outlines and the crosshair, and returns what is to be marked.
 pub fn draw(sheet: &Sheet) -> Vec<Marker> {
     let marked = markers::draw(sheet);
-    if !sheet.game.watching {
+    if !sheet.game.watching && !sheet.game.is_armed() {
         crosshair::draw(sheet);
     }
     marked
@@ -34,7 +34,7 @@ pub fn draw(sheet: &Sheet) -> Vec<Marker> {
 /// The keys that apply now.
 pub fn keys(sheet: &Sheet) -> Vec<Hint> {
     let Sheet { game, subject, .. } = *sheet;
-    if game.watching || game.builder.is_building() {
+    if game.watching || game.builder.is_building() || game.is_armed() {
         return Vec::new();
     }
     let work = game.tools.held().map(|tool| match tool {

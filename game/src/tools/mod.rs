@@ -78,6 +78,11 @@ impl Tools {
         self.wield.tool
     }
 
+    /// Whether the button that removes a block runs what is in hand.
+    pub fn takes_remove(&self) -> bool {
+        self.held() == Some(Tool::Grinder)
+    }
+
     /// Carries out a key press, and says whether it was one for the tools alone.
     pub fn press(&mut self, action: Action, sight: &Sight, builder: &mut Builder) -> bool {
         let (subject, building) = (sight.subject, builder.is_building());
@@ -173,7 +178,7 @@ impl Tools {
         devices: Option<&Devices>,
     ) -> impl Iterator<Item = Order> {
         let holds = |action: Action| devices.is_some_and(|it| it.holds(action));
-        let by_remove = self.held() == Some(Tool::Grinder) && holds(Action::Remove);
+        let by_remove = self.takes_remove() && holds(Action::Remove);
         self.wield.trigger = self.held().is_some() && (holds(Action::Put) || by_remove);
         let is_news = later.hands.free && later.hands.wield != self.wield;
         let wield = is_news.then_some(Order::Wield(self.wield));

@@ -17,7 +17,7 @@ const ADA: &str = "[[character]]\nname = 'ada'\nposition = [0, 0, 0]\non_ground 
 
 impl Player {
     /// Turns until the crosshair is on a point.
-    fn sight_on(&mut self, point_m: impl Fn(&Subject) -> Point3<f64>) {
+    pub fn sight_on(&mut self, point_m: impl Fn(&Subject) -> Point3<f64>) {
         for _ in 0..12 {
             let own_m = self.game.chase.pose.inverse() * point_m(&self.subject());
             let look_rad = Vector2::new(
@@ -44,12 +44,12 @@ impl Player {
         self.sight_on(heart_m);
     }
 
-    fn hold_button(&mut self, button: MouseButton) {
+    pub fn hold_button(&mut self, button: MouseButton) {
         self.devices.set_grab(Some(Vec2::ZERO));
         self.devices.mouse_button_down_event(button, 0.0, 0.0);
     }
 
-    fn pull_trigger(&mut self, seconds: f64) {
+    pub fn pull_trigger(&mut self, seconds: f64) {
         self.hold_button(MouseButton::Left);
         for _ in 0..(seconds * 10.0) as u32 {
             self.frame(Vector2::zeros(), 0.1);

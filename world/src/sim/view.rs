@@ -144,6 +144,8 @@ pub struct ShipSeen {
     pub systems: SystemsSeen,
     /// Its cannons, racks and turrets.
     pub guns: Vec<GunSeen>,
+    /// What its pilot asks of those.
+    pub triggers: super::Triggers,
     /// Whom it fights for.
     pub side: Side,
 }
@@ -354,6 +356,7 @@ fn look(region: &Region, id: EntityId, within: &Motion, stage: &Stage) -> Option
             report: ship.report,
             systems: SystemsSeen::of(ship),
             guns: ship.guns_seen(body, stage),
+            triggers: ship.triggers(),
             side: ship.systems.guns.side,
         })),
     })

@@ -190,6 +190,7 @@ fn bearings(sheet: &Sheet, ghost: &Ghost) {
         Shape::Wheel => ("rolls", ink::TEXT),
         Shape::Lamp => ("shines", ink::TEXT),
         Shape::Drill => ("drills", ink::TEXT),
+        Shape::Cannon | Shape::Rack => ("fires", ink::ALARM),
         Shape::Clamp => ("docks", ink::TEXT),
         _ if ghost.ship.is_none() && !sheet.game.builder.anchored => {
             let top_m = Vector3::y() * (ghost.cell_m / 2.0);

@@ -3,6 +3,7 @@
 use farhold_world::sim::Mooring;
 
 use super::{Marker, Pin};
+use crate::fight::foes;
 use crate::hud::{Sheet, ink, units};
 use crate::play::{Target, Vessel};
 
@@ -27,6 +28,7 @@ pub fn targets(sheet: &Sheet) -> Vec<Marker> {
         let shown = match each {
             Target::Body(body) => body != subject.view.body || (chosen && subject.is_in_space()),
             Target::Thing(id) => match subject.view.get(id).and_then(Vessel::of) {
+                Some(vessel) if foes::is_foe(vessel.seen) && distance_m < foes::LOCK_M => false,
                 // Close up, a ship speaks for itself.
                 Some(vessel) if vessel.gap_m(&here_m) < 4.0 => false,
                 Some(vessel) if vessel.is_flyable() || vessel.ship.mooring == Mooring::Ground => {

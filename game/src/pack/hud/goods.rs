@@ -58,6 +58,9 @@ impl Easel<'_> {
         let is_fuel = |it: &Stack| (screen.means.content.item(it.item)).is_some_and(|it| it.fuel);
         let (text, ready) = match screen.shown_beside().and_then(|it| it.fuel_kg) {
             Some(_) => ("Pour in all fuel", stacks.iter().any(is_fuel)),
+            None if screen.shown_beside().is_some_and(|it| it.ammo.is_some()) => {
+                ("Load all its ammunition", !stacks.is_empty())
+            }
             None if stacks.len() < screen.pack.store.goods().iter().count() => {
                 ("Store all but supplies", true)
             }

@@ -1,13 +1,13 @@
 //! Draws the ladders of research, and the chosen tier in full.
 
-use farhold_world::content::{Key, Research};
+use farhold_world::content::{Ability, Effect, Key, Research};
 use farhold_world::grid::Kind;
 use farhold_world::sim::{Job, Task};
 use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
 use super::{Easel, skip};
-use crate::hud::{Face, Stress, faded, ink, units};
+use crate::hud::{Align, Face, Stress, faded, ink, units};
 use crate::pack::layout::BUTTON_Y;
 
 /// How a tier stands.
@@ -20,7 +20,69 @@ enum Standing<'a> {
     After(&'a Research),
 }
 
+/// What an ability does, in a few letters.
+fn gist(ability: &Ability) -> String {
+    let percent = 100.0 * ability.amount.0;
+    match ability.effect {
+        Effect::Shield => format!("Holds {}", ability.amount.0),
+        Effect::Armour => format!("Stops {percent:.0}%"),
+        Effect::Lifesteal => format!("Heals {percent:.0}%"),
+        Effect::Splash => format!("Spreads {percent:.0}%"),
+        _ => format!("{percent:.0}% of hits"),
+    }
+}
+
 impl Easel<'_> {
+    /// The eight slots, under the ladders.
+    fn loadout(&self) {
+        let Self { sheet, pen, screen } = *self;
+        let Some(arms) = &sheet.subject.view.combat.arms else {
+            return;
+        };
+        let (slots, caption) = (
+            arms.loadout.slots(),
+            "LOADOUT: EACH ABILITY TAKES A SLOT, AND A HIGHER TIER TAKES THE SAME ONE",
+        );
+        pen.text(
+            caption,
+            self.at(16.0, 509.0),
+            Face::Small,
+            Align::Left,
+            ink::ACCENT,
+        );
+        let pitch = 732.0 / slots.len() as f32;
+        for (slot, column) in slots.iter().zip(0_u8..) {
+            let corner = self.at(16.0 + pitch * f32::from(column), 522.0);
+            let area = Rect::new(corner.x, corner.y, pitch - 4.0, 42.0);
+            let Some(ability) = slot.and_then(|it| screen.means.content.ability(it)) else {
+                pen.rounded(area, 6.0, faded(ink::TRACK, 0.05));
+                pen.text(
+                    "Free",
+                    area.center(),
+                    Face::Small,
+                    Align::Centre,
+                    faded(ink::DIM, 0.5),
+                );
+                continue;
+            };
+            pen.rounded(area, 6.0, faded(ink::GOOD, 0.14));
+            pen.line(
+                &ability.title,
+                corner + vec2(4.0, 12.0),
+                area.w - 4.0,
+                Face::Small,
+                ink::TEXT,
+            );
+            pen.line(
+                &gist(ability),
+                corner + vec2(4.0, 30.0),
+                area.w - 4.0,
+                Face::Small,
+                ink::GOOD,
+            );
+        }
+    }
+
     fn standing(&self, key: Key, research: &Research) -> Standing<'_> {
         let means = &self.screen.means;
         let mut jobs = (self.screen.station().into_iter()).flat_map(|(_, it)| it.store.queue());
@@ -62,7 +124,7 @@ impl Easel<'_> {
         };
         let (standing, corner) = (self.standing(key, research), area.point());
         let (words, colour) = Self::words(standing, research);
-        let (badge, width) = (corner + vec2(area.w - 17.0, 18.0), area.w - 20.0);
+        let (badge, width) = (corner + vec2(area.w - 15.0, 29.0), area.w - 16.0);
         let share = match standing {
             Standing::Known => {
                 pen.rounded(area, 6.0, faded(ink::GOOD, 0.1));
@@ -84,30 +146,34 @@ impl Easel<'_> {
         } else {
             ink::TEXT
         };
-        let at = |y: f32| corner + vec2(10.0, y);
-        pen.line(
-            &research.title,
-            at(18.0),
-            width - 16.0,
-            Face::Body,
-            title_ink,
-        );
-        pen.line(&words, at(37.0), width, Face::Small, colour);
+        let at = |y: f32| corner + vec2(8.0, y);
+        pen.line(&research.title, at(12.0), width, Face::Body, title_ink);
+        let ability = research.grants.and_then(|it| means.content.ability(it));
+        let is_settled = matches!(standing, Standing::Known | Standing::After(_));
+        let gist = match ability {
+            _ if matches!(standing, Standing::Begun(_)) => words,
+            Some(ability) => gist(ability),
+            None if is_settled => String::new(),
+            None => words,
+        };
+        pen.line(&gist, at(29.0), width - 16.0, Face::Small, colour);
         pen.bar(
-            Rect::new(area.x + 10.0, area.y + 48.0, width, 3.0),
+            Rect::new(area.x + 8.0, area.y + 40.0, width, 2.0),
             share,
             colour,
         );
-        let stacks = research.takes.iter().take(3).zip(0_u8..);
-        for (stack, row) in
-            stacks.filter(|_| matches!(standing, Standing::Next | Standing::After(_)))
+        for (kind, column) in self
+            .blocks_of(key)
+            .take(4)
+            .zip(0_u8..)
+            .filter(|_| gist.is_empty())
         {
-            let bill = [stack].into_iter().collect();
-            sheet.bill(means, &bill, at(67.0 + 20.0 * f32::from(row)), width);
-        }
-        for (kind, column) in self.blocks_of(key).take(3).zip(0_u8..) {
-            let x = area.x + 8.0 + 42.0 * f32::from(column);
-            let place = Rect::new(x, area.bottom() - 44.0, 40.0, 40.0);
+            let place = Rect::new(
+                area.x + 7.0 + 22.0 * f32::from(column),
+                area.y + 20.0,
+                20.0,
+                20.0,
+            );
             pen.picture(&sheet.album.icon(kind), place);
         }
         if screen.research == Some(key) {
@@ -132,6 +198,7 @@ impl Easel<'_> {
     pub(super) fn research(&self) {
         let Self { sheet, pen, screen } = *self;
         let (means, content) = (&screen.means, &screen.means.content);
+        self.loadout();
         let (foot, note) = match screen.station() {
             Some((_, lab)) if lab.store.queue().is_empty() => (BUTTON_Y - 16.0, Self::state(lab)),
             Some((_, lab)) => (BUTTON_Y - 64.0, Self::state(lab)),
@@ -160,6 +227,8 @@ impl Easel<'_> {
         }
         let figures = research.figures.iter();
         let figures = figures.map(|(figure, value)| units::sentence(&figure.describe(value.0)));
+        let ability = research.grants.and_then(|it| content.ability(it));
+        let figures = figures.chain(ability.map(|it| units::sentence(&it.describe())));
         let blocks = self.blocks_of(key).map(|kind| kind.title().to_owned());
         let recipes = content.recipes().filter(|(_, it)| it.needs == Some(key));
         let recipes = recipes.map(|(_, it)| format!("Making {}", units::goods(content, &it.makes)));

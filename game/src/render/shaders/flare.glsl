@@ -1,4 +1,4 @@
-// Unlit things, drawn over what is behind them: stars, the sun, halos, flames and lines.
+// Unlit things, drawn over what is behind them: stars, the sun, halos, smoke, flames and lines.
 
 VARYING vec4 vColour;
 VARYING vec3 vShape;
@@ -40,6 +40,10 @@ void main() {
     float nearer = max(1.0 - 0.5 * aRowX.x / range, 0.5);
     vec3 point = facing(origin, size) * nearer;
     colour.a *= ramp(0.5, 2.0, range / aRowX.x);
+#elif defined(SMOKE)
+    float range = length(origin) + 1e-4;
+    vec3 point = facing(origin, aRowX.x * 1.3) * max(1.0 - 0.7 * aRowX.x / range, 0.5);
+    colour.a *= ramp(0.6, 2.0, range / aRowX.x);
 #elif defined(PLUME)
     float along = aPosition.y;
     float turn = 2.0 * PI * aPosition.x;
@@ -72,6 +76,8 @@ void main() {
     outColour = vec4(sqrt(vColour.rgb) * (vec3(1.0, 0.84, 0.6) * corona + 3.0 * ramp(1.08, 0.92, away)), 0.0);
 #elif defined(GLOW)
     outColour = vec4((vColour.rgb * soft * soft + pow(soft, 7.0)) * soft * vColour.a, 0.0);
+#elif defined(SMOKE)
+    outColour = vec4(vColour.rgb * (0.85 + 0.15 * soft), 1.0) * vColour.a * ramp(0.0, 0.7, soft);
 #elif defined(PLUME)
     float along = vShape.y;
     float diamonds = 1.0 + 0.22 * sin(along * 30.0 - SECONDS * 12.0 * PI);

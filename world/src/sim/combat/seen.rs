@@ -49,6 +49,8 @@ pub struct ShotSeen {
     pub age_s: f64,
     /// Whether its motor burns.
     pub burning: bool,
+    /// Where the smoke of that motor hangs, while it does.
+    pub wake: Option<Spot>,
     /// Who fired it.
     pub by: Option<Party>,
     /// Whom it was aimed at.
@@ -250,6 +252,10 @@ impl Clutter {
 }
 
 impl Ship {
+    pub(in crate::sim) fn triggers(&self) -> super::Triggers {
+        self.systems.guns.triggers
+    }
+
     pub(in crate::sim) fn guns_seen(&self, body: &Body, stage: &Stage) -> Vec<GunSeen> {
         let all = self.hull.fittings.guns.iter().zip(&self.systems.guns.each);
         let seen = all.enumerate().map(|(at, (gun, own))| GunSeen {
@@ -266,8 +272,8 @@ impl Ship {
 }
 
 impl Shot {
-    fn seen(&self, centre: &Motion, stage: &Stage) -> ShotSeen {
-        let (kind, spec) = stage.content.numbered_shot(self.kind);
+    fn seen(&self, centre: &Motion, world: &World) -> ShotSeen {
+        let (kind, spec) = world.stage.content.numbered_shot(self.kind);
         let aside = Vector3::ith(self.along.iamin(), 1.0);
         let roll = Vector3::z() * (spec.spin.0.to_radians() * self.age_s());
         let own = Motion {
@@ -283,6 +289,9 @@ impl Shot {
             own_mps: self.velocity_mps - self.base_mps,
             age_s: self.age_s(),
             burning: self.motor(spec).is_some(),
+            wake: (self.motor(spec)).map(|_| {
+                world.free_spot(self.body, &Motion::moving(self.position_m, self.base_mps))
+            }),
             by: self.filter.by,
             target: self.filter.ordered,
         }
@@ -296,7 +305,7 @@ impl CombatSeen {
         for own in combat.shots.chunk_by(|a, b| a.body == b.body) {
             let centre = stage.within(&axes_of(own[0].body), &axes_of(body));
             self.shots
-                .extend(own.iter().map(|it| it.seen(&centre, stage)));
+                .extend(own.iter().map(|it| it.seen(&centre, world)));
         }
         self.lodged.clear();
         self.lodged

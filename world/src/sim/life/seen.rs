@@ -15,6 +15,8 @@ use crate::sim::{EntityId, SpawnError, World};
 pub struct LifeSeen {
     /// Its health, and the rest.
     pub vitals: Vitals,
+    /// Whether it has needs. If not, only its health changes.
+    pub survival: bool,
     /// How each of those changes in a second.
     pub trend: Vitals,
     /// Whether it can act.
@@ -57,6 +59,7 @@ impl World {
         });
         Some(LifeSeen {
             holed,
+            survival: stage.survival,
             vitals: life.vitals,
             trend: life.beat.map_or(Vitals::from([0.0; 5]), |beat| beat.trend),
             condition: life.condition,
