@@ -32,6 +32,8 @@ pub struct Arsenal {
     wanted: Option<Option<Key>>,
     /// The weapon that was last drawn.
     usual: Option<Key>,
+    /// Whether the click that drew it is still held, and so fires it.
+    drawn_by_click: bool,
     aim: Aim,
     clearance: Clearance,
     /// What the world was last told of the weapon, and of a ship's cannons and missiles.
@@ -96,6 +98,7 @@ impl Arsenal {
                 weapon
             }
             (Action::Put | Action::Fire, _) if held.is_none() && !is_busy && is_alert() => {
+                self.drawn_by_click = true;
                 self.favourite(subject, content)?
             }
             (_, Some(place)) => {
@@ -168,8 +171,9 @@ impl Arsenal {
             self.told = None;
             return orders;
         };
+        self.drawn_by_click &= holds(Action::Put);
         // An aim matters only to a shot, so looking about sends nothing.
-        let arm = match weapon.is_some() && holds(Action::Fire) {
+        let arm = match weapon.is_some() && (holds(Action::Fire) || self.drawn_by_click) {
             true => Arm::new(weapon, true, self.aim.way),
             false => Arm::new(weapon, false, -Vector3::z()),
         };

@@ -55,6 +55,15 @@ impl Pen {
         self.text(&self.fit(text, face, width), at, face, Align::Left, colour);
     }
 
+    /// A few words on a ground of their own, which are read against anything and fade with `colour`.
+    pub fn tag(&self, text: &str, at: Vec2, face: Face, align: Align, colour: Color) {
+        let size = vec2(self.width(text, face), f32::from(face as u8) + 3.0);
+        let corner = at - size * vec2(f32::from(align as u8), 1.0) / 2.0;
+        let ground = Rect::new(corner.x - 4.0, corner.y, size.x + 8.0, size.y);
+        self.rounded(ground, 4.0, faded(ink::PANEL, 0.7 * colour.a));
+        self.text(text, at, face, align, colour);
+    }
+
     pub fn tick(&self, centre: Vec2, size: f32, colour: Color) {
         let points = [vec2(-0.5, 0.0), vec2(-0.15, 0.35), vec2(0.5, -0.4)];
         self.stroke(&points.map(|it| centre + it * size), false, 2.2, colour);

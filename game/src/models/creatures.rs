@@ -86,6 +86,12 @@ impl Parts<'_> {
             &scaled(&[[0.85, 0.36], [1.12, 0.46], [1.0, 0.0]]),
             DARK,
         );
+        self.lamps.turned(
+            Vec3::ZERO,
+            Vec3::Y,
+            &scaled(&[[-0.03, 1.06], [0.03, 1.06]]),
+            LAMP,
+        );
         let brow_m = Vec3::Y * radius_m * if cuts { 0.4 } else { 0.12 };
         body.turned(
             brow_m,
@@ -199,7 +205,7 @@ impl Parts<'_> {
             LAMP,
         );
         self.lamps
-            .slab(core_m, size_m * vec3(1.03, 0.08, 0.6), 0.0, LAMP);
+            .slab(core_m, size_m * vec3(1.03, 0.08, 1.03), 0.0, LAMP);
         let feet = bars
             .iter()
             .map(|[centre_m, size_m]| *centre_m - Vec3::Y * size_m.y / 2.0);

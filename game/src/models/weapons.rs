@@ -75,7 +75,7 @@ impl WeaponModel<MeshData> {
 }
 
 fn blade(body: &mut Sculpt, paint: Material, lamp: Material) -> Vec3 {
-    body.frame = Affine3A::from_rotation_y(0.25) * Affine3A::from_rotation_x(-0.75);
+    body.frame = Affine3A::from_rotation_x(-0.55) * Affine3A::from_rotation_y(0.9);
     body.capsule(Vec3::Y * -0.07, Vec3::Y * 0.06, [0.018; 2], DARK);
     body.slab(
         Vec3::Y * 0.075,

@@ -8,6 +8,7 @@ use farhold_world::grid::{Blueprint, Seat};
 use farhold_world::sim::{CrewSeen, EntityId, Look, Seen, ShipSeen, View};
 use nalgebra::{UnitQuaternion, Vector3};
 
+use crate::fight::foes;
 use crate::life;
 
 /// A seat can be taken from this far away.
@@ -215,7 +216,10 @@ impl<'a> Subject<'a> {
         let motion = self.motion();
         let against = match self.vessel {
             Some(Vessel { ship, .. }) => {
-                let matching = ship.controls.mode == Mode::Match
+                let is_foe =
+                    (ship.target.and_then(|id| self.view.get(id))).is_some_and(foes::is_foe);
+                let matching = (is_foe && self.is_in_space())
+                    || ship.controls.mode == Mode::Match
                     || ship.controls.order == Some(Order::Rendezvous);
                 ship.target
                     .filter(|_| matching)

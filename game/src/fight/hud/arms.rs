@@ -208,7 +208,7 @@ fn crosshair(sheet: &Sheet, arms: &ArmsSeen, weapon: &Weapon) {
         _ => note,
     };
     if let Some(note) = note {
-        pen.label(
+        pen.tag(
             &note,
             lens.centre + Vec2::Y * 38.0,
             Face::Small,

@@ -181,19 +181,23 @@ fn lock(sheet: &Sheet, seen: &Seen, lead: Option<Lead>) -> Option<Vec2> {
         ];
         pen.trace(&arms.map(|it| at + it * corner), false, colour);
     }
+    // Anything else has a marker of its own.
+    if !foes::is_foe(seen) {
+        return Some(at);
+    }
     let away_m = lead.map_or((at_m - subject.motion().position_m).norm(), |it| {
         it.distance_m
     });
-    let title = foes::title(whom, subject.view, content).unwrap_or_else(|| "Wreck".to_owned());
+    let title = foes::title(whom, subject.view, content).unwrap_or_else(|| "Enemy".to_owned());
     let lines = [
         Some((format!("{title}  {}", units::distance(away_m)), colour)),
         lead.map(|it| match it.distance_m > it.reach_m {
             true => (
-                format!("Out of reach: {}", units::distance(it.reach_m)),
+                format!("Too far: guns reach {}", units::distance(it.reach_m)),
                 ink::AMBER,
             ),
             false => (
-                format!("In reach: {}", units::distance(it.reach_m)),
+                format!("Guns reach {}", units::distance(it.reach_m)),
                 ink::DIM,
             ),
         }),
@@ -219,7 +223,7 @@ fn lock(sheet: &Sheet, seen: &Seen, lead: Option<Lead>) -> Option<Vec2> {
             half.max(30.0) + 10.0,
             16.0 * f32::from(row) - half.min(30.0) - 8.0,
         );
-        pen.label(&text, at + offset, Face::Small, Align::Left, colour);
+        pen.tag(&text, at + offset, Face::Small, Align::Left, colour);
     }
     Some(at)
 }

@@ -55,7 +55,7 @@ pub fn draw(sheet: &Sheet, centre: Vec2) {
         );
         if is_blow && sources.len() < ARCS_MAX && !sources.contains(&cue.feedback.by) {
             sources.push(cue.feedback.by);
-            bearing(sheet, cue, age_s);
+            bearing(sheet, centre, cue, age_s);
         }
     }
     let lines = (sheet.game.effects.playing().rev()).filter_map(|(cue, age_s)| {
@@ -63,9 +63,7 @@ pub fn draw(sheet: &Sheet, centre: Vec2) {
     });
     for ((text, colour), row) in lines.take(NEWS_MAX).zip(0_u8..) {
         let at = sheet.lens.centre + Vec2::Y * (160.0 + 20.0 * f32::from(row));
-        sheet
-            .pen
-            .label(&text, at, Face::Body, Align::Centre, colour);
+        sheet.pen.tag(&text, at, Face::Body, Align::Centre, colour);
     }
 }
 
@@ -131,12 +129,12 @@ fn figure(sheet: &Sheet, cue: &Cue, age_s: f64) -> Option<()> {
     let drift =
         vec2(34.0 + (cue.number * 7 % 5) as f32 * 5.0, -4.0) + vec2(22.0, -56.0) * age_s as f32;
     let at = sheet.lens.project(&place.position_m)? + drift;
-    (sheet.pen).label(&text, at, face, Align::Centre, fading(colour, cue, age_s));
+    (sheet.pen).tag(&text, at, face, Align::Centre, fading(colour, cue, age_s));
     Some(())
 }
 
 /// An arc on the side that a hit came from, where up is ahead, with the name of whoever dealt it.
-fn bearing(sheet: &Sheet, cue: &Cue, age_s: f64) {
+fn bearing(sheet: &Sheet, centre: Vec2, cue: &Cue, age_s: f64) {
     let Sheet {
         pen,
         lens,
@@ -172,14 +170,14 @@ fn bearing(sheet: &Sheet, cue: &Cue, age_s: f64) {
     );
     arc(
         pen,
-        lens.centre,
+        centre,
         ARC_RADIUS,
         span,
         10.0,
         faded(ink::SHADOW, 0.4 * colour.a),
     );
-    arc(pen, lens.centre, ARC_RADIUS, span, 6.0, colour);
-    let foot = lens.centre + out * (ARC_RADIUS + 2.0);
+    arc(pen, centre, ARC_RADIUS, span, 6.0, colour);
+    let foot = centre + out * (ARC_RADIUS + 2.0);
     pen.fill(
         &[
             foot + out * 13.0,
@@ -194,7 +192,7 @@ fn bearing(sheet: &Sheet, cue: &Cue, age_s: f64) {
     };
     if let Some(title) = title {
         let room = vec2(22.0 + pen.width(&title, Face::Small) / 2.0, 24.0);
-        pen.label(
+        pen.tag(
             &title,
             foot + out * room,
             Face::Small,

@@ -89,7 +89,7 @@ fn bar(sheet: &Sheet, whom: Party, lately: f64, alpha: f32, is_aimed: bool) -> O
         );
     }
     let title = foes::title(whom, subject.view, content).filter(|_| is_aimed)?;
-    pen.label(
+    pen.tag(
         &title,
         at - Vec2::Y * (12.0 + shield),
         Face::Small,

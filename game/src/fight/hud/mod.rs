@@ -5,6 +5,7 @@ mod guns;
 mod hits;
 mod marks;
 
+use farhold_physics::flight::Mode;
 use farhold_world::grid::Shape;
 use farhold_world::sim::Session;
 
@@ -12,6 +13,9 @@ use super::{ALERT_M, foes};
 use crate::hud::{Hint, Marker, Sheet};
 use crate::input::Action;
 pub use guns::gun_states;
+
+/// Any faster against the target, and a pass is soon over.
+const PASSING_MPS: f64 = 60.0;
 
 /// Draws what lies on the world and the weapon's panel, and returns what is to be marked.
 pub fn draw(sheet: &Sheet) -> Vec<Marker> {
@@ -75,9 +79,12 @@ pub fn advice(sheet: &Sheet) -> Option<Option<String>> {
         let is_locked =
             (helm.ship.target.and_then(|id| subject.view.get(id))).is_some_and(foes::is_foe);
         let title = crate::play::Target::Thing(foe.id).name(subject);
-        return Some(
-            (!is_locked).then(|| format!("{} locks on to {title}", keys.cap(Action::Target))),
-        );
+        let is_adrift = subject.is_in_space() && helm.ship.controls.mode != Mode::Match;
+        return Some(match is_locked {
+            false => Some(format!("{} locks on to {title}", keys.cap(Action::Target))),
+            true => (is_adrift && subject.velocity().0.norm() > PASSING_MPS)
+                .then(|| format!("{} matches its speed", keys.cap(Action::Match))),
+        });
     }
     subject.on_foot?;
     if game.is_armed() {

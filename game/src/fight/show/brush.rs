@@ -209,7 +209,11 @@ impl Brush<'_> {
     pub fn fire(&mut self, spray: Spray, count: usize, radius_m: f64) {
         for [start_mps, dice] in spray.each(count) {
             let left = left(spray.age_s, spray.life_s * (0.75 + 0.25 * dice.x));
-            let colour = [255, (70.0 + 120.0 * left) as u8, (60.0 * left * left) as u8];
+            let colour = [
+                255,
+                (90.0 + 160.0 * left) as u8,
+                (20.0 + 170.0 * left * left) as u8,
+            ];
             let (at_m, size) = (spray.wafted_m(&start_mps), 1.2 - 0.5 * f64::from(left));
             self.scene.flames.extend((left > 0.0).then_some(Glow {
                 position_m: at_m,

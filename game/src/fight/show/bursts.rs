@@ -15,6 +15,7 @@ const SOOT: Colour = [52, 48, 46];
 pub const SHIELD: Colour = [90, 190, 255];
 /// Beyond this an impact is only a flash, and a mark is not drawn.
 const DETAIL_M: f64 = 160.0;
+const CANOPY_M: f64 = 3.0;
 
 /// How large the effects of a shot are, where 1 is about a rifle's.
 fn weight(frame: &Frame, shot: Key) -> f64 {
@@ -23,9 +24,11 @@ fn weight(frame: &Frame, shot: Key) -> f64 {
 }
 
 pub fn add(brush: &mut Brush, frame: &Frame, muzzle_of: impl Fn(Party) -> Option<Vector3<f64>>) {
+    // Marks on the canopy would blind its pilot.
+    let nearest_m = CANOPY_M * f64::from(frame.in_head && frame.subject.vessel.is_some());
     for decal in frame.effects.decals.iter() {
         if let Some((at_m, normal)) = frame.locate(&decal.spot, &decal.normal)
-            && at_m.norm() < DETAIL_M
+            && (nearest_m..DETAIL_M).contains(&at_m.norm())
         {
             let (size, colour) = match decal.material {
                 Material::Soil => (0.13, [44, 34, 24]),
@@ -334,7 +337,8 @@ fn blast(brush: &mut Brush, radius_m: f64, spray: Spray) {
         [255, 214, 150],
         0.25 * left(age_s, 0.25),
     );
-    brush.cloud(out(2.4, spray.life_s), 9, 0.42 * radius_m, SOOT);
-    brush.fire(out(2.4, 0.7), 10, 0.36 * radius_m);
+    brush.cloud(out(2.4, spray.life_s), 14, 0.26 * radius_m, SOOT);
+    brush.fire(out(2.8, 0.7), 18, 0.17 * radius_m);
+    brush.fire(out(1.0, 0.45), 5, 0.24 * radius_m);
     brush.sparks(out(4.0, 0.9), 26, 0.008 * radius_m, SPARK);
 }

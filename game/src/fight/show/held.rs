@@ -14,7 +14,7 @@ use crate::models::{WeaponModel, own_arm};
 use crate::render::{Instance, Mesh, Renderer};
 
 /// Where someone sees their own grip, from their eyes.
-const OWN_GRIP_M: Vector3<f64> = Vector3::new(0.21, -0.25, -0.46);
+const OWN_GRIP_M: Vector3<f64> = Vector3::new(0.25, -0.28, -0.6);
 const DRAW_S: f64 = 0.25;
 const SWING_S: f64 = 0.42;
 
@@ -171,7 +171,7 @@ impl Held {
         // What is thrown or shot off it is gone until the next is ready.
         let is_sent = matches!(shot.form, ShotForm::Bolt | ShotForm::Grenade) && since_s.is_some();
         let support = (model.fore_m.filter(|_| first_person))
-            .map(|at_m| load * nudge(at_m.into(), [0.25, -1.0, 0.0]));
+            .map(|at_m| load * nudge(at_m.into(), [0.5, -0.75, 0.0]));
         let parts = [
             Some((&model.body, grip)),
             (!is_sent).then_some((&model.load, load)),
