@@ -11,6 +11,7 @@ use nalgebra::{UnitQuaternion, Vector2, Vector3};
 
 use crate::Failure;
 use crate::build::hud::Album;
+use crate::crowd;
 use crate::hud::{self, Lens, Pen, Sheet, ink};
 use crate::input::{Action, Devices, Place};
 use crate::keep::Shell;
@@ -109,6 +110,8 @@ impl App {
             self.settle();
         }
         self.shell.game.builder.pointer = pointer.map(|at| at - self.pen.size / 2.0);
+        let views = &mut self.shell.game.views;
+        (views.earlier.plans, views.later.plans) = (self.sweeps, self.sweeps);
         self.shell.update(&self.devices, look_rad, seconds);
         let aside = f64::from(self.shell.menu.is_some());
         self.aside += (aside - self.aside) * (12.0 * seconds).min(1.0);
@@ -268,6 +271,9 @@ impl App {
             }
             Screen::World => {}
             Screen::Map => self.map.draw(&sheet, &self.devices),
+        }
+        if self.sweeps && self.screen == Screen::World {
+            crowd::legend(&sheet);
         }
         if self.figures {
             hud::figures(&sheet, self.frame_s, &self.renderer.figures());

@@ -2,6 +2,7 @@
 
 mod app;
 mod build;
+mod crowd;
 mod fight;
 mod flags;
 mod hud;

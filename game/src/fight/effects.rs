@@ -22,6 +22,8 @@ const BURST_S: f64 = 0.2;
 pub const DECAL_S: f64 = 40.0;
 pub const TRAIL_S: f64 = 1.6;
 const BAR_S: f64 = 5.0;
+/// One of a crowd gets a bar for others' hits only if it has this much health when whole.
+const NOTABLE_HEALTH: f64 = 200.0;
 const FLASH_S: f64 = 0.16;
 /// The pale end of a health bar shrinks by this much of the whole in a second.
 const BAR_DRAIN_PS: f64 = 0.5;
@@ -261,10 +263,18 @@ impl Effects {
                 born_s,
             }),
             (Topic::Hurt { damage, .. }, Some(whom)) => {
-                self.flashes.release(|it| it.whom == whom);
-                self.flashes.add(Flash { whom, born_s });
+                // A crowd's view says when each was hurt.
+                if whom.thing().is_some() {
+                    self.flashes.release(|it| it.whom == whom);
+                    self.flashes.add(Flash { whom, born_s });
+                }
                 let until_s = born_s + BAR_S;
-                let bulk = Bulk::of(whom, view, content).filter(|_| cue.role != Role::Victim);
+                let is_noted = |it: &Bulk| match cue.role {
+                    Role::Victim => false,
+                    Role::Author => true,
+                    Role::Witness => whom.thing().is_some() || it.health.full >= NOTABLE_HEALTH,
+                };
+                let bulk = Bulk::of(whom, view, content).filter(is_noted);
                 match (self.bars.find(|it| it.whom == whom), bulk) {
                     (Some(bar), _) => bar.until_s = until_s,
                     (None, Some(Bulk { health, .. })) => self.bars.add(Bar {

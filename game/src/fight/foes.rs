@@ -2,7 +2,9 @@
 
 use farhold_world::content::Content;
 use farhold_world::grid::Shape;
-use farhold_world::sim::{EntityId, Health, Look, Party, Seen, ShipSeen, Side, View};
+use farhold_world::sim::{
+    AgentSeen, Camp, CrowdSeen, EntityId, Health, Look, Party, Seen, ShipSeen, Side, View,
+};
 use nalgebra::Vector3;
 
 use crate::hud::units;
@@ -45,9 +47,28 @@ impl Bulk {
         })
     }
 
+    fn of_agent(crowd: &CrowdSeen, agent: &AgentSeen, content: &Content) -> Option<Self> {
+        let kind = content
+            .agent_kind(agent.kind)
+            .filter(|_| agent.health > 0.0)?;
+        let mut health = Health::default();
+        (health.now, health.full) = (agent.health * kind.health.0, kind.health.0);
+        let own_m = agent.position_m + Vector3::y() * (kind.body.height.0 / 2.0);
+        Some(Self {
+            centre_m: crowd.place.position_m + crowd.place.rotation * own_m,
+            up: crowd.place.rotation * Vector3::y(),
+            half_axis_m: kind.body.half_axis_m(),
+            radius_m: kind.body.radius.0,
+            health,
+        })
+    }
+
     /// That of `whom`, while they have any health left.
     pub fn of(whom: Party, view: &View, content: &Content) -> Option<Self> {
-        Self::of_thing(view.get(whom.thing()?)?, content)
+        match agent(whom, view) {
+            Some((crowd, agent)) => Self::of_agent(crowd, agent, content),
+            None => Self::of_thing(view.get(whom.thing()?)?, content),
+        }
     }
 
     /// Everyone who has any.
@@ -55,13 +76,50 @@ impl Bulk {
         view: &'a View,
         content: &'a Content,
     ) -> impl Iterator<Item = (Party, Self)> + 'a {
+        let agents = view.crowds.iter().flat_map(move |crowd| {
+            (crowd.agents.iter()).filter_map(move |it| {
+                Some((Party::Agent(it.id), Self::of_agent(crowd, it, content)?))
+            })
+        });
         (view.things.iter())
             .filter_map(|it| Some((Party::Thing(it.id), Self::of_thing(it, content)?)))
+            .chain(agents)
     }
 
     pub fn top_m(&self) -> Vector3<f64> {
         self.centre_m + self.up * (self.half_axis_m + self.radius_m)
     }
+}
+
+/// The one of a crowd that `whom` is, with that crowd.
+pub fn agent(whom: Party, view: &View) -> Option<(&CrowdSeen, &AgentSeen)> {
+    let Party::Agent(id) = whom else {
+        return None;
+    };
+    let crowd = view.crowds.iter().find(|it| it.site == id.site())?;
+    Some((crowd, crowd.get(id)?))
+}
+
+/// The living raiders within `range_m` of the subject, and any animal that is after it.
+pub fn agents_within<'a>(
+    subject: &'a Subject,
+    range_m: f64,
+) -> impl Iterator<Item = &'a AgentSeen> {
+    subject.view.crowds.iter().flat_map(move |crowd| {
+        let here_m = crowd.place.relate(&subject.motion()).position_m;
+        crowd.agents.iter().filter(move |it| {
+            (it.position_m - here_m).norm() < range_m
+                && it.health > 0.0
+                && (it.camp == Camp::Raiders || is_own(subject, it.target))
+        })
+    })
+}
+
+/// Whether `whom` is on the player's side.
+pub fn is_friend(whom: Party, view: &View) -> bool {
+    let seen = whom.thing().and_then(|id| view.get(id));
+    seen.is_some_and(|it| matches!(it.look, Look::Character(_)))
+        || agent(whom, view).is_some_and(|it| it.1.camp == Camp::Settlers)
 }
 
 pub fn is_foe(seen: &Seen) -> bool {
@@ -118,6 +176,9 @@ pub fn hunts(seen: &Seen, subject: &Subject) -> bool {
 
 /// What to call `whom`, alone or at the start of a sentence.
 pub fn title(whom: Party, view: &View, content: &Content) -> Option<String> {
+    if let Some((_, agent)) = agent(whom, view) {
+        return Some(content.agent_kind(agent.kind)?.title.clone());
+    }
     let seen = view.get(whom.thing()?)?;
     Some(match &seen.look {
         Look::Creature(it) => content.creature(it.kind)?.title.clone(),
@@ -138,5 +199,8 @@ pub fn has_turrets(ship: &ShipSeen) -> bool {
 
 /// Where `whom` is, alive or dead.
 pub fn place_m(whom: Party, view: &View) -> Option<Vector3<f64>> {
-    view.get(whom.thing()?).map(middle_m)
+    match whom {
+        Party::Agent(id) => view.agent_motion(id).map(|it| it.position_m),
+        _ => view.get(whom.thing()?).map(middle_m),
+    }
 }

@@ -21,7 +21,7 @@ use crate::play::{Clearance, Subject, sticks};
 use crate::tools::Tools;
 use aim::Aim;
 pub use effects::Effects;
-pub use show::Show;
+pub use show::{Show, flushed};
 
 /// A click with empty hands draws a weapon while an enemy is this near.
 const ALERT_M: f64 = 60.0;
@@ -74,7 +74,10 @@ impl Arsenal {
         let (subject, content) = (sight.subject, sight.session.content());
         let held = self.held(sight.later);
         let is_busy = builder.is_building() || tools.held().is_some();
-        let is_alert = || foes::within(subject, ALERT_M).next().is_some();
+        let is_alert = || {
+            foes::within(subject, ALERT_M).next().is_some()
+                || foes::agents_within(subject, ALERT_M).next().is_some()
+        };
         let place = Action::WEAPONS.iter().position(|it| *it == action);
         let weapon = match (action, place) {
             (Action::HoldFire, _) => return self.press_hold_fire(subject),

@@ -39,7 +39,7 @@ impl Player {
         self.sight_on(|it| named(it, name).unwrap().motion.position_m.into());
     }
 
-    fn wait(&mut self, seconds: f64) {
+    fn idle(&mut self, seconds: f64) {
         (0..(seconds / TICK_S) as u32).for_each(|_| self.frame(Vector2::zeros(), TICK_S));
     }
 
@@ -87,7 +87,7 @@ impl Player {
 fn armed(things: &str) -> Player {
     let mut player = Player::of(&format!("{DECK}{things}"));
     player.tap(KeyCode::J);
-    player.wait(0.3);
+    player.idle(0.3);
     player
 }
 
@@ -98,7 +98,7 @@ fn effect_cap_drains_by_priority() {
     let (mut other, mut broke) = (own, own);
     (other.by, broke.by, broke.topic) = (None, None, Topic::ShieldBroke);
     let is_impact = |it| matches!(it, Topic::Impact { .. });
-    player.wait(1.0);
+    player.idle(1.0);
     assert_eq!(player.playing(|_| true), 0);
 
     // Others' impacts are held to their cooldown, which lets more through as time passes.
@@ -136,7 +136,7 @@ fn pooled_views_return_clean() {
     assert!(player.game.effects.flash(drone) > 0.5 && player.game.effects.flash(other) == 0.0);
     player.shoot_until(|it| is_dead(it, "drone"));
     assert_eq!(player.pooled()[0], 0, "a bar hangs over the corpse");
-    player.wait(2.0);
+    player.idle(2.0);
     assert_eq!((player.pooled()[2], player.playing(|_| true)), (0, 0));
 
     // The next bar starts from the health of its own drone, and not from where the last one ended.
@@ -173,7 +173,7 @@ fn client_shows_a_blast_only_for_a_barrel_that_was_lit() {
     player.face("barrel");
     player.shoot_until(is_lit);
     player.tap(KeyCode::Backspace);
-    player.wait(1.0);
+    player.idle(1.0);
     assert_eq!(player.playing(|_| true), 0, "a fuse outlived its game");
 
     player.tap(KeyCode::J);
@@ -223,7 +223,7 @@ fn only_what_is_in_the_pack_is_drawn_and_a_corpse_is_looted() {
     assert_eq!(player.weapon().unwrap(), "bolt_thrower");
     player.face("drone");
     player.shoot_until(|it| is_dead(it, "drone"));
-    player.wait(2.0);
+    player.idle(2.0);
     player.face("drone");
     assert!(player.game.pack.offered().unwrap().contains("Wire ×3"));
     player.tap(KeyCode::F);
@@ -283,7 +283,7 @@ fn pilot_locks_the_nearest_enemy_first_and_its_shells_and_smoke_keep_up() {
     let raider = player.id("raider");
     player.hold_button(MouseButton::Right);
     player.hold_button(MouseButton::Left);
-    player.wait(0.9);
+    player.idle(0.9);
     assert!(player.playing(|it| matches!(it, Topic::Battered { .. })) > 0);
     let (subject, system) = (player.subject(), player.game.run().cosmos().system());
     let is_near = |spot, whom: EntityId, within_m: f64| {

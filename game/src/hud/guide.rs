@@ -82,7 +82,7 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
         add(&[Pause, Step], "Pause, step");
         add(&[Slower, Faster], "Slower, faster");
         add(&[Follow], "Follow another");
-        add(&[Sweeps], "Sweeps and regions");
+        add(&[Sweeps], "Sweeps and crowds");
         add(&[Restart], "Start again");
         add(&[TakeOver], "Take the controls");
     } else if let Some(crew) = subject.on_foot {

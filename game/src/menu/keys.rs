@@ -119,7 +119,7 @@ const COLUMNS: [Column; 7] = [
             (&[TakeOver], "Take the controls"),
             (&[Restart], "Start again"),
             (&[Figures], "Figures"),
-            (&[Sweeps], "Sweeps and regions"),
+            (&[Sweeps], "Sweeps and crowds"),
         ],
     ),
 ];

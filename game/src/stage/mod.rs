@@ -18,6 +18,7 @@ use self::devices::Devices;
 use self::piles::Piles;
 use self::ships::Ships;
 use crate::build::Show;
+use crate::crowd;
 use crate::fight;
 use crate::life;
 use crate::models::{Astronaut, Gait, Posture, prop};
@@ -37,6 +38,7 @@ pub struct Stage {
     building: Show,
     gathering: tools::Show,
     fighting: fight::Show,
+    crowds: crowd::Show,
     props: BTreeMap<EntityId, Mesh>,
     gaits: BTreeMap<EntityId, Gait>,
     /// The world time of the last frame, which animation follows so that it pauses and slows too.
@@ -55,6 +57,7 @@ impl Stage {
             building: Show::new(renderer),
             gathering: tools::Show::new(renderer),
             fighting: fight::Show::new(renderer),
+            crowds: crowd::Show::default(),
             props: BTreeMap::new(),
             gaits: BTreeMap::new(),
             time_s: 0.0,
@@ -117,6 +120,8 @@ impl Stage {
         self.devices.add(&mut self.scene, view, camera, renderer);
         let content = game.run().content();
         self.piles
+            .add(&mut self.scene, (view, content), camera, renderer);
+        self.crowds
             .add(&mut self.scene, (view, content), camera, renderer);
         self.debris.add(&mut self.scene, game, camera, seconds);
         self.building.add(&mut self.scene, game, camera, renderer);

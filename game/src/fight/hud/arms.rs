@@ -3,12 +3,12 @@
 use std::f32::consts::TAU;
 
 use farhold_world::content::{Key, Weapon};
-use farhold_world::sim::{ArmsSeen, Health, Look, Party, Session};
+use farhold_world::sim::{ArmsSeen, Health, Party, Session};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::hits::arc;
-use crate::fight::owns;
+use crate::fight::{foes, owns};
 use crate::hud::{Align, Face, Rows, Sheet, faded, ink, units};
 use crate::input::Action;
 
@@ -168,12 +168,9 @@ fn crosshair(sheet: &Sheet, arms: &ArmsSeen, weapon: &Weapon) {
     if game.watching {
         return;
     }
-    let is_friend = |whom: Party| {
-        let seen = whom.thing().and_then(|id| subject.view.get(id));
-        seen.is_some_and(|it| matches!(it.look, Look::Character(_)))
-    };
+
     let (colour, note) = match game.arsenal.aim.whom {
-        Some((whom, _)) if is_friend(whom) => (ink::GOOD, None),
+        Some((whom, _)) if foes::is_friend(whom, subject.view) => (ink::GOOD, None),
         Some((_, away_m)) if away_m > arms.reach_m => (
             ink::AMBER,
             Some(format!("{}, out of reach", units::distance(away_m))),

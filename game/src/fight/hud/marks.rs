@@ -58,7 +58,7 @@ fn bar(sheet: &Sheet, whom: Party, lately: f64, alpha: f32, is_aimed: bool) -> O
         .and_then(|id| subject.view.get(id))
         .map(|it| &it.look)
     {
-        Some(Look::Character(_)) => ink::GOOD,
+        _ if foes::is_friend(whom, subject.view) => ink::GOOD,
         Some(Look::Clutter(_)) => ink::AMBER,
         _ => ink::ALARM,
     };

@@ -90,7 +90,9 @@ pub fn advice(sheet: &Sheet) -> Option<Option<String>> {
     if game.is_armed() {
         return subject.boardable().is_none().then_some(None);
     }
-    foes::within(subject, ALERT_M).find(|it| foes::hunts(it.1, subject))?;
+    let is_hunted = foes::within(subject, ALERT_M).any(|it| foes::hunts(it.1, subject))
+        || foes::agents_within(subject, ALERT_M).any(|it| foes::is_own(subject, it.target));
+    is_hunted.then_some(())?;
     Some(Some(
         match game.arsenal.favourite(subject, game.run().content()) {
             Some(_) => format!(

@@ -11,10 +11,11 @@ use farhold_world::content::{Content, Key, ShotForm};
 use farhold_world::sim::{Look, Party, Session, View};
 use nalgebra::Vector3;
 
-use super::Effects;
+use super::{Effects, foes};
 use crate::play::{Game, Subject};
 use crate::render::{Camera, Renderer, Scene};
 use bodies::Bodies;
+pub use bodies::flushed;
 use brush::{Brush, Kit};
 use held::{Hands, Held};
 use shots::Shots;
@@ -37,6 +38,12 @@ struct Frame<'a> {
 impl Frame<'_> {
     /// Whether `whom` dies in sparks and smoke.
     fn is_machine(&self, whom: Party) -> bool {
+        if let Some((_, agent)) = foes::agent(whom, self.view) {
+            return self
+                .content
+                .agent_kind(agent.kind)
+                .is_some_and(|it| it.machine);
+        }
         let seen = whom.thing().and_then(|id| self.view.get(id));
         seen.is_some_and(|it| !matches!(it.look, Look::Character(_)))
     }
