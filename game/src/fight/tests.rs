@@ -102,9 +102,9 @@ fn effect_cap_drains_by_priority() {
     assert_eq!(player.playing(|_| true), 0);
 
     // Others' impacts are held to their cooldown, which lets more through as time passes.
-    player.hear([other; 2_000]);
+    player.hear(vec![other; 2_000]);
     let first = player.playing(is_impact);
-    player.hear([other; 2_000]);
+    player.hear(vec![other; 2_000]);
     let second = player.playing(is_impact) - first;
     assert!(
         (20..30).contains(&first) && (1..4).contains(&second),
@@ -112,12 +112,12 @@ fn effect_cap_drains_by_priority() {
     );
 
     // The player's own have none, and fill first a frame and then the pool.
-    player.hear([own; 2_000]);
+    player.hear(vec![own; 2_000]);
     assert_eq!(player.playing(is_impact), first + second + BEGUN_MAX);
-    (0..3).for_each(|_| player.hear([own; 2_000]));
+    (0..3).for_each(|_| player.hear(vec![own; 2_000]));
     assert_eq!(player.playing(is_impact), PLAYING_MAX);
-    player.hear([own; 2_000].into_iter().chain([broke]));
-    (0..4).for_each(|_| player.hear([own; 2_000]));
+    player.hear(vec![own; 2_000].into_iter().chain([broke]));
+    (0..4).for_each(|_| player.hear(vec![own; 2_000]));
     assert_eq!(player.playing(|it| it == Topic::ShieldBroke), 1);
     assert_eq!(player.playing(|_| true), PLAYING_MAX);
 }
@@ -211,8 +211,11 @@ fn shared_keys_go_to_the_weapon_only_while_it_is_drawn() {
 #[test]
 fn only_what_is_in_the_pack_is_drawn_and_a_corpse_is_looted() {
     let drone = DRONE.replace("[3, 2.4, -9]", "[0, 2.4, -3.5]");
-    let game =
-        |pack: &str| Player::of(&format!("site = {{ costs = true }}\n{DECK}{pack}\n{drone}"));
+    let game = |pack: &str| {
+        Player::of(&format!(
+            "site = {{ survival = true }}\n{DECK}{pack}\n{drone}"
+        ))
+    };
     let mut player = game("");
     player.tap(KeyCode::J);
     assert!(player.weapon().is_none() && player.game.notice.is_some());
