@@ -1,6 +1,7 @@
 //! Farhold's regression tests, with a module per subject.
 
 mod character;
+mod combat;
 mod driver;
 mod flight;
 mod gather;

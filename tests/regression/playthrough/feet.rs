@@ -91,6 +91,9 @@ impl Player {
                 "it is adrift {}",
                 self.whereabouts()
             );
+            if self.world().ticks().is_multiple_of(10) && self.shoot_back(Order::Walk(still)) {
+                last_m = offset_m(self);
+            }
             let to_m = offset_m(self);
             let wanted_mps = to_m.normalize() * (0.5 + 0.4 * (to_m.norm() - near_m)).min(5.0);
             let lacking_mps = wanted_mps - (last_m - to_m) * 60.0;

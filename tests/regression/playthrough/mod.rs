@@ -2,6 +2,7 @@
 //! It may look at anything, but it is given nothing, and must never go down.
 
 mod feet;
+mod fight;
 mod helm;
 mod work;
 
@@ -261,6 +262,7 @@ impl Player {
         self.found_hold();
         self.fetch_titanium();
         self.fetch_platinum();
+        self.take_up_arms();
         self.fetch_moon_ore();
     }
 
@@ -273,6 +275,7 @@ impl Player {
         self.met("derelict");
         self.loot(derelict);
         self.met("core");
+        assert!(self.carries("rounds") < 200, "its guards were fought");
         self.fly_home();
         self.make(self.machine(REFINERY), &[("helium", 26)]);
         self.gather("iron_ore", 10);

@@ -17,6 +17,7 @@ use farhold_world::sim::{
 };
 use nalgebra::Vector3;
 
+use crate::combat;
 use crate::regions::stage::*;
 
 const SAMPLE: &str = "saves/v1.farhold";
@@ -153,6 +154,27 @@ fn played() -> World {
     );
     run(&mut world, 120);
     obey(&mut world, cy, Order::Wield(Wield::default()));
+    let guard = add(
+        &mut world,
+        "guard",
+        combat::creature("warden", true),
+        site(-30.0, 1.6, 0.0),
+    );
+    let wreck = add(
+        &mut world,
+        "wreck",
+        combat::creature("drone", true),
+        site(-30.0, 1.0, 5.0),
+    );
+    add(
+        &mut world,
+        "barrel",
+        combat::clutter("barrel", true),
+        site(-30.0, 0.5, 9.0),
+    );
+    world.strike(guard, None, 55.0);
+    world.strike(wreck, None, 1e3);
+    world.learn(key("armour_2"));
     let left_ticks = 600 - world.ticks();
     run(&mut world, left_ticks);
     world.hurt(cy, 1e3, Cause::Crash);
@@ -287,6 +309,14 @@ fn assert_holds_it_all(mut game: Run) {
             ..
         }
     ));
+    let [guard, wreck, barrel] = ["guard", "wreck", "barrel"].map(|name| world.find(name).unwrap());
+    assert_eq!(world.health(guard).unwrap().now, 150.0);
+    assert!(matches!(combat::look(world, wreck), Look::Creature(it) if it.remains.is_some()));
+    assert!(matches!(combat::look(world, barrel), Look::Clutter(it) if it.explosive));
+    assert_eq!(
+        world.loadout(ada).unwrap().slots()[0],
+        Some(key("armour_2"))
+    );
     let ore = world.nearest(ada, key("iron_ore")).unwrap();
     let drilled = world.pack(cy).unwrap().goods().count(key("iron_ore"));
     assert!(drilled > 0 && ore.left + drilled == ore.deposit.units);

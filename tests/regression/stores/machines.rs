@@ -134,7 +134,7 @@ fn research_is_climbed_in_order_and_a_higher_tier_replaces_the_lower() {
         study(&mut camp, key("suit_2")).unwrap_err(),
         "Suit I comes first"
     );
-    assert_eq!(content.ladders().count(), 3);
+    assert_eq!(content.ladders().count(), 9);
     for (ladder, _) in content.ladders() {
         assert_eq!(content.tiers(ladder).count(), 5);
         for (name, research) in content.tiers(ladder) {

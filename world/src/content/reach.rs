@@ -143,7 +143,20 @@ impl Reach<'_> {
         let unreached =
             |key: String, why: String| (key, format!("cannot be reached from the start: {why}"));
         let missing = content.items().filter(|it| !self.items.contains(&it.0));
-        let items = missing.map(|(item, _)| (format!("item.{item}"), self.why_not(item)));
+        // Among equals, what a machine takes comes first, since that machine may be what the rest lack.
+        let is_built_with = |item: Key| {
+            content
+                .tables
+                .block
+                .iter()
+                .any(|(kind, price)| kind.station().is_some() && price.cost.count(item) > 0)
+        };
+        let (first, rest): (Vec<Key>, Vec<Key>) =
+            missing.map(|it| it.0).partition(|it| is_built_with(*it));
+        let items = first
+            .into_iter()
+            .chain(rest)
+            .map(|item| (format!("item.{item}"), self.why_not(item)));
         let unknown = content
             .tables
             .research

@@ -11,7 +11,7 @@ use crate::content::Content;
 use crate::input::{InputError, Source, unknown_name};
 
 /// The new games, and then the demos.
-const BUILT_IN: [(&str, &str); 5] = [
+const BUILT_IN: [(&str, &str); 7] = [
     ("start", include_str!("../../content/scenarios/start.toml")),
     (
         "creative",
@@ -28,6 +28,11 @@ const BUILT_IN: [(&str, &str); 5] = [
     (
         "derelict",
         include_str!("../../content/scenarios/derelict.toml"),
+    ),
+    ("range", include_str!("../../content/scenarios/range.toml")),
+    (
+        "dogfight",
+        include_str!("../../content/scenarios/dogfight.toml"),
     ),
 ];
 

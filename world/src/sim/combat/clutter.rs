@@ -24,13 +24,17 @@ pub struct Clutter {
     pub(super) explosive: bool,
 }
 
-/// An upright prism of ten sides with these half extents.
-pub fn drum(half_m: Vector3<f64>) -> Solid {
-    let corners = (0..20).map(|corner| {
-        let (sin, cos) = (TAU * f64::from(corner / 2) / 10.0).sin_cos();
-        half_m.component_mul(&Vector3::new(cos, f64::from(corner % 2) * 2.0 - 1.0, sin))
-    });
-    Solid::Convex(corners.collect())
+/// An upright prism of eight sides with these half extents, as four boxes that each join two opposite
+/// sides. Rapier uses only four corners of a face, so a prism in one piece topples.
+pub fn drum(half_m: Vector3<f64>) -> Vec<Solid> {
+    let slab = |side: u32| {
+        let corners = [0, 1, 4, 5].into_iter().flat_map(|corner| {
+            let (sin, cos) = (TAU * f64::from(side + corner) / 8.0).sin_cos();
+            [-1.0, 1.0].map(|y| half_m.component_mul(&Vector3::new(cos, y, sin)))
+        });
+        Solid::Convex(corners.collect())
+    };
+    (0..4).map(slab).collect()
 }
 
 impl Stage {
@@ -61,7 +65,7 @@ impl Clutter {
         let spec = content.clutter(self.kind);
         let size_m = spec.map_or(Vector3::repeat(UNKNOWN_M), |it| it.size.0);
         let shape = match spec.map(|it| it.form) {
-            Some(ClutterForm::Barrel) => Shape::solids(&[drum(size_m * 0.5)]),
+            Some(ClutterForm::Barrel) => Shape::solids(&drum(size_m * 0.5)),
             _ => Shape::cuboid(size_m),
         };
         let mass = Mass::of_box(

@@ -106,7 +106,7 @@ fn solids(spec: Option<&CreatureKind>) -> Vec<Solid> {
     if solids.is_empty() {
         let radius_m = spec.map_or(UNKNOWN_M, |it| it.body.visual_radius.0);
         let half_m = spec.map_or(0.0, |it| it.body.half_axis_m()) + 0.8 * radius_m;
-        solids.push(super::clutter::drum(Vector3::new(
+        solids.extend(super::clutter::drum(Vector3::new(
             radius_m, half_m, radius_m,
         )));
     }

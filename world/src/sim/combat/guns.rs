@@ -288,9 +288,13 @@ impl World {
 
     /// Fires straight ahead, or at the lead of the locked target if that is within the gun's gimbal.
     fn fire_fixed(&mut self, post: &Post<'_>, own: &mut Mounting) -> Option<()> {
-        let (lock, ahead) = (self.ship(post.id)?.target, post.axes.rotation * own.aim);
+        let (ship, ahead) = (self.ship(post.id)?, post.axes.rotation * own.aim);
+        // A pilot that never wavers would put every round on one block.
+        let (lock, is_helped) = (ship.target, !ship.systems.guns.fights);
         let shot = self.stage.content.shot(post.weapon.shot)?;
-        let track = lock.and_then(|id| self.track(Party::Thing(id), post.body));
+        let track = lock
+            .filter(|_| is_helped)
+            .and_then(|id| self.track(Party::Thing(id), post.body));
         let lead_m = track.map(|it| it.lead_m(&post.muzzle(), shot, &Vector3::zeros()));
         let lead_m = lead_m.filter(|it| it.angle(&ahead) < post.weapon.gimbal.0.to_radians());
         let way = lead_m.and_then(|it| it.try_normalize(0.0)).unwrap_or(ahead);

@@ -65,8 +65,13 @@ impl Lairs {
 }
 
 impl Stage {
-    /// The place of a camp, if any of its tries finds one.
-    fn camp(&self, (name, number): LairId, [near_m, far_m]: [f64; 2]) -> Option<Motion> {
+    /// The place of a camp, if any of its tries finds one that is clear of `others`.
+    fn camp(
+        &self,
+        (name, number): LairId,
+        [near_m, far_m]: [f64; 2],
+        others: &[(LairId, Whereabouts)],
+    ) -> Option<Motion> {
         let (cosmos, (body, site)) = (&self.cosmos, self.cosmos.site());
         let terrain = cosmos.terrain(body)?;
         (0..TRIES).find_map(|attempt| {
@@ -86,8 +91,11 @@ impl Stage {
                 .iter()
                 .all(|[x_m, z_m]| (at_m(*x_m, *z_m).norm() - middle_m.norm()).abs() < LEVEL_M);
             let is_dry = middle_m.norm() - terrain.radius_m() > sea_m + LEVEL_M;
-            (is_level && is_dry && !self.is_cluttered(body, &middle_m, CAMP_M))
-                .then(|| cosmos.ground_at(away_m * cos, away_m * sin))
+            let at = cosmos.ground_at(away_m * cos, away_m * sin);
+            let is_crowded = others.iter().any(|other| {
+                matches!(other.1, Whereabouts::Camp(it) if (it.position_m - at.position_m).norm() < GROUND_M[1])
+            });
+            (is_level && is_dry && !is_crowded && !self.is_cluttered(body, &middle_m, CAMP_M)).then_some(at)
         })
     }
 }
@@ -109,19 +117,22 @@ impl World {
     /// Every lair, unless there are no hostiles.
     pub(super) fn lair_places(&self) -> Option<Arc<[(LairId, Whereabouts)]>> {
         let lay_out = || {
-            let each = self.stage.content.lairs().flat_map(|(name, lair)| {
+            let mut places: Vec<(LairId, Whereabouts)> = Vec::new();
+            for (name, lair) in self.stage.content.lairs() {
+                for (number, scatter) in lair
+                    .scatter
+                    .iter()
+                    .flat_map(|it| (0..it.count).map(move |number| (number, it)))
+                {
+                    let at =
+                        self.stage
+                            .camp((name, number), scatter.distance.map(|it| it.0), &places);
+                    places.extend(at.map(|at| ((name, number), Whereabouts::Camp(at))));
+                }
                 let host = lair.aboard.as_ref().and_then(|it| self.find(it));
-                let camps = lair.scatter.iter().flat_map(move |scatter| {
-                    (0..scatter.count).filter_map(move |number| {
-                        let at = self
-                            .stage
-                            .camp((name, number), scatter.distance.map(|it| it.0))?;
-                        Some(((name, number), Whereabouts::Camp(at)))
-                    })
-                });
-                camps.chain(host.map(|id| ((name, 0), Whereabouts::Aboard(id))))
-            });
-            each.collect()
+                places.extend(host.map(|id| ((name, 0), Whereabouts::Aboard(id))));
+            }
+            places.into()
         };
         let lairs = &self.combat.lairs;
         lairs

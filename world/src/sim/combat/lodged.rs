@@ -54,14 +54,15 @@ impl Lodged {
 }
 
 impl World {
-    pub(super) fn stick(&mut self, shot: &Shot, contact: &Contact, depth_m: f64) {
+    pub(super) fn stick(&mut self, shot: &Shot, contact: &Contact, radius_m: f64, depth_m: f64) {
         if contact.material == Material::Water {
             return;
         }
-        let (at_m, way) = (contact.spot.at_m, contact.way);
+        // Its line is that of its ball's centre.
+        let (at_m, way) = (contact.spot.at_m + contact.normal * radius_m, contact.way);
         let tip_m = match contact.whom.and_then(|whom| self.physique_of(whom)) {
             Some(physique) => physique.embed(&at_m, &way, depth_m),
-            None => at_m + way * depth_m,
+            None => contact.spot.at_m + way * depth_m,
         };
         let until_tick = self.stage.ticks + ticks_in(self.stage.content.combat().stuck_s.0);
         let lodged = &mut self.combat.lodged;

@@ -17,6 +17,8 @@ const LOOK_TICKS: u64 = 30;
 /// The distance that it fights at, and the one that it keeps once it is beaten.
 const FIGHT_M: f64 = 200.0;
 const FLIGHT_M: f64 = 1_500.0;
+/// It opens fire within this share of its reach.
+const OPENING: f64 = 0.5;
 /// It is beaten with less than this share of its thrusters, or with no gun.
 const BEATEN_SHARE: f64 = 0.5;
 /// Its closing speed for each metre that it is off its distance, and the limits of that.
@@ -180,12 +182,8 @@ impl World {
             ..Controls::default()
         };
         let is_on_target = weapon.is_some_and(|weapon| {
-            let slack_rad = weapon
-                .gimbal
-                .0
-                .to_radians()
-                .max(track.half_extent_m / apart_m.norm());
-            off_rad < slack_rad && Band::of(weapon, content).holds(&own.position_m, track)
+            let is_near = apart_m.norm() < OPENING * Band::of(weapon, content).reach_m(track);
+            is_near && off_rad < track.half_extent_m / apart_m.norm()
         });
         Some((
             controls,

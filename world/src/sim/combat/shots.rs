@@ -171,7 +171,7 @@ impl World {
             self.land_shot(shot.kind, contact, own_mps.norm(), by, shot.offence);
             self.burst_at(shot.body, kind, contact, by);
             if let Some(depth_m) = kind.sticks {
-                self.stick(shot, contact, depth_m.0);
+                self.stick(shot, contact, kind.radius.0, depth_m.0);
             }
             return false;
         };
