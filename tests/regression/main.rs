@@ -7,6 +7,7 @@ mod flight;
 mod gather;
 mod grid;
 mod life;
+mod minds;
 mod playthrough;
 mod regions;
 mod rescue;

@@ -1,9 +1,17 @@
-//! How the scripted player arms itself, and shoots what is after it.
+//! How the scripted player arms itself, shoots what is after it, and ends the outpost.
 
-use farhold_world::sim::{Arm, Look, Party, View};
+use std::sync::Arc;
+
+use farhold_world::grid::{Block, Edit, Kind, Orientation};
+use farhold_world::sim::{Arm, Build, Look, Party, Plan, View};
 use nalgebra::UnitVector3;
 
 use super::*;
+use crate::combat::triggers;
+use crate::stores::stack;
+
+/// On the lander's roof.
+const RACKS: [[i32; 3]; 2] = [[1, 4, -2], [-2, 4, -2]];
 
 impl Player {
     /// Makes a rifle and ten magazines.
@@ -20,6 +28,55 @@ impl Player {
         self.make(Holder::Pack, &[("circuit", 1)]);
         self.make(Holder::Pack, &[("rifle", 1), ("rounds", 10)]);
         self.go_home();
+    }
+
+    /// Fits the lander with two racks, and fires their eight missiles from high over its hold.
+    pub fn raze_the_outpost(&mut self) {
+        self.gather("iron_ore", 26);
+        self.go_home();
+        self.make(self.machine(REFINERY), &[("plate", 26)]);
+        self.gather("ice", 32);
+        self.go_home();
+        self.make(self.machine(REFINERY), &[("fuel", 8)]);
+        self.make(self.machine(FABRICATOR), &[("missile", 8)]);
+        let rack = |cell| {
+            Block::new(
+                Kind::named("missile_rack").unwrap(),
+                cell,
+                Orientation::default(),
+                0.5,
+            )
+        };
+        let (remove, place) = (Vec::new(), RACKS.map(rack).to_vec());
+        let shift = |from, to| {
+            let stack = stack("missile", 4);
+            Order::Handle(Handling::Move { from, to, stack })
+        };
+        let (lander, mut edit) = (self.lander, Some(Arc::new(Edit { remove, place })));
+        for (cell, side) in RACKS.into_iter().zip([1.0, -1.0]) {
+            self.go_home();
+            self.order(shift(self.machine(FABRICATOR), Holder::Pack));
+            for at_m in [v(6.0 * side, 0.0, -8.0), v(4.6 * side, 0.0, -0.3)] {
+                self.walk_to(self.point_of(lander, at_m), 0.3);
+            }
+            if let Some(edit) = edit.take() {
+                self.order(Order::Build(Build::Edit(lander, edit)));
+                self.rest(0.3);
+            }
+            self.order(shift(Holder::Pack, Holder::Block(lander, cell)));
+            self.walk_to(self.point_of(lander, v(6.0 * side, 0.0, -8.0)), 0.5);
+        }
+        self.board_lander();
+        let (body, site) = self.world().cosmos().site();
+        let position_m = site.carry(&Motion::at(v(0.0, 350.0, 0.0))).position_m;
+        self.autopilot(flight::Order::Marker { body, position_m });
+        self.order(Order::Target(self.world().find("outpost")));
+        self.order(triggers(false, true));
+        self.until(20.0, |it| {
+            it.world().minds().outpost.unwrap().plan == Plan::Fallen
+        });
+        self.order(triggers(false, false));
+        self.fly_home();
     }
 
     /// The nearest living creature that is after it, and that nothing hides.

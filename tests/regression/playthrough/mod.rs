@@ -11,7 +11,7 @@ use farhold_physics::rigid::Motion;
 use farhold_world::grid::Blueprint;
 use farhold_world::scenario::{Run, Scenario};
 use farhold_world::sim::{
-    EntityId, Event, Handling, Holder, Intent, Mooring, Order, Session, Switch, World,
+    EntityId, Event, Handling, Holder, Intent, Mooring, Order, Session, Side, Switch, World,
 };
 use nalgebra::Vector3;
 
@@ -275,9 +275,11 @@ impl Player {
         self.met("derelict");
         self.loot(derelict);
         self.met("core");
-        assert!(self.carries("rounds") < 200, "its guards were fought");
+        assert!(self.carries("rounds") < 220, "its guards were fought");
         self.fly_home();
         self.make(self.machine(REFINERY), &[("helium", 26)]);
+        self.raze_the_outpost();
+        self.met("outpost");
         self.gather("iron_ore", 10);
         self.gather("copper_ore", 10);
         self.go_home();

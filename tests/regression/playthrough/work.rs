@@ -110,7 +110,8 @@ impl Player {
             name: None,
         }))));
         self.rest(2.0);
-        self.world().entities().last().unwrap()
+        let is_own = |id: &EntityId| self.world().side_of(*id) == Some(Side::Friend);
+        self.world().entities().filter(is_own).last().unwrap()
     }
 
     pub fn extend_hold(&mut self, strokes: &str) {

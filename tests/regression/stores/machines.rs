@@ -143,6 +143,7 @@ fn research_is_climbed_in_order_and_a_higher_tier_replaces_the_lower() {
                     .unwrap_err()
                     .starts_with("you are short of")
             );
+            camp.world.set_vitals(camp.ada, Default::default()).unwrap();
             camp.world.give(camp.ada, &research.takes);
             study(&mut camp, name).unwrap();
             assert_eq!(

@@ -20,6 +20,8 @@ const FIGURE: RangeInclusive<f64> = 0.01..=100_000.0;
 const SLOTS: RangeInclusive<f64> = 1.0..=1_000.0;
 /// The one ship that a new game has.
 const FIRST_SHIP: &str = "lander";
+/// The name of the outpost's keep.
+pub const OUTPOST: &str = "outpost";
 /// Beyond this the flight computer is outside what it has been tried with.
 const THRUST: RangeInclusive<f64> = 0.1..=10.0;
 
@@ -99,6 +101,7 @@ pub fn entries(content: &Content) -> Result<(), Fault> {
     super::arms::check(content)?;
     super::foes::check(content)?;
     super::crowds::check(content)?;
+    super::minds::check(content)?;
     objectives(content)
 }
 
@@ -206,7 +209,10 @@ fn sources(content: &Content) -> Result<(), Fault> {
 
 fn objectives(content: &Content) -> Result<(), Fault> {
     let places = gazetteer();
-    let places = places.iter().map(|it| it.0.as_str()).chain([FIRST_SHIP]);
+    let places = places
+        .iter()
+        .map(|it| it.0.as_str())
+        .chain([FIRST_SHIP, OUTPOST]);
     content.objectives().try_for_each(|(name, objective)| {
         let key = |key: &str| format!("objective.{name}.{key}");
         text(key("title"), &objective.title)?;
@@ -237,6 +243,7 @@ fn objectives(content: &Content) -> Result<(), Fault> {
             }
             Goal::Reach(name) => among(key("goal.reach"), "place", name, places.clone()),
             Goal::Mend(name) => among(key("goal.mend"), "ship", name, [FIRST_SHIP].into_iter()),
+            Goal::Raze(name) => among(key("goal.raze"), "place", name, [OUTPOST].into_iter()),
             Goal::Research(name) => content.check_needs(key("goal.research"), Some(*name)),
             _ => Ok(()),
         }

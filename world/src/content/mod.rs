@@ -11,6 +11,7 @@ mod foes;
 mod inventory;
 mod item;
 mod key;
+mod minds;
 mod mods;
 mod needs;
 mod objective;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 
 pub use arms::{Ability, Blast, Effect, Motor, ShotForm, ShotKind, Weapon};
 pub(crate) use arms::{CombatRules, RANGE_MAX_M};
+pub(crate) use check::OUTPOST;
 pub use crowds::{AgentForm, AgentKind};
 use deposit::Tools;
 pub use deposit::{DepositKind, DepositShape};
@@ -33,6 +35,8 @@ pub use inventory::{Inventory, Stack};
 use item::Price;
 pub use item::{Gives, Icon, Item, Recipe, Station};
 pub use key::Key;
+pub use minds::Difficulty;
+pub(crate) use minds::{Animal, Hunt};
 pub(crate) use needs::CabinNeeds;
 pub(crate) use objective::Goal;
 pub use objective::Objective;
@@ -69,6 +73,12 @@ struct Tables {
     creature: BTreeMap<Key, CreatureKind>,
     clutter: BTreeMap<Key, ClutterKind>,
     lair: BTreeMap<Key, Lair>,
+    wild: minds::Wild,
+    animal: BTreeMap<Key, Animal>,
+    outpost: minds::OutpostRules,
+    raids: minds::RaidRules,
+    raider: BTreeMap<Key, minds::RaiderRole>,
+    difficulty: minds::Pressures,
     crowd: crate::crowd::Rules,
     agent: BTreeMap<Key, AgentKind>,
     /// The shots again, in order of name.

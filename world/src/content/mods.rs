@@ -33,6 +33,7 @@ fn validate(mods: &[Source]) -> Result<Content, InputError> {
         "objectives.toml",
         "arms.toml",
         "abilities.toml",
+        "minds.toml",
         "foes.toml",
         "crowds.toml"
     ];

@@ -48,4 +48,6 @@ pub(crate) enum Goal {
     Research(Key),
     /// Standing on the body with this name, or being beside the thing.
     Reach(String),
+    /// The outpost, which has this name, has been destroyed.
+    Raze(String),
 }

@@ -84,6 +84,9 @@ impl Reach<'_> {
                 self.items.insert(deposit.yields);
             }
         }
+        for (_, animal) in content.animals().filter(|it| it.1.herds > 0) {
+            self.items.extend(animal.loot.iter().map(|it| it.item));
+        }
         for salvage in content.tables.salvage.values().filter(|_| flies) {
             self.items.extend(salvage.holds.iter().map(|it| it.item));
         }
@@ -221,6 +224,9 @@ fn finds_last(content: &Content) -> Result<(), Fault> {
         let mut recipes = content.recipes();
         recipes.all(|(_, it)| it.makes.count(stack.item) == 0)
             && content.deposits().all(|(_, it)| it.yields != stack.item)
+            && content
+                .animals()
+                .all(|(_, it)| it.loot.count(stack.item) == 0)
     };
     let short = taken.less(&found).iter().find(is_finite);
     short.map_or(Ok(()), |Stack { item, .. }| {

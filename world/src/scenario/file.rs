@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::Value;
 use super::gathering::ToolName;
 use super::values::{Cell, Mark, Position, Short, Spin, Velocity, Whole, Within};
-use crate::content::{Inventory, Key};
+use crate::content::{Difficulty, Inventory, Key};
 use crate::grid::Stroke;
 use crate::input::{Direction, Finite, NonNegative, Positive, Triple};
 use crate::sim::Mooring;
@@ -66,6 +66,8 @@ pub struct Site {
     pub costs: bool,
     pub objectives: bool,
     pub hostiles: bool,
+    pub wildlife: bool,
+    pub raids: Option<Difficulty>,
     pub cell: Positive,
 }
 
@@ -84,6 +86,8 @@ impl Default for Site {
             costs: true,
             objectives: false,
             hostiles: false,
+            wildlife: false,
+            raids: None,
             cell: Positive(1.0),
         }
     }

@@ -49,7 +49,7 @@ pub(crate) use resume::Bookmark;
 pub(crate) use run::Progress;
 pub use run::{Notice, Run};
 
-use crate::content::Content;
+use crate::content::{Content, Difficulty};
 use crate::cosmos::Cosmos;
 use crate::input::{InputError, Source};
 use cue::Cue;
@@ -148,6 +148,12 @@ impl Scenario {
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.site.seed.0 = seed;
         self.cosmos = Arc::new(self.site.cosmos());
+        self
+    }
+
+    /// This scenario at another difficulty, if it has an outpost.
+    pub fn with_difficulty(mut self, difficulty: Difficulty) -> Self {
+        self.site.raids = self.site.raids.and(Some(difficulty));
         self
     }
 

@@ -99,6 +99,11 @@ impl Run {
             &script.source,
             &ids,
         )?;
+        world.set_wildlife(scenario.site.wildlife);
+        if let Some(level) = scenario.site.raids {
+            (world.found_outpost(level))
+                .map_err(|cause| script.source.refuse("site.raids", cause))?;
+        }
         let mut run = Self::around(scenario, world);
         for (index, who) in run.progress.traced.clone() {
             run.give_first_orders(index, who);

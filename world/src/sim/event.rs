@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::{AgentId, Camp, Cause, EntityId, Feedback, Party, Rescue};
+use super::{AgentId, Camp, Cause, EntityId, Feedback, News, Party, Rescue};
 use crate::content::{Key, Stack};
 use crate::grid::Block;
 
@@ -160,6 +160,8 @@ pub enum Event {
         /// Who has the kill. It is `None` for the environment.
         by: Option<Party>,
     },
+    /// The outpost has done something that players are told of.
+    Outpost(News),
     /// Something has left the world, and its id names nothing any more.
     Gone {
         /// What it was.

@@ -5,6 +5,7 @@ use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::{Arm, Build, DepositId, Handling, Rescue, Switch, Triggers, Wield};
+use crate::content::Difficulty;
 
 /// Names one thing for as long as the world lasts. An id is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -95,4 +96,6 @@ pub enum Order {
     Dash(Vector3<f64>),
     /// A ship's triggers. Its guns take its [target](Self::Target) as their lock.
     Guns(Triggers),
+    /// The outpost presses this hard from now on.
+    Difficulty(Difficulty),
 }

@@ -17,6 +17,7 @@ mod intent;
 mod jobs;
 mod keep;
 mod life;
+mod mind;
 mod orders;
 mod probe;
 mod quest;
@@ -52,6 +53,7 @@ pub use gather::{
 pub use ground::Streaming;
 pub use intent::{EntityId, Intent, Order};
 pub use life::{Cause, Climate, Condition, LifeSeen, Shelter, Vitals};
+pub use mind::{Doing, MindSeen, MindsSeen, News, OutpostSeen, Plan, RaidSeen, Structure};
 pub use probe::Sample;
 pub use quest::{ObjectiveSeen, Progress};
 pub use rescue::{CallSeen, Quote, Rescue};

@@ -43,6 +43,10 @@ impl World {
             self.warp = rate;
             return Ok(());
         }
+        if let Order::Difficulty(level) = *order {
+            self.set_difficulty(level);
+            return Ok(());
+        }
         let index = self.wake_home(who).ok_or("it cannot take orders")?;
         let region = &mut self.regions.live[index];
         let character = region.crew_index(who).ok_or("only a character can do that");
@@ -134,7 +138,7 @@ impl World {
                 let (ship, _) = helm_of(region, who)?;
                 (ship.systems.guns).pull(triggers, character.ok().map(|_| who));
             }
-            Order::Warp(_) => {}
+            Order::Warp(_) | Order::Difficulty(_) => {}
         }
         Ok(())
     }

@@ -15,8 +15,8 @@ use nalgebra::Vector3;
 use super::region::{Region, Role};
 use super::world::Stage;
 use super::{
-    CallSeen, Condition, EntityId, Form, Harm, LifeSeen, Limit, Mooring, ObjectiveSeen, Pile,
-    Store, Streaming, SystemsSeen, World,
+    CallSeen, Condition, EntityId, Form, Harm, LifeSeen, Limit, MindsSeen, Mooring, ObjectiveSeen,
+    Pile, Store, Streaming, SystemsSeen, World,
 };
 use super::{
     ClutterSeen, CombatSeen, CreatureSeen, CrowdSeen, GunSeen, HandsSeen, Health, Side, Taken,
@@ -68,6 +68,8 @@ pub struct View {
     pub call: CallSeen,
     /// The shots, the lairs, and the viewer's weapons.
     pub combat: CombatSeen,
+    /// What animals have chosen, and how the outpost stands.
+    pub minds: MindsSeen,
     /// The crowds that are awake.
     pub crowds: Vec<CrowdSeen>,
     /// Set by whoever holds the view, to have its crowds come with their slots and flow.
@@ -213,6 +215,7 @@ impl Default for View {
             life: None,
             call: CallSeen::default(),
             combat: CombatSeen::default(),
+            minds: MindsSeen::default(),
             crowds: Vec::new(),
             plans: false,
         }
@@ -264,6 +267,7 @@ impl View {
         (self.taken, self.hands) = (stage.taken.clone(), world.hands(from));
         (self.life, self.call) = (world.life(from), world.call(from));
         self.combat.fill(world, from, self.body);
+        self.minds = world.minds();
         self.achieved.clear();
         self.achieved.extend(world.objectives_done());
         let axes = Frame::orbit(self.body, UniversePoint::default(), Vector3::zeros());

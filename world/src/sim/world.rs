@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::combat::Combat;
 use super::ground::Ground;
 use super::jobs::Workers;
+use super::mind::Minds;
 use super::quest::Quest;
 use super::region::Region;
 use super::regions::Regions;
@@ -39,6 +40,7 @@ pub struct World {
     pub(super) yard: Yard,
     pub(super) combat: Combat,
     pub(super) sites: Sites,
+    pub(super) minds: Minds,
     /// Whether some lab may have research in its queue.
     pub(super) studying: bool,
     pub(super) quest: Option<Quest>,
@@ -136,6 +138,7 @@ impl World {
             yard: Yard::default(),
             combat: Combat::default(),
             sites: Sites::default(),
+            minds: Minds::default(),
             studying: false,
             quest: None,
             names: Vec::new(),
@@ -160,6 +163,7 @@ impl World {
 
     /// One sixtieth of a second.
     pub(super) fn step(&mut self) {
+        let heard = self.events.len();
         self.land_arrivals(self.stage.ticks);
         self.tend_yard();
         self.bleed_out();
@@ -172,6 +176,7 @@ impl World {
         self.stage.ticks += 1;
         self.tend_sites(); // Before the fight, which deals their blows and shoots at them as they now stand.
         self.fight(); // After the clock, so that a shot is swept between this tick's two poses.
+        self.tend_minds(heard, 1); // After the fight, to hear of this tick's hits and deaths.
         self.tend_research(1);
     }
 

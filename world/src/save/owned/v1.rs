@@ -5,8 +5,10 @@
 //! name. Whatever follows from the blocks is left out, and is worked out again by whoever loads it.
 
 mod combat;
+mod minds;
 
 pub use combat::*;
+pub use minds::*;
 use serde::{Deserialize, Serialize};
 
 pub type Id = u32;
@@ -32,6 +34,7 @@ pub struct Game {
     pub worked: Vec<Worked>,
     pub combat: Combat,
     pub sites: Vec<Site>,
+    pub minds: Minds,
 }
 
 /// A place where a crowd is.

@@ -166,9 +166,13 @@ fn classify(sort: &Sort, inside_m: &Vector3<f64>) -> (Class, Material, bool) {
                 true => Class::Body,
                 false => Class::Static,
             };
-            match kind.map(grid::Kind::finish) {
-                Some(Finish::Glass | Finish::Solar) => (class, Material::Glass, true),
-                _ => (class, Material::Metal, true),
+            let is_glazed = |kind: grid::Kind| {
+                matches!(kind.finish(), Finish::Glass | Finish::Solar)
+                    || kind.shape() == grid::Shape::Canopy
+            };
+            match kind.is_some_and(is_glazed) {
+                true => (class, Material::Glass, true),
+                false => (class, Material::Metal, true),
             }
         }
     }

@@ -275,7 +275,8 @@ impl World {
                 side,
             };
             let state = self.ship(id)?.gun_state(self.body(id)?, at, &self.stage);
-            let works = matches!(state, GunState::Ready | GunState::Reloading);
+            let is_calmed = side == Side::Hostile && self.minds.is_peaceful();
+            let works = matches!(state, GunState::Ready | GunState::Reloading) && !is_calmed;
             match gun.block.kind.shape() {
                 _ if !works => own.target = None,
                 Shape::Turret => _ = self.work_turret(&post, &mut own),

@@ -107,9 +107,13 @@ impl World {
         if mind.post.is_none() && region.frame.kind() == FrameKind::Surface {
             mind.post = Some(self.free_spot(body, &hoverer.own));
         }
-        let weapon = hoverer.kind.weapon.filter(|_| !mind.passive);
+        let weapon = hoverer
+            .kind
+            .weapon
+            .filter(|_| !(mind.passive || self.minds.is_peaceful()));
         let band = weapon.and_then(|key| Some(Band::of(content.weapon(key)?, &content)));
         let track = band.and_then(|_| self.look_round(&hoverer, &mut mind));
+        mind.target = mind.target.filter(|_| track.is_some());
         let deck_mps2 = self.field(body).deck_pull_mps2(&hoverer.own.position_m);
         let anchor = self.anchor(&hoverer, &mut mind, track.as_ref());
         let quarry = track.zip(band).map(|(track, band)| {

@@ -58,6 +58,7 @@ impl World {
             return self.stand_down(id);
         }
         let target = match (self.stage.ticks + u64::from(id.0)).is_multiple_of(LOOK_TICKS) {
+            _ if self.minds.is_peaceful() => None,
             true => self.nearest_foe(id, side),
             false => ship.target,
         };

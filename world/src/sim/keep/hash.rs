@@ -19,6 +19,7 @@ impl World {
             quest,
             combat,
             sites,
+            minds,
             studying: _,
             ground: _,
             regrouping,
@@ -38,6 +39,7 @@ impl World {
         digest.add(&(names.len(), warp, arrivals.len(), yard.is_idle()));
         combat.add_to(&mut digest);
         sites.add_to(&mut digest);
+        minds.add_to(&mut digest);
         for region in &regions.live {
             region.add_to(&mut digest, true);
         }

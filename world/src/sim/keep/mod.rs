@@ -57,6 +57,7 @@ impl World {
             names,
             combat,
             sites,
+            minds,
             named: _,
             regrouping: _,
             arrivals: _,
@@ -106,6 +107,7 @@ impl World {
             worked: taken.describe(cosmos),
             combat: combat.describe(stage),
             sites: sites.describe(cosmos),
+            minds: minds.describe(),
         }
     }
 
@@ -127,6 +129,7 @@ impl World {
             world.regions.admit(region);
         }
         world.restore_sites(&game.sites)?;
+        world.restore_minds(&game.minds)?;
         world.audit().map(|()| world)
     }
 

@@ -77,6 +77,7 @@ impl World {
                     1.0,
                 );
             }
+            Goal::Raze(_) => amount("", self.is_outpost_razed().into(), 1.0),
             Goal::Reach(name) => {
                 let thing = self.find(name).and_then(|id| region.thing(id));
                 let here = Member::new(crew.id, &feet, BESIDE_M);

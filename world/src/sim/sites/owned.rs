@@ -324,3 +324,26 @@ impl World {
         Ok(site)
     }
 }
+
+impl SiteId {
+    pub(in crate::sim) fn describe(self) -> u16 {
+        self.0
+    }
+
+    pub(in crate::sim) fn restore(saved: u16) -> Self {
+        Self(saved)
+    }
+}
+
+impl AgentId {
+    pub(in crate::sim) fn describe(self) -> owned::AgentRef {
+        (self.site.0, self.handle.index, self.handle.generation)
+    }
+
+    pub(in crate::sim) fn restore(&(site, index, generation): &owned::AgentRef) -> Self {
+        Self {
+            site: SiteId(site),
+            handle: Handle { index, generation },
+        }
+    }
+}

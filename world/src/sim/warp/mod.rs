@@ -75,6 +75,7 @@ impl World {
         self.tend_research(ticks);
         self.tend_lodged();
         self.tend_lairs(ticks);
+        self.tend_minds(self.events.len(), ticks);
     }
 
     /// How many of `most_ticks` can be jumped, and what it cost to find that out.

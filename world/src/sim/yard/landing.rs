@@ -272,7 +272,7 @@ impl World {
     }
 
     /// Takes a ship out of the world.
-    fn scrap(&mut self, id: EntityId) {
+    pub(in crate::sim) fn scrap(&mut self, id: EntityId) {
         let Some(index) = self.wake_home(id) else {
             return;
         };
