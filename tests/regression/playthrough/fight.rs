@@ -14,6 +14,23 @@ use crate::stores::stack;
 const RACKS: [[i32; 3]; 2] = [[1, 4, -2], [-2, 4, -2]];
 
 impl Player {
+    /// Puts a loaded turret on each end of its hold.
+    pub fn fortify(&mut self) {
+        self.gather("iron_ore", 13);
+        self.gather("copper_ore", 10);
+        self.gather("quartz", 2);
+        self.go_home();
+        self.make(
+            self.machine(REFINERY),
+            &[("plate", 13), ("wire", 10), ("glass", 2)],
+        );
+        self.make(self.machine(FABRICATOR), &[("circuit", 4), ("rounds", 10)]);
+        self.extend_hold(
+            "{ kind = 'turret', at = [3, 2, 0] }, { kind = 'turret', at = [-2, 2, 0] }",
+        );
+        self.met("turret");
+    }
+
     /// Makes a rifle and ten magazines.
     pub fn take_up_arms(&mut self) {
         self.gather("iron_ore", 20);

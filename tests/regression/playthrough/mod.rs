@@ -260,6 +260,7 @@ impl Player {
     fn reach_moon_ore(&mut self) {
         self.first_minutes();
         self.found_hold();
+        self.fortify();
         self.fetch_titanium();
         self.fetch_platinum();
         self.take_up_arms();
