@@ -86,7 +86,7 @@ impl Catalogue {
         let tabs = (groups.into_iter().zip(0_u8..)).map(|(tab, row)| {
             (
                 Part::Tab(tab),
-                at(16.0, 56.0 + 33.0 * f32::from(row), 136.0, 30.0),
+                at(16.0, 56.0 + 30.0 * f32::from(row), 136.0, 27.0),
             )
         });
         let kinds = kinds_of(self.tab)

@@ -76,7 +76,7 @@ impl Show {
             self.shown.extend(shown);
             plans::add(&mut scene.lines, crowd, &site(index));
         }
-        let bands = Bands::of(&mut self.shown);
+        let bands = Bands::of(&mut self.shown, renderer.model_detail());
         let sites: Vec<Isometry3<f64>> = (0..view.crowds.len()).map(site).collect();
         for &([index, place, kind], heights) in &self.shown {
             let (it, (key, kind)) = (&view.crowds[index].agents[place], kinds[kind]);

@@ -16,9 +16,12 @@ const WINGS_HZ: f64 = 9.0;
 pub struct Bands([f64; 2]);
 
 impl Bands {
-    /// Draws the bands in until they hold no more than they may of `shown`, which it reorders.
-    pub fn of<T>(shown: &mut [(T, f64)]) -> Self {
-        Self(BANDS.map(|(heights, most)| {
+    /// Draws the bands in until they hold no more than they may of `shown`, which it reorders. Both their
+    /// widths and their counts are multiplied by `detail`.
+    pub fn of<T>(shown: &mut [(T, f64)], detail: f64) -> Self {
+        let bands =
+            BANDS.map(|(heights, most)| (heights * detail, (most as f64 * detail) as usize));
+        Self(bands.map(|(heights, most)| {
             match shown.len() > most {
                 true => heights.min(
                     shown
@@ -114,7 +117,7 @@ mod tests {
         let mut shown: Vec<_> = (0..10_000)
             .map(|it| ((), f64::from(it * 7_919 % 10_000) / 400.0))
             .collect();
-        let bands = Bands::of(&mut shown);
+        let bands = Bands::of(&mut shown, 1.0);
         let count = |detail| {
             shown
                 .iter()

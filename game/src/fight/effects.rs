@@ -264,7 +264,7 @@ impl Effects {
             }),
             (Topic::Hurt { damage, .. }, Some(whom)) => {
                 // A crowd's view says when each was hurt.
-                if whom.thing().is_some() {
+                if whom.thing().is_some() && damage > 0.0 {
                     self.flashes.release(|it| it.whom == whom);
                     self.flashes.add(Flash { whom, born_s });
                 }

@@ -169,8 +169,10 @@ pub fn strip(sheet: &Sheet) {
 /// The four gauges, the first `at` and each a `step` from the last.
 fn needs(pen: &Pen, life: &LifeSeen, mut at: Vec2, step: Vec2) {
     let (vitals, trend) = (&life.vitals, &life.trend);
+    // A wound is no trend, and says nothing of how long is left.
+    let health_ps = life.peril.map_or(trend.health.max(0.0), |_| trend.health);
     for (name, picture, tint, held, per_s) in [
-        ("Health", CROSS, ROSE, vitals.health, trend.health),
+        ("Health", CROSS, ROSE, vitals.health, health_ps),
         ("Oxygen", BOTTLE, ink::ACCENT, vitals.oxygen, trend.oxygen),
         ("Power", BOLT, STRAW, vitals.power, trend.power),
         ("Food", BOWL, ink::GOOD, vitals.food, trend.food),

@@ -95,7 +95,14 @@ pub fn draw(sheet: &Sheet, hovered: Option<Target>) {
         chart.mark(mark, colour, Some(mark) == target || Some(mark) == hovered);
     }
     for lair in view.combat.lairs.iter().filter(|it| it.guards > 0) {
-        if let Some(at) = chart.visible(&lair.position_m) {
+        // From far off, the camps would only hide the mark of someone among them.
+        let is_apart = |at: &Vec2| {
+            sheet
+                .lens
+                .project(&own.position_m)
+                .is_none_or(|it| it.distance(*at) > 12.0)
+        };
+        if let Some(at) = chart.visible(&lair.position_m).filter(is_apart) {
             sheet.pen.fill(&Pen::polygon(at, 4.5, 3), ink::ALARM);
             let title = format!("{}, {}", lair.title, units::count(lair.guards, "guard"));
             chart.name(at, 4.5, &title, ink::ALARM);

@@ -23,7 +23,8 @@ pub fn cannon(mut it: Shares, paint: Material) {
         [0.5, 0.14],
         [0.42, 0.0],
     ];
-    it.turned([0.0; 3], Vec3::NEG_Z, &brake, DARK);
+    it.turned([0.0; 3], Vec3::NEG_Z, &brake[..4], STEEL.shaded(0.6));
+    it.turned([0.0; 3], Vec3::NEG_Z, &brake[3..], DARK);
     for side in SIDES {
         it.pipe(
             &[[side * 0.33, 0.33, 0.1], [side * 0.33, 0.33, -0.1]],

@@ -75,7 +75,9 @@ impl WeaponModel<MeshData> {
 }
 
 fn blade(body: &mut Sculpt, paint: Material, lamp: Material) -> Vec3 {
-    body.frame = Affine3A::from_rotation_x(-0.55) * Affine3A::from_rotation_y(0.9);
+    body.frame = Affine3A::from_rotation_z(-0.15)
+        * Affine3A::from_rotation_x(-0.7)
+        * Affine3A::from_rotation_y(0.9);
     body.capsule(Vec3::Y * -0.07, Vec3::Y * 0.06, [0.018; 2], DARK);
     body.slab(
         Vec3::Y * 0.075,

@@ -169,14 +169,8 @@ impl Offer {
             // Someone who walks up to a ship with no fuel in hand means to get in.
             (Some(_), _) if sight.subject.boardable().is_some() => None,
             (_, Some(_)) => Some(format!("Use the {name}")),
-            _ => Some(
-                match ammo_of(sight, holder)
-                    .map(|it| sight.session.content().title(&it).to_lowercase())
-                {
-                    Some(ammo) => format!("Load the {name}: it takes {ammo}"),
-                    None => format!("Open the {name}"),
-                },
-            ),
+            _ if ammo_of(sight, holder).is_some() => Some(format!("Load the {name}")),
+            _ => Some(format!("Open the {name}")),
         };
         Some(Self {
             holder,

@@ -165,6 +165,11 @@ impl Renderer {
         with_context(|context| Mesh::upload(context, data))
     }
 
+    /// What the quality multiplies the distances by at which models give way to simpler ones.
+    pub fn model_detail(&self) -> f64 {
+        self.budget.model_detail
+    }
+
     /// Has a worker do something that a frame must not wait for.
     pub fn in_background(&self, work: impl FnOnce() + Send + 'static) {
         self.workers.spawn(work);

@@ -6,7 +6,7 @@ use macroquad::math::{Vec2, vec2};
 
 use crate::fight::effects::{Cue, Role};
 use crate::fight::foes;
-use crate::hud::{Align, Face, Pen, Sheet, faded, ink, units};
+use crate::hud::{Align, Face, Pen, Sheet, faded, ink};
 
 /// How long a hit's marker shows.
 const MARK_S: f64 = 0.28;
@@ -44,8 +44,21 @@ pub fn draw(sheet: &Sheet, centre: Vec2) {
             .rev()
             .filter(move |it| it.0.role == role)
     };
-    let dealt = of(Role::Author).filter_map(|(cue, age_s)| figure(sheet, cue, age_s));
-    dealt.take(FIGURES_MAX).for_each(drop);
+    let mut victims: Vec<Option<Party>> = Vec::new();
+    for (cue, age_s) in of(Role::Author) {
+        let whom = cue.feedback.whom;
+        if victims.len() < FIGURES_MAX && !victims.contains(&whom) {
+            let run = of(Role::Author)
+                .filter(|it| it.0.feedback.whom == whom)
+                .map(|it| match it.0.feedback.topic {
+                    Topic::Hurt {
+                        damage, shielded, ..
+                    } => damage + shielded,
+                    _ => 0.0,
+                });
+            victims.extend(figure(sheet, cue, age_s, run.sum()).map(|()| whom));
+        }
+    }
     marker(sheet.pen, centre, of(Role::Author));
     let mut sources: Vec<Option<Party>> = Vec::new();
     for (cue, age_s) in of(Role::Victim) {
@@ -58,10 +71,26 @@ pub fn draw(sheet: &Sheet, centre: Vec2) {
             bearing(sheet, centre, cue, age_s);
         }
     }
-    let lines = (sheet.game.effects.playing().rev()).filter_map(|(cue, age_s)| {
-        news(sheet, cue).map(|(text, colour)| (text, fading(colour, cue, age_s)))
-    });
-    for ((text, colour), row) in lines.take(NEWS_MAX).zip(0_u8..) {
+    let mut lines: Vec<(String, Color, usize)> = Vec::new();
+    for (cue, age_s) in sheet.game.effects.playing().rev() {
+        let Some((text, colour)) = news(sheet, cue) else {
+            continue;
+        };
+        let count = match cue.feedback.topic {
+            Topic::Battered { destroyed } => destroyed as usize,
+            _ => 1,
+        };
+        match lines.iter_mut().find(|it| it.0 == text) {
+            Some(same) => same.2 += count,
+            None => lines.push((text, fading(colour, cue, age_s), count)),
+        }
+    }
+    for ((text, colour, count), row) in lines.into_iter().take(NEWS_MAX).zip(0_u8..) {
+        let text = if count > 1 {
+            format!("{text} ×{count}")
+        } else {
+            text
+        };
         let at = sheet.lens.centre + Vec2::Y * (160.0 + 20.0 * f32::from(row));
         sheet.pen.tag(&text, at, Face::Body, Align::Centre, colour);
     }
@@ -106,8 +135,8 @@ fn marker<'a>(pen: &Pen, centre: Vec2, dealt: impl Iterator<Item = (&'a Cue, f64
     }
 }
 
-/// What a hit took, rising from where it landed.
-fn figure(sheet: &Sheet, cue: &Cue, age_s: f64) -> Option<()> {
+/// The `total` that a run of hits on one victim has taken, rising from where the last landed.
+fn figure(sheet: &Sheet, cue: &Cue, age_s: f64, total: f64) -> Option<()> {
     let (text, face, colour) = match cue.feedback.topic {
         Topic::Hurt {
             damage,
@@ -115,7 +144,7 @@ fn figure(sheet: &Sheet, cue: &Cue, age_s: f64) -> Option<()> {
             critical,
             ..
         } => {
-            let text = format!("{:.0}", damage + shielded);
+            let text = format!("{total:.0}");
             match critical {
                 true => (text + "!", Face::Large, ink::AMBER),
                 false if shielded > damage => (text, Face::Body, ink::ACCENT),
@@ -126,8 +155,7 @@ fn figure(sheet: &Sheet, cue: &Cue, age_s: f64) -> Option<()> {
         _ => return None,
     };
     let place = (sheet.subject.view).place(&cue.feedback.spot, sheet.subject.cosmos.system())?;
-    let drift =
-        vec2(34.0 + (cue.number * 7 % 5) as f32 * 5.0, -4.0) + vec2(22.0, -56.0) * age_s as f32;
+    let drift = vec2(44.0, 0.0) + vec2(22.0, -56.0) * age_s as f32;
     let at = sheet.lens.project(&place.position_m)? + drift;
     (sheet.pen).tag(&text, at, face, Align::Centre, fading(colour, cue, age_s));
     Some(())
@@ -215,15 +243,9 @@ fn news(sheet: &Sheet, cue: &Cue) -> Option<(String, Color)> {
         (Role::Author, Topic::ShieldBroke) => {
             (format!("{}'s shield is broken", title()?), ink::ACCENT)
         }
-        (
-            Role::Author,
-            Topic::Battered {
-                destroyed: count @ 1..,
-            },
-        ) => (
-            format!("{} shot away", units::count(count as usize, "block")),
-            ink::AMBER,
-        ),
+        (Role::Author, Topic::Battered { destroyed: 1.. }) => {
+            ("Block shot away".to_owned(), ink::AMBER)
+        }
         (Role::Victim, Topic::ShieldBroke) => ("Your shield is broken".to_owned(), ink::ALARM),
         (Role::Victim, Topic::Evaded) => ("Dodged".to_owned(), ink::GOOD),
         _ => return None,

@@ -167,7 +167,7 @@ impl Brush<'_> {
     ) {
         self.scene.instances.push(Instance {
             scale: Vector3::new(radius_m, radius_m, 0.12 * radius_m).cast(),
-            tint: tint(colour, 0.9),
+            tint: tint(colour, 0.7),
             finish: Finish::Glass,
             ..Instance::new(&self.kit.ball, along(at_m, normal))
         });

@@ -31,7 +31,7 @@ pub fn add(brush: &mut Brush, frame: &Frame, muzzle_of: impl Fn(Party) -> Option
             && (nearest_m..DETAIL_M).contains(&at_m.norm())
         {
             let (size, colour) = match decal.material {
-                Material::Soil => (0.13, [44, 34, 24]),
+                Material::Soil => (0.09, [62, 48, 32]),
                 Material::Glass => (0.07, [226, 238, 244]),
                 _ => (0.05, [20, 19, 19]),
             };

@@ -72,7 +72,7 @@ impl Show {
     /// The tint of `whom`, which flashes when they are hit.
     pub fn tint(game: &Game, whom: Party) -> [f32; 4] {
         let flash = game.effects.flash(whom);
-        [1.0 + flash, 1.0 - 0.8 * flash, 1.0 - 0.8 * flash, 1.0]
+        [1.0, 1.0 - 0.6 * flash, 1.0 - 0.6 * flash, 1.0]
     }
 
     /// How far above its aim the arm of `who` is, in the swing of a `weapon` that cuts or is thrown.

@@ -36,9 +36,9 @@ impl Shots {
                 |length_m: f64| tip_m + back * length_m.min(shot.own_mps.norm() * shot.age_s);
             match kind.form {
                 ShotForm::Bullet => {
-                    let width_m = 0.03 + 0.015 * kind.length.0;
+                    let width_m = 0.01 + 0.018 * kind.length.0;
                     brush.streak([tip_m, tail_m(kind.length.0)], width_m, colour, 1.0);
-                    brush.glow(tip_m, 5.0 * width_m, colour, 1.0);
+                    brush.glow(tip_m, 0.1 + 3.5 * width_m, colour, 1.0);
                     continue;
                 }
                 ShotForm::Bolt => {

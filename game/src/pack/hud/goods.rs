@@ -56,10 +56,12 @@ impl Easel<'_> {
     pub(super) fn store_all(&self, area: Rect) {
         let (screen, stacks) = (self.screen, self.screen.to_store());
         let is_fuel = |it: &Stack| (screen.means.content.item(it.item)).is_some_and(|it| it.fuel);
+        let ammo = screen.shown_beside().and_then(|it| it.ammo);
+        let loading = ammo.map(|it| format!("Load all: {}", screen.means.content.title(&it)));
         let (text, ready) = match screen.shown_beside().and_then(|it| it.fuel_kg) {
             Some(_) => ("Pour in all fuel", stacks.iter().any(is_fuel)),
-            None if screen.shown_beside().is_some_and(|it| it.ammo.is_some()) => {
-                ("Load all its ammunition", !stacks.is_empty())
+            None if loading.is_some() => {
+                (loading.as_deref().unwrap_or_default(), !stacks.is_empty())
             }
             None if stacks.len() < screen.pack.store.goods().iter().count() => {
                 ("Store all but supplies", true)
