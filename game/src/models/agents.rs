@@ -84,7 +84,7 @@ pub fn agent(kind: &AgentKind, colour: [u8; 3], detail: Detail, stance: Stance) 
         AgentForm::Flyer => it.flyer(),
         AgentForm::Grazer => it.beast(false),
         AgentForm::Hunter => it.beast(true),
-        _ => it.archer(),
+        _ => it.biped(kind.weapon.is_some()),
     }
     it.sculpt.opaque
 }
@@ -248,23 +248,14 @@ impl Figure<'_> {
         }
     }
 
-    /// Hooded, with a quiver, and a bow that it raises to shoot.
-    fn archer(&mut self) {
+    /// Hooded. If it `fights` it has a quiver and a bow that it raises to shoot, and otherwise a sack.
+    fn biped(&mut self, fights: bool) {
         let (skin, cloth) = (self.skin, self.skin.shaded(0.5));
         let raised = self.stance.blow.map_or(0.0, |it| (3.0 - 3.0 * it).min(1.0));
         self.legs(0.5, 1.5, 0.42, cloth);
         self.mass([0.0, 0.38, 0.0], [0.0, 0.87, -0.1], 0.95, skin);
         self.mass([0.0, 0.8, -0.3], [0.0, 1.02, 0.1], 0.6, cloth);
         self.eyes([0.2, 0.9, -0.62], 0.15, EYE);
-        self.trim(
-            &[
-                ([0.3, 0.55, 0.85], 0.0),
-                ([0.3, 0.57, 0.85], 0.3),
-                ([-0.5, 0.86, 0.8], 0.32),
-            ],
-            DARK,
-        );
-        self.trim(&[([-0.5, 0.85, 0.8], 0.28), ([-0.7, 0.96, 0.8], 0.0)], BONE);
         let swing = self.step(0.0).0;
         let grip = Vec3::new(-1.2, 0.55, -1.0 + 0.5 * swing).lerp(vec3(-0.5, 0.78, -2.6), raised);
         let hand = Vec3::new(1.2, 0.46, -0.9 * swing).lerp(vec3(0.6, 0.8, -0.2), raised);
@@ -277,6 +268,18 @@ impl Figure<'_> {
             ],
             skin,
         );
+        if !fights {
+            return self.mass([0.0, 0.45, 1.0], [0.0, 0.95, 0.8], 0.85, BONE.shaded(0.7));
+        }
+        self.trim(
+            &[
+                ([0.3, 0.55, 0.85], 0.0),
+                ([0.3, 0.57, 0.85], 0.3),
+                ([-0.5, 0.86, 0.8], 0.32),
+            ],
+            DARK,
+        );
+        self.trim(&[([-0.5, 0.85, 0.8], 0.28), ([-0.7, 0.96, 0.8], 0.0)], BONE);
         let [low, high] = SIDES.map(|side| (grip + vec3(0.0, 0.33 * side, 0.9)).to_array());
         self.limb(&[(low, 0.05), (grip.into(), 0.17), (high, 0.05)], BONE);
         self.trim(&[(low, 0.03), (high, 0.03)], DARK);
