@@ -1,6 +1,6 @@
 //! The debug view of crowds: the slots of sieges, their flow, and what each agent has chosen to do.
 
-use farhold_world::sim::{Action, CrowdSeen, Session};
+use farhold_world::sim::{Action, CrowdSeen, Doing, Session};
 use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 use nalgebra::{Isometry3, Point3, Vector3};
@@ -108,6 +108,7 @@ pub fn legend(sheet: &Sheet) {
     if agents().next().is_none() {
         return;
     }
+    minds(sheet, area);
     pen.panel(area);
     for ((action, name, [red, green, blue]), row) in ACTIONS.into_iter().zip(0_u8..) {
         let (y, count) = (
@@ -156,6 +157,50 @@ pub fn legend(sheet: &Sheet) {
             Face::Small,
             Align::Centre,
             ink::TEXT,
+        );
+    }
+}
+
+/// What each animal has chosen, with a line to where that takes it, and the commander's plan under `panel`.
+fn minds(sheet: &Sheet, panel: Rect) {
+    let Sheet {
+        pen, lens, subject, ..
+    } = *sheet;
+    let view = subject.view;
+    if let Some(outpost) = &view.minds.outpost {
+        let text = format!("Commander: {:?}, stock {:.0}", outpost.plan, outpost.stock);
+        pen.tag(
+            &text,
+            panel.point() + panel.size() + vec2(-4.0, 14.0),
+            Face::Small,
+            Align::Right,
+            ink::TEXT,
+        );
+    }
+    let animals = view.minds.animals.iter().filter_map(|mind| {
+        let crowd = view.crowds.iter().find(|it| it.site == mind.id.site())?;
+        let at_m = crowd.get(mind.id)?.position_m;
+        let ends_m = [at_m, Vector3::new(mind.goal_m.x, at_m.y, mind.goal_m.y)];
+        let [at, goal] =
+            ends_m.map(|it| lens.project(&(crowd.place.pose() * Point3::from(it)).coords));
+        Some((mind.doing, at?, goal))
+    });
+    for (doing, at, goal) in animals {
+        let text = match doing {
+            Doing::Chasing(_) => "Chasing".to_owned(),
+            _ => format!("{doing:?}"),
+        };
+        if let Some(goal) =
+            goal.filter(|_| matches!(doing, Doing::Roaming | Doing::Regrouping | Doing::Fleeing))
+        {
+            pen.stroke(&[at, goal], false, 1.0, ink::GOOD);
+        }
+        pen.tag(
+            &text,
+            at + vec2(0.0, 10.0),
+            Face::Small,
+            Align::Centre,
+            ink::GOOD,
         );
     }
 }

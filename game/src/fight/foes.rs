@@ -3,7 +3,7 @@
 use farhold_world::content::Content;
 use farhold_world::grid::Shape;
 use farhold_world::sim::{
-    AgentSeen, Camp, CrowdSeen, EntityId, Health, Look, Party, Seen, ShipSeen, Side, View,
+    AgentSeen, Camp, CrowdSeen, EntityId, Health, Look, Mooring, Party, Seen, ShipSeen, Side, View,
 };
 use nalgebra::Vector3;
 
@@ -122,10 +122,15 @@ pub fn is_friend(whom: Party, view: &View) -> bool {
         || agent(whom, view).is_some_and(|it| it.1.camp == Camp::Settlers)
 }
 
+/// Whether it is a hold with guns or a name, and not a ship or a ruin.
+pub fn is_fort(seen: &Seen) -> bool {
+    matches!(&seen.look, Look::Ship(it) if it.mooring == Mooring::Ground && (seen.name.is_some() || !it.guns.is_empty()))
+}
+
 pub fn is_foe(seen: &Seen) -> bool {
     match &seen.look {
         Look::Creature(creature) => creature.health.now > 0.0,
-        Look::Ship(ship) => ship.side == Side::Hostile && ship.hull.has_helm(),
+        Look::Ship(ship) => ship.side == Side::Hostile && (ship.hull.has_helm() || is_fort(seen)),
         _ => false,
     }
 }
@@ -169,7 +174,10 @@ pub fn is_own(subject: &Subject, party: Option<Party>) -> bool {
 pub fn hunts(seen: &Seen, subject: &Subject) -> bool {
     match &seen.look {
         Look::Creature(creature) => is_own(subject, creature.target),
-        Look::Ship(ship) => is_own(subject, ship.target.map(Party::Thing)),
+        Look::Ship(ship) => {
+            is_own(subject, ship.target.map(Party::Thing))
+                || ship.guns.iter().any(|it| is_own(subject, it.target))
+        }
         _ => false,
     }
 }
@@ -189,6 +197,7 @@ pub fn title(whom: Party, view: &View, content: &Content) -> Option<String> {
                 false => title.clone(),
             }
         }
+        _ if seen.name.is_none() && is_fort(seen) => "Tower".to_owned(),
         _ => units::title(seen.name.as_deref()?),
     })
 }

@@ -7,6 +7,7 @@ mod effects;
 pub mod foes;
 pub mod hud;
 mod pool;
+pub mod raids;
 mod show;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,9 @@
 //! Fights by keys and mouse, with no window.
 
 use farhold_physics::TICK_S;
-use farhold_world::content::Key;
+use farhold_world::content::{Content, Key};
+use farhold_world::input::Source;
+use farhold_world::scenario::Scenario;
 use farhold_world::sim::{
     Condition, EntityId, Event, Feedback, GunState, Look, Party, Seen, Session, Topic,
 };
@@ -9,6 +11,7 @@ use macroquad::input::{KeyCode, MouseButton};
 use nalgebra::{Point3, Vector2};
 
 use super::effects::{BEGUN_MAX, PLAYING_MAX};
+use super::raids;
 use crate::play::tests::{DECK, Player};
 use crate::play::{Subject, Target};
 
@@ -299,4 +302,23 @@ fn pilot_locks_the_nearest_enemy_first_and_its_shells_and_smoke_keep_up() {
     );
     let first = &player.game.effects.trails.iter().next().unwrap().puffs[0].0;
     assert!(is_near(first, subject.seen.id, 10.0));
+}
+
+#[test]
+fn raid_is_announced_and_counted_down() {
+    let text = "name = 'test'\nseconds = 1\nsite = { kind = 'game', raids = 'normal' }
+        character = [{ name = 'ada', position = [0, 0, 20], on_ground = true }]
+        ship = [{ name = 'hold', blueprint = 'hold', position = [0, 0, 0], on_ground = true, moor = 'ground' }]";
+    let scenario = Scenario::parse(&Source::new("test.toml", text)).unwrap();
+    let content = Content::modded(&[Source::new("soon.toml", "raids.first_s = 1")]).unwrap();
+    let mut player = Player::new(&scenario.with_content(content), false);
+    assert_eq!(raids::state(&player.subject()), None);
+    player.until(300, |it| raids::state(it).is_some());
+    let (notice, _) = player.game.notice.clone().unwrap();
+    assert!(notice.ends_with("raiders against the hold"), "{notice}");
+    let state = raids::state(&player.subject()).unwrap();
+    assert!(
+        state.starts_with("Raid 1: ") && state.contains(" min "),
+        "{state}"
+    );
 }

@@ -6,6 +6,7 @@ use farhold_world::sim::Mooring;
 use macroquad::math::{Rect, vec2};
 
 use super::{Align, Face, MARGIN, Sheet, ink, units};
+use crate::fight::raids;
 use crate::input::Action::{self, *};
 use crate::play::{self, Vessel};
 
@@ -379,6 +380,7 @@ pub fn banners(sheet: &Sheet, advice: Option<String>) {
     let lines = [
         advice.map(|text| (text, Face::Large, ink::TEXT)),
         warning.map(|warning| (units::title(&warning), Face::Figure, ink::ALARM)),
+        raids::state(subject).map(|text| (text, Face::Body, ink::ALARM)),
         game.notice
             .as_ref()
             .map(|(text, _)| (text.clone(), Face::Body, ink::AMBER)),

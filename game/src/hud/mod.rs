@@ -60,6 +60,7 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         return pack::hud::screen(sheet);
     }
     let mut marked = life::markers(sheet);
+    marked.extend(fight::raids::marker(sheet));
     let (hints, advice) = if builder.is_building() {
         fight::hud::blows(sheet);
         building::draw(sheet);

@@ -174,6 +174,7 @@ impl Shell {
                 let slots = self.own_saves().into_iter().map(|it| it.1.slot).collect();
                 let (saves, folder) = (self.home.store.list(), self.home.store.folder().into());
                 self.menu().open(page, saves, slots, folder);
+                self.menu().difficulty = self.game.difficulty();
             }
             Command::Save(slot) => {
                 let keeper = self.keeper.as_mut();
@@ -181,6 +182,13 @@ impl Shell {
                     Some(Err(error)) => self.menu().warn("The game was not saved", error),
                     _ => self.menu = None,
                 }
+            }
+            Command::Press(up) => {
+                self.game.press_harder(up);
+                // At once, so that a save from this menu holds it.
+                self.game
+                    .drain(&Devices::new(self.settings.bindings.clone()));
+                self.menu().difficulty = self.game.difficulty();
             }
             Command::Turn(dial, up) => match self.settings.turn(&*self.home.disk, dial, up) {
                 Ok(()) => self.menu().warning = None,

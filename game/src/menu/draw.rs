@@ -77,7 +77,7 @@ fn draw_item(pen: &Pen, item: &Item, area: Rect, is_chosen: bool, is_field: bool
     let (left, right, middle) = (area.x + PAD, area.right() - PAD, area.center().y);
     let y = middle - if item.under.is_empty() { 0.0 } else { 9.0 };
     let mut room = right - left;
-    if let Some(Command::Turn(..)) = item.command {
+    if let Some(Command::Turn(..) | Command::Press(_)) = item.command {
         let centre = vec2(area.right() - DIAL_WIDTH / 2.0, middle);
         pen.text(&item.aside, centre, Face::Body, Align::Centre, ink::TEXT);
         for side in [-1.0, 1.0] {

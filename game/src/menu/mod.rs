@@ -8,6 +8,7 @@ mod pages;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use farhold_world::content::Difficulty;
 use farhold_world::save::{Entry, NAME_BYTES_MAX, SaveError, Slot};
 use macroquad::input::KeyCode;
 use macroquad::math::{Rect, Vec2};
@@ -40,10 +41,23 @@ pub enum Command {
     Save(Slot),
     /// Up, or else down.
     Turn(Dial, bool),
+    /// Makes this game's raids harder, or else easier.
+    Press(bool),
     /// Saves, and leaves.
     Depart(Departure),
     /// Leaves with no save.
     Abandon(Departure),
+}
+
+impl Command {
+    /// The same dial turned `up` or down, if this is a dial's.
+    fn turned(&self, up: bool) -> Option<Self> {
+        match self {
+            Self::Turn(dial, _) => Some(Self::Turn(*dial, up)),
+            Self::Press(_) => Some(Self::Press(up)),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +95,8 @@ pub struct Menu {
     /// The slots that this game has filled.
     slots: Vec<Slot>,
     folder: PathBuf,
+    /// How hard the game's outpost presses, if it has one and the game is the player's.
+    pub difficulty: Option<Difficulty>,
     /// What has gone wrong, as a heading and a cause.
     pub warning: Option<(&'static str, String)>,
 }
@@ -103,6 +119,7 @@ impl Menu {
             saves: Vec::new(),
             slots: Vec::new(),
             folder: PathBuf::new(),
+            difficulty: None,
             warning: None,
         }
     }
@@ -203,8 +220,8 @@ impl Menu {
         };
         match (key, command) {
             (KeyCode::Enter | KeyCode::KpEnter, command) => return command,
-            (KeyCode::Left | KeyCode::Right, Some(Command::Turn(dial, _))) => {
-                return Some(Command::Turn(dial, key == KeyCode::Right));
+            (KeyCode::Left | KeyCode::Right, command) => {
+                return command?.turned(key == KeyCode::Right);
             }
             (KeyCode::Down, _) => self.choose((self.chosen + 1) % count),
             (KeyCode::Up, _) => self.choose((self.chosen + count - 1) % count),
@@ -235,12 +252,10 @@ impl Menu {
         let point = pointer.filter(|_| stirred)?;
         let row = (0..items.len().min(ROWS)).find(|row| place(*row).contains(point))?;
         self.chosen = self.first_row + row;
-        match items.swap_remove(self.chosen).command.filter(|_| clicked)? {
-            Command::Turn(dial, _) => {
-                let is_up = point.x > LEFT + WIDTH - DIAL_WIDTH / 2.0;
-                (point.x > LEFT + WIDTH - DIAL_WIDTH).then_some(Command::Turn(dial, is_up))
-            }
-            command => Some(command),
+        let command = items.swap_remove(self.chosen).command.filter(|_| clicked)?;
+        match command.turned(point.x > LEFT + WIDTH - DIAL_WIDTH / 2.0) {
+            Some(turned) => (point.x > LEFT + WIDTH - DIAL_WIDTH).then_some(turned),
+            None => Some(command),
         }
     }
 }

@@ -62,7 +62,16 @@ impl Menu {
             Page::Front => return self.front(),
             Page::Load => self.saves.iter().map(save).collect(),
             Page::SaveAs => self.save_as(),
-            Page::Settings => dials(settings),
+            Page::Settings => {
+                let level = self
+                    .difficulty
+                    .filter(|_| matches!(self.occasion, Occasion::Pause));
+                let raids = level.map(|it| Item {
+                    aside: units::sentence(it.name()),
+                    ..item("Difficulty", "Saved with this game", Command::Press(true))
+                });
+                dials(settings).into_iter().chain(raids).collect()
+            }
             Page::Keys => Vec::new(),
             Page::Unsaved(departure) => {
                 let text = match departure {

@@ -106,10 +106,15 @@ impl Hands {
         None
     }
 
-    /// Chooses the next target, and locks a ship's guns on to it. For a pilot the enemies come first,
+    /// Chooses the next target, and locks a ship's guns on to it. With guns, the enemies come first,
     /// the nearest of all, and a fresh run of presses always begins with them.
     fn next_target(&mut self, subject: &Subject, watching: bool) -> Option<String> {
-        let (helm, now) = (subject.helm().filter(|_| !watching), subject.view.tick);
+        let (helm, now) = (
+            subject
+                .helm()
+                .filter(|it| !watching && !it.ship.guns.is_empty()),
+            subject.view.tick,
+        );
         let near = helm.map_or(Vec::new(), |_| foes::nearest(subject, foes::LOCK_M));
         let enemies: Vec<Target> = near.iter().map(|it| Target::Thing(it.1.id)).collect();
         let others = Target::all(subject)
@@ -132,7 +137,7 @@ impl Hands {
             .copied();
         let chosen = self.chosen?;
         let is_enemy = enemies.contains(&chosen);
-        if let Some(Vessel { ship, .. }) = helm.filter(|it| !it.ship.guns.is_empty()) {
+        if let Some(Vessel { ship, .. }) = helm {
             // The flight computer follows the same target, and is not sent to another by a glance.
             let is_bound = ship.controls.order == Some(Job::Rendezvous);
             if is_enemy || !(is_bound || ship.controls.mode == Mode::Match) {

@@ -4,6 +4,7 @@ use farhold_world::grid::Shape;
 use farhold_world::sim::{EntityId, Event};
 
 use super::{NOTICE_S, Subject, Target, Vessel};
+use crate::fight::raids;
 use crate::hud::units;
 
 /// Another ship's losses are news within this distance.
@@ -92,6 +93,6 @@ fn plain(event: &Event, subject: &Subject) -> Option<String> {
         Event::Refused { why, .. } => Some(format!("Cannot do that: {why}")),
         Event::WarpEnded { why } => Some(format!("Time warp ended: {why}")),
         Event::Fault { cause } => Some(format!("Fault: {cause}")),
-        _ => None,
+        _ => raids::news(event, subject),
     }
 }

@@ -1,5 +1,6 @@
 //! What a save or a load has to do with the ticks round it.
 
+use farhold_world::content::Difficulty;
 use farhold_world::sim::{Event, Look, Order};
 
 use super::Game;
@@ -27,6 +28,24 @@ impl Game {
         if (self.subject()).is_some_and(|it| matches!(it.seen.look, Look::Character(_))) {
             self.hands.queued.push(Order::Rejoin);
         }
+    }
+
+    /// How hard the outpost presses, if there is one and that is the player's to change.
+    pub fn difficulty(&self) -> Option<Difficulty> {
+        let minds = &self.views.later.minds;
+        (minds.outpost.is_some() && !self.watching).then_some(minds.difficulty)
+    }
+
+    /// Asks for the next difficulty `up` or down, if there is one.
+    pub fn press_harder(&mut self, up: bool) {
+        let place = Difficulty::ALL
+            .iter()
+            .position(|it| Some(*it) == self.difficulty());
+        let next = place
+            .and_then(|it| Difficulty::ALL.get(it.checked_add_signed(if up { 1 } else { -1 })?));
+        self.hands
+            .queued
+            .extend(next.copied().map(Order::Difficulty));
     }
 
     /// Notes whether the last tick put the player down or got them up.

@@ -8,6 +8,7 @@ use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::{Subject, Vessel};
+use crate::fight::foes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Target {
@@ -98,6 +99,7 @@ impl Target {
                 Some(name) => format!("the {name}"),
                 None => match subject.view.get(id).map(|seen| &seen.look) {
                     Some(Look::Creature(it)) => format!("the {}", it.kind).replace('_', " "),
+                    _ if subject.view.get(id).is_some_and(foes::is_fort) => "the tower".to_owned(),
                     _ => "the wreck".to_owned(),
                 },
             },

@@ -128,7 +128,8 @@ pub fn markers(sheet: &Sheet) -> Vec<Marker> {
         let is_in_view = lens
             .project(&at_m)
             .is_some_and(|at| at.clamp(Vec2::ZERO, pen.size) == at);
-        let is_pressing = is_locked || bulk.is_none() || foes::hunts(seen, subject);
+        let is_pressing =
+            is_locked || (bulk.is_none() && !foes::is_fort(seen)) || foes::hunts(seen, subject);
         // A lock or a bar marks it already.
         let has_mark = is_locked
             || game.effects.bars.iter().any(|it| it.whom == whom)

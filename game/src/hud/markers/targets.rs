@@ -17,6 +17,14 @@ pub fn targets(sheet: &Sheet) -> Vec<Marker> {
     let target = game.hands.target(subject);
     let goal = crate::pack::hud::goal(sheet);
     let here_m = subject.motion().position_m;
+    let locked = subject
+        .helm()
+        .filter(|it| !it.ship.guns.is_empty())
+        .and_then(|it| it.ship.target);
+    let is_marked_as_foe = |Vessel { seen, .. }: Vessel| {
+        foes::is_foe(seen)
+            && (!foes::is_fort(seen) || foes::hunts(seen, subject) || locked == Some(seen.id))
+    };
     let mut markers = Vec::new();
     let place = target.filter(|target| matches!(target, Target::Place(..)));
     for each in Target::all(subject).into_iter().chain(place) {
@@ -28,7 +36,7 @@ pub fn targets(sheet: &Sheet) -> Vec<Marker> {
         let shown = match each {
             Target::Body(body) => body != subject.view.body || (chosen && subject.is_in_space()),
             Target::Thing(id) => match subject.view.get(id).and_then(Vessel::of) {
-                Some(vessel) if foes::is_foe(vessel.seen) && distance_m < foes::LOCK_M => false,
+                Some(vessel) if distance_m < foes::LOCK_M && is_marked_as_foe(vessel) => false,
                 // Close up, a ship speaks for itself.
                 Some(vessel) if vessel.gap_m(&here_m) < 4.0 => false,
                 Some(vessel) if vessel.is_flyable() || vessel.ship.mooring == Mooring::Ground => {
@@ -53,6 +61,7 @@ pub fn targets(sheet: &Sheet) -> Vec<Marker> {
                 colour: match chosen {
                     _ if Some(each) == goal => ink::GOOD,
                     true => ink::AMBER,
+                    false if vessel.is_some_and(|it| foes::is_foe(it.seen)) => ink::ALARM,
                     false => ink::TEXT,
                 },
                 points: true,

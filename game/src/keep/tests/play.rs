@@ -163,3 +163,17 @@ fn revive_saves_at_once() {
     client.frame(1.5 * TICK_S);
     assert!(matches!(life(&client).condition, Condition::Dead { .. }));
 }
+
+#[test]
+fn difficulty_is_changed_in_the_menu_and_saved_with_the_game() {
+    let data = tempdir().unwrap();
+    let mut client = start(data.path(), &[]);
+    client.walk(0.25);
+    let level = |client: &Client| client.shell.game.difficulty().unwrap().name();
+    client.tap(&[Escape, Up, Up, Up, Enter, Up, Up, Right, Right]);
+    assert_eq!(level(&client), "hard");
+    client.tap(&[Left, Left, Left, Left]);
+    assert_eq!(level(&client), "peaceful");
+    client.close();
+    assert_eq!(level(&start(data.path(), &[])), "peaceful");
+}
