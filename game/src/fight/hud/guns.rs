@@ -89,7 +89,7 @@ pub fn draw(sheet: &Sheet) -> Option<Vec2> {
         let colour =
             [ink::ALARM, ink::TEXT][usize::from((subject.view.time_s * 3.0).fract() < 0.3)];
         let text = format!("MISSILE INCOMING  {}", units::distance(away_m));
-        pen.banner(&text, lens.centre - Vec2::Y * 170.0, Face::Large, colour);
+        pen.banner(&text, lens.centre + Vec2::Y * 226.0, Face::Large, colour);
     }
     let vessel = subject.helm().filter(|it| !it.ship.guns.is_empty())?;
     let fixed = vessel

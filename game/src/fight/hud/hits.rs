@@ -59,7 +59,9 @@ pub fn draw(sheet: &Sheet, centre: Vec2) {
             victims.extend(figure(sheet, cue, age_s, run.sum()).map(|()| whom));
         }
     }
-    marker(sheet.pen, centre, of(Role::Author));
+    if !sheet.game.watching {
+        marker(sheet.pen, centre, of(Role::Author));
+    }
     let mut sources: Vec<Option<Party>> = Vec::new();
     for (cue, age_s) in of(Role::Victim) {
         let is_blow = matches!(
