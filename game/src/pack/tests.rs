@@ -282,7 +282,7 @@ fn every_recipe_of_a_large_mod_can_be_scrolled_to_and_nothing_leaves_the_panel()
         player.devices.mouse_wheel_event(0.0, -1.0);
         player.wait(1);
     }
-    assert_eq!(seen.len(), 112);
+    assert_eq!(seen.len(), 113);
     player.push(Part::Make(key("thing_199"), Some(1)), LEFT);
     assert_eq!(player.carries("fibre"), 0);
 
