@@ -18,13 +18,15 @@ pub const CUT_OFF: f32 = 1e9;
 pub const SHUT: f32 = 2e9;
 /// One slice reads this many tiles, each of which may have to be surveyed, or settles so many nodes.
 const SLICE_TILES: usize = 4;
-const SLICE_NODES: usize = 4_000;
+const SLICE_NODES: usize = 5_000;
 
 /// A rectangle of nodes, each `stride` cells across. Those on its border are shut.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Window {
     /// The lowest cell.
     low: IVec2,
+    /// The same in nodes, since a division costs as much as the rest of a look-up.
+    first: IVec2,
     size: IVec2,
     stride: i32,
     pub pitch_m: f32,
@@ -39,6 +41,7 @@ impl Window {
         };
         Self {
             low: (node(low) - 1) * stride,
+            first: node(low) - 1,
             size: node(high) - node(low) + 3,
             stride,
             pitch_m: cell_m * stride as f32,
@@ -55,16 +58,19 @@ impl Window {
         (self.low + self.stride, high)
     }
 
+    #[inline]
     fn index(&self, node: IVec2) -> Option<usize> {
         let is_inside = node.cmpgt(IVec2::ZERO).all() && node.cmplt(self.size - 1).all();
         is_inside.then(|| (node.y * self.size.x + node.x) as usize)
     }
 
+    #[inline]
     fn node_at(&self, at_m: Vec2) -> IVec2 {
         let at = at_m / self.pitch_m;
-        IVec2::new(floor(at.x), floor(at.y)) - self.low / self.stride
+        IVec2::new(floor(at.x), floor(at.y)) - self.first
     }
 
+    #[inline]
     pub fn index_at(&self, at_m: Vec2) -> Option<usize> {
         self.index(self.node_at(at_m))
     }
@@ -80,7 +86,9 @@ impl Window {
     }
 
     pub fn centre_m(&self, index: usize) -> Vec2 {
-        ((self.cell(index) / self.stride).as_vec2() + 0.5) * self.pitch_m
+        let row = (index as u32 / self.size.x as u32) as i32;
+        let node = IVec2::new(index as i32 - row * self.size.x, row);
+        ((self.first + node).as_vec2() + 0.5) * self.pitch_m
     }
 
     /// The four nodes beside one that is not on the border: two along x, then two along y.

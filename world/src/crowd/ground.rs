@@ -449,11 +449,13 @@ impl Footing<'_> {
         if self.fits(slid_m, radius_m) && slid_m.distance(from_m) <= to_m.distance(from_m) + 1e-3 {
             return slid_m;
         }
-        let open_m = self.place(from_m, radius_m).unwrap_or(from_m);
-        match self.fits(from_m, radius_m) {
-            true => from_m,
-            false => from_m + (open_m - from_m).clamp_length_max(escape_m),
+        if self.fits(from_m, radius_m) {
+            return from_m;
         }
+        // It keeps part of its own step, or all who were under one wall would meet at one point.
+        let open_m = self.place(from_m, radius_m).unwrap_or(from_m);
+        let aside_m = (to_m - from_m).clamp_length_max(0.5 * escape_m);
+        from_m + (open_m - from_m).clamp_length_max(escape_m) + aside_m
     }
 
     /// Whether a disc could go straight from one point to another.

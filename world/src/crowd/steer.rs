@@ -230,7 +230,7 @@ impl Step<'_> {
         let error_mps = agent.velocity_mps.length() - agent.gait_mps;
         let rate_mps2 = GAIT_HZ * error_mps * (0.2 + error_mps.abs()).min(1.0);
         agent.gait_mps += rate_mps2.clamp(GAIT_MPS2[0], GAIT_MPS2[1]) * STEP_S;
-        agent.gait_mps *= f32::from(agent.gait_mps > 0.03 || error_mps > 0.0);
+        agent.gait_mps *= f32::from(agent.gait_mps > 0.03 || error_mps > 0.01);
         agent.stride += agent.gait_mps * STEP_S / breed.stride_m;
         agent.stride -= f32::from(agent.stride >= 1.0);
     }

@@ -53,11 +53,8 @@ impl Host {
     }
 
     fn check(&self, table: &Table, names: &mut Names, end_s: f64) -> Result<(), InputError> {
-        for kind in self
-            .units
-            .keys()
-            .filter(|it| names.content.agent_kind(**it).is_none())
-        {
+        let is_unknown = |kind: &&Key| names.content.agent_kind(**kind).is_none();
+        if let Some(kind) = self.units.keys().find(is_unknown) {
             let known: Vec<Key> = names.content.agent_kinds().map(|it| it.0).collect();
             let cause = unknown_name(
                 "kind of agent",

@@ -14,8 +14,8 @@ const ASTRAY: f32 = 0.6;
 /// slot is free there.
 const SETTLE_THINKS: u8 = 4;
 const GIVE_UP_THINKS: u8 = 20;
-/// When its own piece of wall falls, an archer turns to another this near to it.
-const NEXT_WALL_M: f32 = 4.0;
+/// And a newcomer takes any slot after this many.
+const RESIGN_THINKS: u8 = 8;
 
 /// Has an attacker claim a slot or move up, and walk to it, wait in it or attack from it.
 pub fn direct(agent: &mut Agent, index: u32, breed: &Breed, ranks: &mut Ranks, footing: Footing) {
@@ -25,8 +25,12 @@ pub fn direct(agent: &mut Agent, index: u32, breed: &Breed, ranks: &mut Ranks, f
         agent.slot = None;
         return;
     }
+    let is_clear = |agent: &Agent, to_m: Vec2| {
+        breed.flies() || footing.is_straight(agent.at_m, to_m, 0.8 * breed.radius_m)
+    };
     if let Some(at) = slot {
-        let is_ready = ranks.slot_m(at, &footing).distance(agent.at_m) <= ASTRAY * ranks.pitch_m;
+        let is_ready =
+            stand_m(ranks, at, breed, footing).distance(agent.at_m) <= ASTRAY * ranks.pitch_m;
         slot = match is_ready {
             true => Some(ranks.promoted(at)),
             false => slot.filter(|_| agent.stalled < GIVE_UP_THINKS),
@@ -36,14 +40,25 @@ pub fn direct(agent: &mut Agent, index: u32, breed: &Breed, ranks: &mut Ranks, f
             slot = None;
         }
     }
-    agent.foe = None;
+    let last = match agent.foe.take() {
+        Some(Foe::Wall(wall)) => Some(wall),
+        _ => None,
+    };
     if slot.is_none() {
-        match ranks.advise(agent.at_m) {
-            Advice::Claim(at) => (slot, agent.stalled) = (Some(at), 0),
+        match ranks.advise(agent.at_m, agent.stalled >= RESIGN_THINKS) {
+            Advice::Near(at, next_m) if !is_clear(agent, stand_m(ranks, at, breed, footing)) => {
+                agent.walk_to(next_m, false)
+            }
+            Advice::Claim(at) | Advice::Near(at, _) => (slot, agent.stalled) = (Some(at), 0),
             Advice::Toward([next_m, far_m]) => {
-                let is_clear =
-                    breed.flies() || footing.is_straight(agent.at_m, far_m, 0.8 * breed.radius_m);
-                agent.walk_to(if is_clear { far_m } else { next_m }, false);
+                agent.walk_to(
+                    if is_clear(agent, far_m) {
+                        far_m
+                    } else {
+                        next_m
+                    },
+                    false,
+                );
             }
             Advice::Onward => follow(agent, ranks),
         }
@@ -53,27 +68,36 @@ pub fn direct(agent: &mut Agent, index: u32, breed: &Breed, ranks: &mut Ranks, f
         return;
     };
     ranks.claim(at, index);
-    let (slot_m, faced) = (
-        ranks.slot_m(at, &footing),
-        ranks.approach.wall(ranks.node_m(at)),
-    );
+    let slot_m = stand_m(ranks, at, breed, footing);
     let off = slot_m.distance(agent.at_m) / ranks.pitch_m;
     let is_settled = !agent.action.moves() || agent.stalled >= SETTLE_THINKS;
     if off > if is_settled { ASTRAY } else { AT } {
-        return head(agent, slot_m, breed, ranks, footing);
+        if is_clear(agent, slot_m) {
+            return agent.walk_to(slot_m, true);
+        } else if ranks.row_at(agent.at_m) > ranks.row(at).map(|row| row + 1) {
+            return follow(agent, ranks);
+        }
+        // It is round a corner, and the approach does not lead there.
+        let ways_m = ranks
+            .nodes_round(agent.at_m)
+            .filter(|it| is_clear(agent, *it));
+        let way_m = ways_m.min_by(|a, b| a.distance(slot_m).total_cmp(&b.distance(slot_m)));
+        return agent.walk_to(way_m.unwrap_or(slot_m), false);
     }
+    let faced = ranks.approach.wall(ranks.node_m(at));
     let face_m = faced.map_or(slot_m, |wall| footing.centre_m(wall));
     if ranks.row(at).is_none_or(|row| row > ranks.reach) {
         return agent.hold(Action::Queued, face_m);
     }
     let reach_m = breed.wall_reach_m(footing.cell_m);
     let gap_m = |wall: &IVec2| footing.nearest_m(*wall, agent.at_m).distance(agent.at_m);
-    let standing = faced.filter(|wall| footing.wall(*wall).is_some());
-    let other = || match breed.attack?.ranged {
-        true => footing.wall_near(face_m, NEXT_WALL_M),
-        false => footing.wall_near(agent.at_m, reach_m),
+    let is_fit = |wall: &IVec2| gap_m(wall) <= reach_m && footing.wall(*wall).is_some();
+    // When the wall that its slot faces has fallen, it turns to the nearest, and keeps to that.
+    let other = || {
+        let nearest = footing.wall_near(agent.at_m, reach_m);
+        nearest.filter(|it| footing.wall(*it).is_some_and(|it| it.camp != agent.camp))
     };
-    match standing.or_else(other).filter(|it| gap_m(it) <= reach_m) {
+    match faced.filter(is_fit).or(last.filter(is_fit)).or_else(other) {
         Some(wall) if breed.attack.is_some() => {
             agent.foe = Some(Foe::Wall(wall));
             agent.hold(Action::Attacking, footing.centre_m(wall));
@@ -83,14 +107,32 @@ pub fn direct(agent: &mut Agent, index: u32, breed: &Breed, ranks: &mut Ranks, f
     }
 }
 
-/// Walks straight to a point if no wall is in the way, and otherwise down the approach.
-fn head(agent: &mut Agent, to_m: Vec2, breed: &Breed, ranks: &Ranks, footing: Footing) {
-    let is_beside = agent.at_m.distance(to_m) <= 1.5 * ranks.pitch_m;
-    match is_beside || breed.flies() || footing.is_straight(agent.at_m, to_m, 0.8 * breed.radius_m)
-    {
-        true => agent.walk_to(to_m, true),
-        false => follow(agent, ranks),
+/// Where the holder of a slot stands, which is off any wall that its node is hard against.
+fn stand_m(ranks: &Ranks, slot: usize, breed: &Breed, footing: Footing) -> Vec2 {
+    let at_m = ranks.slot_m(slot, &footing);
+    match breed.flies() || footing.fits(at_m, breed.radius_m) {
+        true => at_m,
+        false => footing.place(at_m, breed.radius_m).unwrap_or(at_m),
     }
+}
+
+/// Has a walker trade slots with one of its kind who stands in its way. So a whole file shifts by a
+/// step, and nobody has to wade through it.
+pub fn trade(agents: &mut [Agent], index: usize, ranks: &mut Ranks, ground: Footing) -> Option<()> {
+    let walker = Some(&agents[index]).filter(|it| it.action.moves())?;
+    let far = ranks.index(IVec2::from(walker.slot?.map(i32::from)))?;
+    let near = ranks.in_the_way(walker.at_m, far)?;
+    let holder = ranks.holder(near)?;
+    let [walker, other] = agents.get_disjoint_mut([index, holder as usize]).ok()?;
+    (other.action == Action::Queued || matches!(other.foe, Some(Foe::Wall(_)))).then_some(())?;
+    (ground.is_straight(other.at_m, ranks.slot_m(far, &ground), 0.2)).then_some(())?;
+    std::mem::swap(&mut walker.slot, &mut other.slot);
+    ranks.claim(near, index as u32);
+    ranks.claim(far, holder);
+    walker.walk_to(ranks.slot_m(near, &ground), true);
+    other.walk_to(ranks.slot_m(far, &ground), true);
+    other.foe = None;
+    Some(())
 }
 
 fn follow(agent: &mut Agent, ranks: &Ranks) {

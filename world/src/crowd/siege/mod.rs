@@ -7,7 +7,7 @@ mod duty;
 mod plan;
 mod ranks;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
@@ -59,6 +59,8 @@ struct Siege {
     inner_m: (Vec2, f32),
     version: u32,
     plans: BTreeMap<Girth, Plan>,
+    /// Those that have come to it.
+    breeds: BTreeSet<u8>,
     /// By breed.
     ranks: BTreeMap<u8, Ranks>,
 }
@@ -69,8 +71,7 @@ pub struct Sieges {
     each: BTreeMap<u32, Siege>,
     /// Whether an attacker has been met that no siege knows of.
     behind: bool,
-    #[serde(skip)]
-    scratch: ranks::Scratch,
+
     #[serde(skip)]
     counts: Vec<(u32, u32)>,
     #[serde(skip)]
@@ -117,6 +118,9 @@ impl Siege {
                     None => agent.slot = None,
                 }
             }
+        }
+        if let Some(old) = self.ranks.remove(&breed) {
+            ranks.inherit(old);
         }
         self.ranks.insert(breed, ranks);
     }
@@ -183,7 +187,9 @@ impl Sieges {
                 }
                 continue;
             };
-            let (plans, ranks) = known.map(|it| (it.plans, it.ranks)).unwrap_or_default();
+            let (plans, breeds, ranks) = known
+                .map(|it| (it.plans, it.breeds, it.ranks))
+                .unwrap_or_default();
             let version = ground.version;
             let siege = Siege {
                 window,
@@ -191,6 +197,7 @@ impl Sieges {
                 inner_m,
                 version,
                 plans,
+                breeds,
                 ranks,
             };
             self.each.insert(structure, siege);
@@ -220,7 +227,7 @@ impl Sieges {
                 plan.advance(&brief, *girth, footing);
             }
             // One kind at a time takes up a new approach and renews its lure.
-            let turn = (now % REVIEW_STEPS) as usize;
+            let turn = (now.wrapping_mul(13) % REVIEW_STEPS) as usize;
             for (breed, own) in (0..=u8::MAX)
                 .zip(breeds)
                 .skip(turn)
@@ -230,6 +237,9 @@ impl Sieges {
                 let Some(approach) = plan.and_then(|it| it.approach.clone()) else {
                     continue;
                 };
+                if !siege.breeds.contains(&breed) {
+                    continue;
+                }
                 let known = siege.ranks.get(&breed).map(|it| &it.approach);
                 if known.is_none_or(|it| it.number != approach.number) {
                     let ranks = Ranks::new(Arc::clone(&approach), own, &footing);
@@ -254,31 +264,38 @@ impl Sieges {
                     .iter()
                     .filter(|it| it.breed == breed && it.action.moves());
                 let held_up = walkers.filter(|it| it.gait_mps < 0.6 * it.pace_mps);
-                ranks.relure(held_up.map(|it| it.at_m), &mut self.scratch);
+                ranks.begin_lure(held_up.map(|it| it.at_m));
+            }
+            siege.ranks.values_mut().for_each(Ranks::advance_lure);
+        }
+        let firsts = (0..agents.len()).step_by(SQUAD);
+        for first in firsts.filter(|it| phase(*it, now).is_multiple_of(THINK_STEPS)) {
+            for index in first..agents.len().min(first + SQUAD) {
+                self.direct(agents, index, breeds, footing);
             }
         }
-        let squads = agents.chunks_mut(SQUAD).zip((0..).step_by(SQUAD));
-        for (squad, first) in squads.filter(|it| phase(it.1, now).is_multiple_of(THINK_STEPS)) {
-            for (agent, index) in squad.iter_mut().zip(first as u32..) {
-                let Duty::Besiege(structure) = agent.duty else {
-                    continue;
-                };
-                let breed = &breeds[usize::from(agent.breed)];
-                let Some(siege) = self.each.get_mut(&structure) else {
-                    self.behind = true;
-                    continue;
-                };
-                match siege.ranks.get_mut(&agent.breed) {
-                    Some(ranks) => duty::direct(agent, index, breed, ranks, footing),
-                    None => {
-                        siege.plans.entry(girth(breed, &footing)).or_default();
-                        if agent.action == Action::Idle {
-                            agent.walk_to(siege.inner_m.0, false);
-                        }
-                    }
-                }
+    }
+
+    fn direct(&mut self, agents: &mut [Agent], index: usize, breeds: &[Breed], footing: Footing) {
+        let agent = &mut agents[index];
+        let Duty::Besiege(structure) = agent.duty else {
+            return;
+        };
+        let breed = &breeds[usize::from(agent.breed)];
+        let Some(siege) = self.each.get_mut(&structure) else {
+            self.behind = true;
+            return;
+        };
+        let Some(ranks) = siege.ranks.get_mut(&agent.breed) else {
+            siege.plans.entry(girth(breed, &footing)).or_default();
+            siege.breeds.insert(agent.breed);
+            if agent.action == Action::Idle {
+                agent.walk_to(siege.inner_m.0, false);
             }
-        }
+            return;
+        };
+        duty::direct(agent, index as u32, breed, ranks, footing);
+        duty::trade(agents, index, ranks, footing);
     }
 }
 

@@ -131,7 +131,7 @@ fn probe(raster: Raster, brief: &Brief, girth: Girth, ground: &Ground) -> Work {
         .map(|it| it.1.camp);
     let (mut walled, mut hearts) = (Vec::new(), Vec::new());
     for (cell, wall) in walls() {
-        // A wide body crosses each wall in that many nodes, and has to break all that it covers.
+        // A wide body meets each cell from that many nodes squared, and is taken to hit harder too.
         let is_friendly = camp.is_some_and(|camp| camp != wall.camp);
         let detour_m = match is_friendly {
             true => DETOUR_MAX_M,
@@ -139,7 +139,8 @@ fn probe(raster: Raster, brief: &Brief, girth: Girth, ground: &Ground) -> Work {
         };
         let is_heart = wall.owner == brief.structure && (wall.heart || girth.is_none());
         window.spread(cell, width, |index| {
-            costs_m[index] = (costs_m[index] + detour_m / f32::from(2 * width + 1)).min(SHUT);
+            costs_m[index] =
+                (costs_m[index] + detour_m / f32::from(2 * width + 1).powi(3)).min(SHUT);
             walled.push(index as u32);
             hearts.extend(is_heart.then_some(index));
         });

@@ -20,7 +20,7 @@ use crate::sim::{EntityId, Side, World};
 
 /// An agent steps up on to what is this high, and walks under what is this high.
 pub const STEP_M: f32 = 0.65;
-pub const HEADROOM_M: f32 = 2.0;
+pub const HEADROOM_M: f32 = 1.9;
 /// A ship that is slower than this stands, and is stamped again once it has crept so far.
 const STILL_MPS: f64 = 0.2;
 const CREEP_M: f64 = 0.15;

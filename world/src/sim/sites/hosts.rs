@@ -4,7 +4,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 use nalgebra::Vector2;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,8 @@ use crate::sim::{Event, SpawnError, World};
 
 /// The share of a turn by which each reinforcement comes from a new side.
 const GOLDEN: f32 = 0.381_966;
+/// It tries this many places, each further out, for one where nobody stands.
+const TRIES: u32 = 32;
 
 /// Who is to be raised, where, when and for what.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -140,11 +142,22 @@ impl World {
         if let Some(rim_m) = host.rim_m {
             let side =
                 |number: u32| Vec2::from_angle(TAU * (GOLDEN * (number % 10_000) as f32).fract());
-            places.extend(
-                (killed..)
-                    .zip(owed)
-                    .map(|(number, it)| (it, side(number) * rim_m)),
-            );
+            for (number, breed) in (killed..).zip(owed) {
+                let (crowd, way) = (&site.crowd, side(number));
+                let radius_m = crowd.breeds[usize::from(breed)].radius_m;
+                let is_vacant = |off_m: &Vec2| {
+                    let at_m = flat(&levy.centre_m) + *off_m;
+                    let floor_m = crowd.ground.on(&land).floor_m(at_m)
+                        + crowd.breeds[usize::from(breed)].lift_m;
+                    let feet_m = at_m.extend(floor_m).xzy();
+                    crowd
+                        .nearest(feet_m, radius_m, |_, it| it.is_alive())
+                        .is_none()
+                };
+                let mut offs_m =
+                    (0..TRIES).map(|step| way * (rim_m + 2.0 * radius_m * step as f32));
+                places.push((breed, offs_m.find(is_vacant).unwrap_or(way * rim_m)));
+            }
         } else {
             let (mut radius_m, mut angle_rad) = (levy.ring_m as f32, 0.0);
             host.rim_m = Some(radius_m);

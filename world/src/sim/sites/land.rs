@@ -160,7 +160,7 @@ fn centres_m(low: IVec2, cell_m: f32) -> impl Iterator<Item = Vec2> {
     cells(low, low + SURVEYED as i32 - 1).map(move |cell| (cell.as_vec2() + 0.5) * cell_m)
 }
 
-/// The heights between which the vertical through a point is inside a piece.
+/// The lowest height of all of a piece, so that no ramp is walked under, and its top over a point.
 fn span_m(piece: &Piece, axes: &Motion, shadow: &Shadow, at_m: Vec2) -> Option<(f32, f32)> {
     let (top_m, bottom_m) = (
         f64::from(shadow.span_m[1]) + 1.0,
@@ -186,7 +186,7 @@ fn span_m(piece: &Piece, axes: &Motion, shadow: &Shadow, at_m: Vec2) -> Option<(
                 .sweep_ball(&from_m, &(down * leaves_m), 0.0)?)
             .0;
     }
-    (enters_m <= leaves_m).then(|| ((top_m - leaves_m) as f32, (top_m - enters_m) as f32))
+    (enters_m <= leaves_m).then(|| (shadow.span_m[0], (top_m - enters_m) as f32))
 }
 
 impl Land for Lie<'_> {

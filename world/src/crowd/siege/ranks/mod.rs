@@ -3,8 +3,8 @@
 //! Slots are the nodes of a lattice that is fixed in the site, so a claim outlasts a breach, which
 //! only renumbers the rows. Each kind has a lattice of its own, and so never waits behind another.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod lure;
+
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
@@ -24,15 +24,11 @@ const COVERED: u32 = u32::MAX - 1;
 const STEP: [u16; 2] = [5, 7];
 /// A newcomer walks eight nodes round the crowd to stand one row further in.
 const ROW: u16 = 8 * STEP[0];
+/// And sixty more to attack than to wait.
+const WAITING: u16 = 60 * STEP[0];
 /// A slot is worth taking if it is within this many rows of the best, and worth keeping within more.
 const FAIR_ROWS: u16 = 2;
 const KEPT_ROWS: u16 = 4;
-/// What it adds to a step to brush past those who stand.
-const BRUSH: u16 = 4;
-/// And to pass a walker that is held up.
-const TOLL: u8 = 20;
-/// The lure reaches this many rows behind the last claim.
-const BAND_ROWS: u16 = 14;
 /// A newcomer claims a slot once it is this many steps from it.
 const CLAIM_STEPS: usize = 3;
 
@@ -55,18 +51,14 @@ pub struct Ranks {
     claims: Vec<u32>,
     /// At each free node near the crowd, the least cost of walking to a slot and waiting in it.
     lure: Vec<u16>,
-}
-
-/// Room in which to work out a lure.
-#[derive(Clone, Default)]
-pub struct Scratch {
-    heap: BinaryHeap<Reverse<(u16, u32)>>,
-    tolls: Vec<u8>,
+    draft: lure::Draft,
 }
 
 /// What a newcomer should do.
 pub enum Advice {
     Claim(usize),
+    /// Claim a slot if the way to it is straight, and otherwise go by the next node.
+    Near(usize, Vec2),
     /// Go by the next node to one further on.
     Toward([Vec2; 2]),
     /// Go on down the approach.
@@ -110,6 +102,7 @@ impl Ranks {
             rows: vec![CLOSED; count],
             claims: vec![FREE; count],
             lure: vec![u16::MAX; count],
+            draft: lure::Draft::default(),
         };
         for node in crate::crowd::cells(IVec2::ONE, size - 2) {
             let at_m = (low + node).as_vec2() * pitch_m + ranks.offset_m;
@@ -142,9 +135,10 @@ impl Ranks {
 
     /// Where the holder of a slot stands.
     pub fn slot_m(&self, index: usize, ground: &Ground) -> Vec2 {
-        let (at_m, node) = (self.node_m(index), self.node(index));
+        let node = self.node(index);
+        let at_m = node.as_vec2() * self.pitch_m + self.offset_m;
         let is_close = self.rows[index] == 0 && self.standoff_m > 0.0;
-        match self.approach.wall(at_m).filter(|_| is_close) {
+        match is_close.then(|| self.approach.wall(at_m)).flatten() {
             Some(wall) => {
                 let face_m = ground.nearest_m(wall, at_m);
                 face_m + (at_m - face_m).clamp_length_max(self.standoff_m)
@@ -155,6 +149,17 @@ impl Ranks {
 
     pub fn row(&self, index: usize) -> Option<u16> {
         Some(self.rows[index]).filter(|row| *row != CLOSED)
+    }
+
+    /// The open nodes round the one that is nearest to a point.
+    pub fn nodes_round(&self, at_m: Vec2) -> impl Iterator<Item = Vec2> {
+        let near = ring(self.node_at(at_m), 1).filter_map(|node| self.index(node));
+        near.filter(|&at| self.rows[at] != CLOSED)
+            .map(|at| self.node_m(at))
+    }
+
+    pub fn row_at(&self, at_m: Vec2) -> Option<u16> {
+        self.row(self.index(self.node_at(at_m))?)
     }
 
     /// The place in the crowd of whoever holds a slot.
@@ -174,19 +179,10 @@ impl Ranks {
         self.claims[index] = FREE;
     }
 
-    /// The open nodes round one, those along the lattice first, with the cost of a step to each. One
-    /// whose row is much further in or out is behind a wall.
+    /// The nodes that can be stepped to from one, those along the lattice first, with the cost of each.
+    #[inline]
     fn around(&self, index: usize) -> impl Iterator<Item = (usize, u16)> {
-        let (row, own) = (self.size.x as usize, self.rows[index]);
-        let along = [index - 1, index + 1, index - row, index + row].map(|at| (at, STEP[0]));
-        let across = [
-            index - row - 1,
-            index - row + 1,
-            index + row - 1,
-            index + row + 1,
-        ];
-        let all = along.into_iter().chain(across.map(|at| (at, STEP[1])));
-        all.filter(move |it| self.rows[it.0].abs_diff(own) <= 2)
+        steps(&self.rows, self.size.x as usize, index)
     }
 
     fn inward(&self, index: usize) -> impl Iterator<Item = usize> {
@@ -199,9 +195,22 @@ impl Ranks {
         self.rows[index].saturating_sub(self.reach)
     }
 
-    /// Whether a slot can attack, or has a row in front to wait behind.
+    /// The cost of a slot, as the lure counts it, less that of some rows.
+    fn cost(&self, index: usize, less_rows: u16) -> u16 {
+        let whole = self
+            .wait(index)
+            .saturating_mul(ROW)
+            .saturating_add(WAITING * self.wait(index).min(1));
+        whole.saturating_sub(less_rows * ROW)
+    }
+
+    /// Whether a slot can attack, or it or one beside it has a row in front to wait behind.
     pub fn has_purpose(&self, index: usize) -> bool {
-        self.wait(index) == 0 || self.inward(index).next().is_some()
+        let is_behind = |at: usize| self.inward(at).next().is_some();
+        let mut abreast = self
+            .around(index)
+            .filter(|it| self.rows[it.0] == self.rows[index]);
+        self.wait(index) == 0 || is_behind(index) || abreast.any(|it| is_behind(it.0))
     }
 
     /// The best slot that can be reached from one through free rows: for melee the innermost, and for
@@ -218,25 +227,35 @@ impl Ranks {
             let Some(next) = free.or_else(shooting) else {
                 break;
             };
-            (best, at) = (free.unwrap_or(best), next);
+            (best, at) = (
+                free.filter(|&it| self.has_purpose(it)).unwrap_or(best),
+                next,
+            );
         }
         best
     }
 
     /// Whether the holder of a slot is the last of its file, and would do much better in another.
     pub fn is_lured(&self, index: usize) -> bool {
-        let enough = self
-            .wait(index)
-            .saturating_sub(KEPT_ROWS)
-            .saturating_mul(ROW);
+        let enough = self.cost(index, KEPT_ROWS);
         let is_better = |at: usize| self.is_free(at) && self.lure[at] < enough;
         let is_behind = |at: usize| self.rows[at] > self.rows[index] && self.holder(at).is_some();
         self.around(index).any(|it| is_better(it.0))
             && !self.around(index).any(|it| is_behind(it.0))
     }
 
-    /// Where somebody with no slot should go, from a point.
-    pub fn advise(&self, at_m: Vec2) -> Advice {
+    /// The slot that is in the way of somebody at a point who makes for another.
+    pub fn in_the_way(&self, at_m: Vec2, index: usize) -> Option<usize> {
+        let to_m = self.node_m(index);
+        let next =
+            self.index(self.node_at(at_m + (to_m - at_m).try_normalize()? * 0.8 * self.pitch_m))?;
+        let is_nearer = self.node_m(next).distance(to_m) < at_m.distance(to_m) - 0.4 * self.pitch_m;
+        let is_on_the_way = self.rows[next].abs_diff(self.row_at(at_m)?) <= 2;
+        (next != index && is_nearer && is_on_the_way).then_some(next)
+    }
+
+    /// Where somebody with no slot should go, from a point. One who is resigned takes any.
+    pub fn advise(&self, at_m: Vec2, is_resigned: bool) -> Advice {
         let node = self.node_at(at_m);
         let Some(own) = self.index(node).filter(|&at| self.rows[at] != CLOSED) else {
             // Its own node may be in a wall while one beside it is a slot to attack from.
@@ -252,7 +271,9 @@ impl Ranks {
         else {
             return Advice::Onward;
         };
-        if self.lure[at] == u16::MAX {
+        if is_resigned && self.has_purpose(at) {
+            return Advice::Claim(at);
+        } else if self.lure[at] == u16::MAX {
             return if at == own && self.wait(at) > 0 {
                 Advice::Onward
             } else {
@@ -262,32 +283,37 @@ impl Ranks {
         let (mut last_free, mut first) = (at, None);
         for _ in 0..=CLAIM_STEPS {
             let lower = self.around(at).filter(|it| self.lure[it.0] < self.lure[at]);
-            let Some((next, _)) = lower.min_by_key(|it| self.lure[it.0] + it.1) else {
+            let Some((next, _)) = lower.min_by_key(|it| self.lure[it.0].saturating_add(it.1))
+            else {
                 break;
             };
             (at, first) = (next, first.or(Some(next)));
             match self.is_free(at) {
                 true => last_free = at,
                 // Those ahead have taken what it was making for, and it joins on behind them.
-                false if self.is_fair(last_free) => return Advice::Claim(self.promoted(last_free)),
+                false if self.is_fair(last_free) => return self.claim_by(last_free, first),
                 false => {}
             }
         }
         let is_bottom = !self.around(at).any(|it| self.lure[it.0] < self.lure[at]);
         match is_bottom && self.is_fair(last_free) {
-            true => Advice::Claim(self.promoted(last_free)),
+            true => self.claim_by(last_free, first),
             false if at == own => Advice::Onward,
             false => Advice::Toward([first.unwrap_or(at), at].map(|it| self.node_m(it))),
         }
     }
 
+    fn claim_by(&self, free: usize, next: Option<usize>) -> Advice {
+        let slot = self.promoted(free);
+        next.map_or(Advice::Claim(slot), |next| {
+            Advice::Near(slot, self.node_m(next))
+        })
+    }
+
     /// Whether a slot is not much worse than the best that can be walked to from it. A column that
     /// took any slot would stop dead as a wedge, and never surround what it came for.
     fn is_fair(&self, index: usize) -> bool {
-        let cost = self
-            .wait(index)
-            .saturating_sub(FAIR_ROWS)
-            .saturating_mul(ROW);
+        let cost = self.cost(index, FAIR_ROWS);
         cost <= self.lure[index] && self.has_purpose(index)
     }
 
@@ -308,62 +334,6 @@ impl Ranks {
                 .around(at)
                 .find(|it| self.rows[it.0] > self.rows[at])?
                 .0;
-        }
-    }
-
-    /// Works out the lure afresh, so that newcomers flow round to where the rows are thinnest.
-    /// It is dearer to pass where walkers are held up, so they spread out or else wait in the rows.
-    pub fn relure(&mut self, held_up_m: impl Iterator<Item = Vec2>, scratch: &mut Scratch) {
-        let Scratch { heap, tolls } = scratch;
-        tolls.clear();
-        tolls.resize(self.rows.len(), 0);
-        for index in held_up_m.filter_map(|at_m| self.index(self.node_at(at_m))) {
-            tolls[index] = tolls[index].saturating_add(TOLL);
-        }
-        let claimed = self
-            .rows
-            .iter()
-            .zip(&self.claims)
-            .filter(|it| *it.1 < COVERED);
-        let last = claimed.map(|it| *it.0).fold(self.reach, u16::max);
-        let band = last.saturating_add(BAND_ROWS).min(CLOSED - 1);
-        self.lure.fill(u16::MAX);
-        heap.clear();
-        for index in 0..self.rows.len() {
-            if self.rows[index] > band || self.claims[index] != FREE {
-                continue;
-            }
-            let is_last =
-                || self.has_purpose(index) && !self.inward(index).any(|it| self.is_free(it));
-            if self.wait(index) == 0 || is_last() {
-                self.lure[index] = self.wait(index).saturating_mul(ROW);
-                heap.push(Reverse((self.lure[index], index as u32)));
-            }
-        }
-        // A node enters the heap only when its lure falls, so this ends.
-        while let Some(Reverse((lure, index))) = heap.pop() {
-            if lure > self.lure[index as usize] {
-                continue;
-            }
-            let mut lower: [(usize, u16); 8] = [(0, 0); _];
-            let mut count: usize = 0;
-            let brushes = self
-                .around(index as usize)
-                .any(|it| self.claims[it.0] != FREE);
-            let lure =
-                lure.saturating_add(BRUSH * u16::from(brushes) + u16::from(tolls[index as usize]));
-            for (next, step) in self.around(index as usize) {
-                let through = lure.saturating_add(step);
-                if through < self.lure[next] && self.claims[next] == FREE && self.rows[next] <= band
-                {
-                    lower[count] = (next, through);
-                    count += 1;
-                }
-            }
-            for &(next, through) in &lower[..count] {
-                self.lure[next] = through;
-                heap.push(Reverse((through, next as u32)));
-            }
         }
     }
 
@@ -403,4 +373,26 @@ impl Ranks {
         found.sort_unstable();
         found
     }
+}
+
+/// The steps from a node of a lattice that is `width` nodes wide. A node whose row is much further in
+/// or out is behind a wall, and there is no squeezing between two corners.
+#[inline]
+fn steps(rows: &[u16], width: usize, index: usize) -> impl Iterator<Item = (usize, u16)> {
+    let (above, below) = (index - width, index + width);
+    let around = [
+        index - 1,
+        index + 1,
+        above,
+        below,
+        above - 1,
+        above + 1,
+        below - 1,
+        below + 1,
+    ];
+    let is_wide =
+        move |side: usize| side < 4 || rows[around[side % 2]].min(rows[around[side / 2]]) != CLOSED;
+    let open =
+        (0..8).filter(move |&side| rows[around[side]].abs_diff(rows[index]) <= 2 && is_wide(side));
+    open.map(move |side| (around[side], STEP[side / 4]))
 }
