@@ -1,9 +1,10 @@
 //! The commands that tick a world: `run` for scenario files, `soak` for random ones and `replay` for
-//! recorded ones. `inspect` looks into a save.
+//! recorded ones. `siege` reports on a crowd, and `inspect` looks into a save.
 
 mod inspect;
 mod replay;
 mod run;
+mod siege;
 mod soak;
 
 use std::fmt::Display;
@@ -18,6 +19,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub enum Command {
     Run(run::Arguments),
     Soak(soak::Arguments),
+    Siege(siege::Arguments),
     Inspect(inspect::Arguments),
     Replay(replay::Arguments),
 }
@@ -27,6 +29,7 @@ impl Command {
         match self {
             Self::Run(arguments) => arguments.run(),
             Self::Soak(arguments) => arguments.run(),
+            Self::Siege(arguments) => arguments.run(),
             Self::Inspect(arguments) => arguments.run(),
             Self::Replay(arguments) => arguments.run(),
         }
