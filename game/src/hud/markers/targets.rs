@@ -64,7 +64,8 @@ pub fn targets(sheet: &Sheet) -> Vec<Marker> {
                     false if vessel.is_some_and(|it| foes::is_foe(it.seen)) => ink::ALARM,
                     false => ink::TEXT,
                 },
-                points: true,
+                // Nobody is led to the outpost who has not asked to be.
+                points: chosen || !vessel.is_some_and(|it| foes::is_foe(it.seen)),
             };
             markers.push((chosen, marker));
         }
