@@ -20,6 +20,8 @@ const PITCH_MAX_RAD: f64 = FRAC_PI_2 - 0.02;
 
 pub struct Chase {
     pub third_person: bool,
+    /// Whether thrust, wind and blows shake the picture.
+    pub shakes: bool,
     /// The camera's pose in the view. It looks along −Z.
     pub pose: Isometry3<f64>,
     /// Whether the camera is in or close behind the subject's head, which is then not drawn.
@@ -42,6 +44,7 @@ impl Default for Chase {
     fn default() -> Self {
         Self {
             third_person: true,
+            shakes: true,
             pose: Isometry3::identity(),
             in_head: false,
             body_rotation: UnitQuaternion::identity(),
