@@ -49,6 +49,7 @@ impl Player {
 
     /// Fits the lander with two racks, and fires their eight missiles from high over its hold.
     pub fn raze_the_outpost(&mut self) {
+        self.stow();
         self.gather("iron_ore", 26);
         self.go_home();
         self.make(self.machine(REFINERY), &[("plate", 26)]);

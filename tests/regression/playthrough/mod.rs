@@ -68,6 +68,7 @@ impl Player {
         for event in self.world().events() {
             match event {
                 Event::Refused { why, .. } => return Err(why.clone()),
+                Event::Destroyed { ship, .. } if ![self.lander, self.hold].contains(ship) => {}
                 Event::Fault { .. } | Event::Downed { .. } | Event::Destroyed { .. } => {
                     panic!("{event:?} {}", self.whereabouts())
                 }

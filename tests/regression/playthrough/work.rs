@@ -48,6 +48,16 @@ impl Player {
         self.eat();
     }
 
+    /// Leaves everything but its rifle, rounds and food in the refinery.
+    pub fn stow(&mut self) {
+        let kept = ["rifle", "rounds", "berries"].map(key);
+        let goods = self.world().pack(self.me).unwrap().goods().clone();
+        for stack in goods.iter().filter(|it| !kept.contains(&it.item)) {
+            let (from, to) = (Holder::Pack, self.machine(REFINERY));
+            self.order(Order::Handle(Handling::Move { from, to, stack }));
+        }
+    }
+
     /// Queues these batches, and waits for them.
     pub fn make(&mut self, at: Holder, batches: &[(&str, u32)]) {
         for &(recipe, count) in batches {
