@@ -18,6 +18,7 @@ use crate::keep::Shell;
 use crate::map::Map;
 use crate::menu::{self, Page};
 use crate::render::{Camera, Renderer};
+use crate::sound::{Clip, Speaker};
 use crate::stage::Stage;
 
 /// How far the camera turns, as a share of its field, to keep its subject in sight beside the menu.
@@ -34,6 +35,7 @@ pub struct App {
     pub shell: Shell,
     renderer: Renderer,
     stage: Stage,
+    speaker: Speaker,
     pen: Pen,
     album: Album,
     map: Map,
@@ -60,6 +62,7 @@ impl App {
         let renderer = Renderer::new(Arc::clone(game.cosmos()), settings.quality)?;
         Ok(Self {
             stage: Stage::new(&renderer),
+            speaker: Speaker::open(),
             pen: Pen::new(),
             album: Album::default(),
             map: Map::default(),
@@ -117,6 +120,11 @@ impl App {
         self.aside += (aside - self.aside) * (12.0 * seconds).min(1.0);
 
         let has_panel = self.shell.game.has_panel() || self.shell.menu.is_some();
+        if has_panel && self.devices.click_px.is_some() {
+            self.speaker.click(Clip::Click);
+        }
+        let score = (self.shell.menu.is_none()).then_some(&mut self.shell.game.score);
+        self.speaker.play(score, 0.8);
         let grabbed = self.wants_pointer && self.screen == Screen::World && !has_panel;
         if grabbed != self.devices.is_grabbed() {
             set_cursor_grab(grabbed);

@@ -16,6 +16,7 @@ mod pack;
 mod play;
 mod render;
 mod settings;
+mod sound;
 mod stage;
 mod tools;
 mod window;

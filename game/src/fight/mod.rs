@@ -21,7 +21,7 @@ use crate::input::{Action, Devices};
 use crate::play::{Clearance, Subject, sticks};
 use crate::tools::Tools;
 use aim::Aim;
-pub use effects::Effects;
+pub use effects::{Cue, Effects, Role};
 pub use show::{Show, flushed};
 
 /// A click with empty hands draws a weapon while an enemy is this near.

@@ -31,6 +31,7 @@ use crate::fight::{Arsenal, Effects};
 use crate::input::{Action, Devices};
 use crate::life::Care;
 use crate::pack::Pack;
+use crate::sound::Score;
 use crate::tools::Tools;
 pub use camera::Chase;
 pub use clearance::Clearance;
@@ -78,6 +79,7 @@ pub struct Game {
     pub tools: Tools,
     pub arsenal: Arsenal,
     pub effects: Effects,
+    pub score: Score,
     pub care: Care,
     pub chase: Chase,
     losses: Losses,
@@ -122,6 +124,7 @@ impl Game {
             tools: Tools::default(),
             arsenal: Arsenal::default(),
             effects: Effects::default(),
+            score: Score::default(),
             care: Care::default(),
             chase: Chase::default(),
             losses: Losses::default(),
@@ -274,6 +277,13 @@ impl Game {
             self.fight(|arsenal, tools, builder, sight| arsenal.update(sight, builder, tools));
         }
         self.effects.drain(&self.views.now, self.run.content());
+        if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.now, self.who) {
+            let (facing, fight) = (
+                self.chase.pose.rotation,
+                (&self.effects, self.run.content()),
+            );
+            (self.score).update(&subject, facing, fight, !self.clock.paused);
+        }
         self.pack.feed.age(seconds);
         self.notice = self
             .notice

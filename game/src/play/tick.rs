@@ -87,6 +87,8 @@ impl Game {
         if let Some(after) = &after {
             self.effects
                 .hear(self.run.events(), &self.views.earlier, after);
+            let facing = self.chase.pose.rotation;
+            (self.score).hear(self.run.events(), &self.views.earlier, after, facing);
         }
         let is_corpse =
             |seen: &Seen| matches!(&seen.look, Look::Creature(it) if it.remains.is_some());
