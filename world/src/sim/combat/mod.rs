@@ -197,6 +197,7 @@ impl World {
         self.fly_shots();
         self.tend_lodged();
         self.take_turns(); // After flight, so that a new shot is first seen at its muzzle.
+        self.deal_blows(); // The same, or an arrow would fly this tick twice.
         self.burn_fuses();
         self.settle_hits();
         self.tend_lairs(1);

@@ -26,7 +26,16 @@ impl Site {
 }
 
 impl World {
-    pub(super) fn deal_blows(&mut self, index: usize) {
+    /// Carries out what the agents of every site that was awake did in this tick.
+    pub(in crate::sim) fn deal_blows(&mut self) {
+        for index in 0..self.sites.each.len() {
+            if self.sites.each[index].awake {
+                self.deal_blows_of(index);
+            }
+        }
+    }
+
+    fn deal_blows_of(&mut self, index: usize) {
         for at in 0..self.sites.each[index].crowd.notes().len() {
             let site = &self.sites.each[index];
             match site.crowd.notes()[at] {

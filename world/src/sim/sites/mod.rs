@@ -256,7 +256,6 @@ impl World {
                 true => site.crowd.step(scene),
                 false => site.crowd.doze(scene),
             }
-            self.deal_blows(index);
         }
     }
 
