@@ -33,7 +33,7 @@ enum Screen {
 
 pub struct App {
     pub shell: Shell,
-    renderer: Renderer,
+    pub renderer: Renderer,
     stage: Stage,
     speaker: Speaker,
     pen: Pen,
@@ -135,7 +135,7 @@ impl App {
         Ok(())
     }
 
-    fn press(&mut self, action: Action) -> Result<(), Failure> {
+    pub fn press(&mut self, action: Action) -> Result<(), Failure> {
         match action {
             Action::Fullscreen => {
                 self.fullscreen ^= true;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
+use crate::photo::Photo;
 use crate::render::Quality;
 
 const SIDES_PX: std::ops::RangeInclusive<u16> = 64..=8192;
@@ -52,6 +53,8 @@ pub struct Flags {
     /// Write the last of those frames as a PNG
     #[arg(long, value_name = "OUT.png", requires = "frames")]
     pub screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    pub photo: Photo,
 }
 
 fn size(text: &str) -> Result<(u16, u16), String> {

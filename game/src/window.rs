@@ -1,20 +1,14 @@
-//! Opens the window and runs its frames, with their timing and the screenshot of `--frames`.
+//! Opens the window and runs its frames.
 
 use std::cell::Cell;
-use std::fs::File;
-use std::io::BufWriter;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use farhold_physics::TICK_S;
-use farhold_world::input::InputError;
 use macroquad::input::{is_quit_requested, prevent_quit};
 use macroquad::miniquad::conf::{Conf, LinuxX11Gl, Platform};
-use macroquad::texture::{Image, get_screen_data};
 use macroquad::window::next_frame;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -23,6 +17,7 @@ use crate::app::App;
 use crate::flags::Flags;
 use crate::keep::Shell;
 use crate::play::cause_of;
+use crate::record::record;
 
 /// The shortest frame. Some drivers ignore the request to wait for the screen.
 const FRAME_MIN: Duration = Duration::from_micros(4_000);
@@ -78,13 +73,13 @@ pub fn open(flags: Flags, shell: Shell) -> Result<(), Failure> {
 async fn run(flags: Flags, shell: Shell) -> Result<(), Failure> {
     let mut app = App::new(shell, flags.frames.is_none())?;
     match flags.frames {
-        Some(count) => record(&mut app, count, flags.screenshot.as_deref()).await,
+        Some(count) => record(&mut app, count, &flags).await,
         None => play(&mut app).await,
     }
 }
 
 /// Does part of a frame. If that panics, the game and its replay are kept before the client ends.
-fn guarded<T>(
+pub fn guarded<T>(
     app: &mut App,
     work: impl FnOnce(&mut App) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
@@ -128,62 +123,4 @@ async fn play(app: &mut App) -> Result<(), Failure> {
         std::thread::sleep(FRAME_MIN.saturating_sub(now.elapsed()));
     }
     Ok(())
-}
-
-async fn record(app: &mut App, count: u32, screenshot: Option<&Path>) -> Result<(), Failure> {
-    let mut times_ms = Vec::new();
-    app.settle();
-    for frame in 1..=count {
-        let mut started = Instant::now();
-        guarded(app, |app| app.update(TICK_S))?;
-        if app.shell.game.breakdown.is_some() {
-            return Err(Failure::Bug(format!("frame {frame} could not be played")));
-        }
-        let shot = screenshot.filter(|_| frame == count);
-        if shot.is_some() {
-            // Waiting for the ground, so that the picture is the same on any machine, is not timed.
-            let paused = Instant::now();
-            app.settle();
-            started += paused.elapsed();
-        }
-        guarded(app, |app| {
-            app.draw();
-            Ok(())
-        })?;
-        let image = shot.map(|path| (path, get_screen_data()));
-        next_frame().await;
-        times_ms.push(started.elapsed().as_secs_f64() * 1e3);
-        if let Some((path, image)) = image {
-            write_png(path, &image).map_err(|error| {
-                InputError::new(path.display(), "", format!("cannot be written: {error}"))
-            })?;
-        }
-    }
-    times_ms.sort_by(f64::total_cmp);
-    let rank = |share: f64| times_ms[(f64::from(count) * share).ceil() as usize - 1];
-    let mean = times_ms.iter().sum::<f64>() / f64::from(count);
-    println!(
-        "frame_ms mean={mean:.2} p99={:.2} max={:.2}",
-        rank(0.99),
-        rank(1.0)
-    );
-    Ok(())
-}
-
-/// The screen comes bottom row first, with an alpha channel that means nothing.
-fn write_png(path: &Path, image: &Image) -> Result<(), png::EncodingError> {
-    let rows = image.get_image_data().chunks(image.width()).rev();
-    let pixels: Vec<u8> = rows
-        .flatten()
-        .flat_map(|&[red, green, blue, _]| [red, green, blue])
-        .collect();
-    let mut encoder = png::Encoder::new(
-        BufWriter::new(File::create(path)?),
-        image.width.into(),
-        image.height.into(),
-    );
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&pixels)?;
-    writer.finish()
 }

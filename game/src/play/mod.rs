@@ -90,6 +90,8 @@ pub struct Game {
     pub destroyed: Vec<(EntityId, Block)>,
     /// The recent mean and the recent worst of the time that a tick takes.
     pub tick_ms: (f64, f64),
+    /// The time that this frame's ticks took.
+    pub ticking_s: f64,
 }
 
 impl Game {
@@ -132,6 +134,7 @@ impl Game {
             notice: None,
             destroyed: Vec::new(),
             tick_ms: (0.0, 0.0),
+            ticking_s: 0.0,
         };
         game.follow(who);
         Ok(game)
@@ -229,6 +232,7 @@ impl Game {
             false => self.chase.look_around(look_rad),
         }
         self.destroyed.clear();
+        self.ticking_s = 0.0;
         let due = self.clock.advance(seconds);
         // Keys that are typed into a menu move nobody.
         let untouched = self.builder.has_panel().then(|| devices.untouched());

@@ -21,6 +21,7 @@ impl Game {
         }
         self.watch_for_save();
         let took_ms = started.elapsed().as_secs_f64() * 1e3;
+        self.ticking_s += took_ms / 1e3;
         let (mean_ms, worst_ms) = self.tick_ms;
         self.tick_ms = (
             mean_ms + (took_ms - mean_ms) / 30.0,

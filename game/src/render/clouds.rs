@@ -3,13 +3,15 @@
 
 use farhold_physics::space::{Atmosphere, CelestialId};
 use farhold_world::cosmos::Cosmos;
-use nalgebra::{Matrix3, UnitQuaternion, Vector3};
+use macroquad::miniquad::TextureFormat;
+use nalgebra::{Matrix3, UnitQuaternion, Vector2, Vector3};
 use noise::{NoiseFn, Perlin};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
+use super::canvas::Target;
 use super::gpu::Context;
-use super::painter::{Batches, Placing};
+use super::painter::{Batches, Painter, Placing};
 use super::programs::Program;
 use super::view::{BodyView, View, below_horizon};
 use super::{Mesh, shapes};
@@ -22,6 +24,8 @@ const WIND_MPS: f64 = 7.0;
 /// The cells a side of each mesh, and the least angle that a cloud's radius fills to earn it.
 const DETAILS: [(u32, f64); 4] = [(14, 0.11), (7, 0.045), (4, 0.022), (2, 0.0)];
 const VARIETIES: usize = 4;
+/// The half width of the map of their shade, from the ground. It doubles with height.
+const SHADE_M: f64 = 12_000.0;
 
 /// Each variety of cloud at each detail.
 pub(super) struct Puffs([[Mesh; DETAILS.len()]; VARIETIES]);
@@ -31,6 +35,68 @@ impl Puffs {
         Self(std::array::from_fn(|variety| {
             DETAILS.map(|(cells, _)| Mesh::upload(context, &shapes::cloud(variety as u64, cells)))
         }))
+    }
+}
+
+/// The shade of the clouds round the camera, as the sun sees it.
+pub(super) struct Overcast {
+    pub map: Target,
+    is_wanted: bool,
+    /// The turn to the sun's axes, and the centre and half width of the map in those.
+    turn: UnitQuaternion<f64>,
+    centre_m: Vector2<f64>,
+    reach_m: f64,
+    /// 1 while the map is in use.
+    strength: f64,
+    shades: Batches,
+}
+
+impl Overcast {
+    /// With no `texels` the clouds cast nothing.
+    pub fn new(context: Context, texels: u32) -> Self {
+        Self {
+            map: Target::flat(
+                context,
+                (texels.max(1), texels.max(1)),
+                TextureFormat::RGBA8,
+            ),
+            is_wanted: texels > 0,
+            turn: UnitQuaternion::identity(),
+            centre_m: Vector2::zeros(),
+            reach_m: SHADE_M,
+            strength: 0.0,
+            shades: Batches::default(),
+        }
+    }
+
+    /// Starts a frame. The map rides with the ground and moves in long steps, so its edges hold still.
+    pub fn aim(&mut self, home: &BodyView, turn: UnitQuaternion<f64>) {
+        let height_m: f64 = home.eye_m.norm() - home.radius_m;
+        let doublings: f64 = (4.0 * height_m / SHADE_M).max(1.0).log2().ceil();
+        self.reach_m = (SHADE_M * doublings.exp2())
+            .min(2.0 * home.radius_m)
+            .max(SHADE_M);
+        let step_m: f64 = self.reach_m / 8.0;
+        let below_m: Vector3<f64> = home.eye_m.cap_magnitude(home.radius_m);
+        self.centre_m = (turn * home.place(&((below_m / step_m).map(f64::round) * step_m))).xy();
+        self.strength = f64::from(self.is_wanted && home.lightward() == home.sunward);
+        self.turn = turn;
+        self.shades.clear();
+    }
+
+    /// Draws the map, and tells the uniforms how to read it.
+    pub fn draw(&mut self, painter: &mut Painter) {
+        painter.uniforms.overcast = self
+            .centre_m
+            .push(1.0 / self.reach_m)
+            .push(self.strength)
+            .cast()
+            .into();
+        if self.strength > 0.0 {
+            self.map.begin(painter.context);
+            self.shades.draw(painter, &[Program::Shade]);
+            painter.context.end_render_pass();
+        }
     }
 }
 
@@ -102,13 +168,34 @@ impl Weather {
         }
     }
 
+    /// The turn from the clouds' axes to inertial ones.
+    fn turn(view: &View, body: &BodyView) -> Matrix3<f64> {
+        let drift = UnitQuaternion::new(Vector3::y() * view.time_s * WIND_MPS / body.radius_m);
+        (body.rotation * drift).to_rotation_matrix().into_inner()
+    }
+
+    /// Adds a `square` to `overcast` for each cloud that is on its map.
+    pub fn shade(&self, view: &View, square: &Mesh, overcast: &mut Overcast) {
+        let (body, turn): (&BodyView, Matrix3<f64>) = (view.home(), Self::turn(view, view.home()));
+        for cloud in self.clouds.iter().filter(|_| overcast.strength > 0.0) {
+            let out_m: Vector3<f64> = turn * cloud.centre_m;
+            let centre_m: Vector3<f64> = body.centre_m + out_m;
+            let off_m: Vector2<f64> = (overcast.turn * centre_m).xy() - overcast.centre_m;
+            if out_m.dot(&body.sunward) > 0.0 && off_m.amax() < overcast.reach_m + cloud.radius_m {
+                let axes_m: Matrix3<f32> = turn.cast::<f32>() * cloud.axes_m;
+                let lobes: [f32; 4] = [(cloud.radius_m % 7.0) as f32; 4];
+                (overcast.shades).add(
+                    Program::Shade,
+                    square,
+                    Placing::new(&axes_m, &centre_m, lobes),
+                );
+            }
+        }
+    }
+
     /// Adds the clouds that can be seen to `batches`.
     pub fn place(&self, view: &View, body: &BodyView, puffs: &Puffs, batches: &mut Batches) {
-        let drift = UnitQuaternion::from_axis_angle(
-            &Vector3::y_axis(),
-            view.time_s * WIND_MPS / body.radius_m,
-        );
-        let turn = (body.rotation * drift).to_rotation_matrix().into_inner();
+        let turn: Matrix3<f64> = Self::turn(view, body);
         for (index, cloud) in self.clouds.iter().enumerate() {
             let centre_m = body.centre_m + turn * cloud.centre_m;
             let distance_m = centre_m.norm();

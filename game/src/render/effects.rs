@@ -1,7 +1,6 @@
 //! What shines by its own light: the sky, the stars, the sun, flames, halos and lines.
 
 use farhold_world::cosmos::Cosmos;
-use macroquad::miniquad::TextureId;
 use nalgebra::{Matrix3, UnitQuaternion, Vector3};
 
 use super::gpu::{Buffer, Context};
@@ -54,7 +53,7 @@ impl Effects {
     /// Adds all but the lines to `batches`.
     pub fn place(&self, cosmos: &Cosmos, view: &View, scene: &Scene, batches: &mut Batches) {
         batches.add(Program::Sky, &self.dome, Placing::identity());
-        if view.depth_m == 0.0 {
+        if view.shows_stars {
             batches.add(Program::Stars, &self.stars, Placing::identity());
         }
         if let Some(sun) = cosmos.sun().map(|sun| &view.bodies[sun.index()]) {
@@ -124,15 +123,6 @@ impl Effects {
                 );
             }
         }
-    }
-
-    /// Fills the target with `picture`.
-    pub fn show(&self, painter: &mut Painter, picture: TextureId) {
-        let square = &self.square.0;
-        painter.textures[0] = picture;
-        painter.select(Program::Show);
-        painter.bind(&[square.vertices.id, self.unmoved.id], square.indices.id);
-        painter.draw(0, square.index_count, 1);
     }
 
     pub fn draw_lines(&mut self, painter: &mut Painter, lines: &[Line]) {

@@ -14,15 +14,13 @@ use super::painter::Painter;
 use super::patch::{self, Bounds, PatchData};
 use super::programs::Program;
 use super::quality::Budget;
-use super::stream::Stream;
-use super::view::{BodyView, View, below_horizon};
+use super::stream::{Pace, Stream};
+use super::view::{BodyView, SEA_CLEAR_M, View, below_horizon};
 
 /// Patches are built for where the camera will be this much later.
 const AHEAD_S: f64 = 1.0;
 /// A patch that comes late grows out of its parent over this many frames.
 const GROWTH_FRAMES: f32 = 20.0;
-/// The sea is opaque over ground this deep.
-const SEA_CLEAR_M: f64 = 45.0;
 /// Past this, triangles are small for their distance, so their depth can be worked out at their
 /// corners. That lets the graphics card skip what is hidden.
 const FAR_M: f64 = 90.0;
@@ -81,10 +79,14 @@ impl Globe {
     }
 
     /// Takes in finished patches, picks those for this view, and sends for what is missing.
-    pub fn update(&mut self, context: Context, view: &View, body: &BodyView, wait: bool) {
+    pub fn update(&mut self, context: Context, view: &View, body: &BodyView, pace: Pace) {
         self.frame += 1;
-        let born = if wait { 0 } else { self.frame };
-        self.patches.collect(wait, |data| {
+        let born = if matches!(pace, Pace::Until(_)) {
+            0
+        } else {
+            self.frame
+        };
+        self.patches.collect(pace, |data| {
             data.map(|data| Patch {
                 origin_m: data.origin_m,
                 quarters: data.quarters,
@@ -108,7 +110,7 @@ impl Globe {
         // Near ground first, so that less of the far ground is shaded.
         self.picks
             .sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
-        self.patches.dispatch();
+        self.patches.dispatch(pace);
     }
 
     /// The distance within which a quarter of a patch of `level` gives way to a finer patch.
@@ -171,10 +173,10 @@ impl Globe {
 
     /// Draws the picked patches with `indices`: their ground, or else the `sea` over them.
     pub fn draw(&self, painter: &mut Painter, body: &BodyView, sea: bool, indices: &Buffer) {
-        let per_quarter = (indices.bytes / size_of::<u32>() / 4) as i32;
+        let per_quarter = (indices.bytes / size_of::<u32>() / patch::ROUND.len()) as i32;
         let mut selected = None;
         for pick in &self.picks {
-            let mut quarters = if sea { pick.sea } else { pick.ground };
+            let quarters = if sea { pick.sea } else { pick.ground };
             let (Some(Some(patch)), 1..) = (self.patches.get(pick.chunk), quarters) else {
                 continue;
             };
@@ -209,12 +211,17 @@ impl Globe {
             painter.uniforms.morph = [from_m as f32, to_m as f32, youth.max(0.0), 0.0];
             painter.uniforms.grain = [x, y, cell, self.terrain.sea_level_m().is_some().into()];
             painter.bind(&[patch.vertices.id], indices.id);
-            while quarters != 0 {
-                let first = quarters.trailing_zeros();
-                let run = (quarters >> first).trailing_ones();
-                painter.draw(first as i32 * per_quarter, run as i32 * per_quarter, 1);
-                quarters &= !0 << (first + run);
+            for (first, count) in patch::runs(quarters) {
+                painter.draw(first * per_quarter, count * per_quarter, 1);
             }
+        }
+    }
+
+    /// About what share of the wanted ground is built, going by how fine the missing patches are.
+    pub fn readiness(&self) -> f64 {
+        match self.patches.pending {
+            0 => 1.0,
+            _ => self.patches.pending_level / f64::from(self.deepest_level + 1),
         }
     }
 

@@ -10,9 +10,11 @@ mod effects;
 mod globe;
 mod gpu;
 mod grain;
+mod kit;
 mod mesh;
 mod painter;
 mod patch;
+mod plants;
 mod programs;
 mod quality;
 mod scatter;
@@ -23,33 +25,34 @@ mod stream;
 mod uniforms;
 mod view;
 
+use std::f64::consts::TAU;
 use std::fmt;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use farhold_world::cosmos::Cosmos;
-use macroquad::miniquad::{PassAction, Pipeline, TextureId, window};
-use nalgebra::{Matrix3, Vector3};
+use nalgebra::{Matrix3, UnitQuaternion, Vector3};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use mesh::{Mesh, MeshData, Vertex};
 pub use quality::Quality;
 pub use scene::{Camera, Finish, Glow, Instance, Light, Line, Plume, Scene};
 
-use canvas::Canvas;
 use clouds::{Puffs, Weather};
 use effects::Effects;
 use globe::Globe;
-use gpu::{Buffer, Context, with_context};
-use painter::{Batches, Painter, Placing};
+use gpu::{Context, with_context};
+use kit::Kit;
+use painter::{Batches, Painter, Placing, Screen};
 use programs::Program;
 use quality::Budget;
 use scatter::{Models, Scatter};
-use shadows::Shadows;
+use stream::Pace;
 use uniforms::Uniforms;
 use view::View;
 
-/// Each round of waiting builds a few dozen patches, and no view needs more than a few thousand.
-const SETTLE_ROUNDS_MAX: usize = 400;
+/// No view takes this long to build, on any machine that can draw it.
+const SETTLING_MAX: Duration = Duration::from_secs(120);
 
 /// Why nothing can be drawn.
 #[derive(Debug, thiserror::Error)]
@@ -70,6 +73,8 @@ pub struct Figures {
     pub draws: usize,
     pub megabytes: f64,
     pub worker_s: f64,
+    /// The time that was spent in handing the frame to the graphics driver.
+    pub driver_s: f64,
 }
 
 impl fmt::Display for Figures {
@@ -98,19 +103,18 @@ struct Scenery {
 /// Draws a world into the window. It must stay on the window's thread.
 pub struct Renderer {
     cosmos: Arc<Cosmos>,
-    budget: Budget,
-    canvas: Canvas,
+    quality: Quality,
+    kit: Kit,
     scenery: Vec<Scenery>,
     workers: Arc<ThreadPool>,
-    pipelines: Vec<Pipeline>,
-    grain: TextureId,
-    ground_indices: Buffer,
-    sea_indices: Buffer,
+    screen: Screen,
     models: Models,
     puffs: Puffs,
     effects: Effects,
-    shadows: Shadows,
     batches: Batches,
+    sun_turn: UnitQuaternion<f64>,
+    /// The most that the load in progress has reported.
+    loaded: f32,
     last_frame: Figures,
 }
 
@@ -128,27 +132,15 @@ impl Renderer {
                 scenery: scenery(&cosmos, budget, &workers),
                 workers,
                 cosmos,
-                budget,
-                canvas: Canvas::new(
-                    context,
-                    Canvas::size_for(&budget, window::screen_size()),
-                    budget.samples,
-                ),
-                pipelines: programs::compile(context, budget.shading)?,
-                grain: grain::texture(context, budget.shading > 0),
-                ground_indices: Buffer::of_indices(
-                    context,
-                    &patch::indices(budget.patch_cells, true),
-                ),
-                sea_indices: Buffer::of_indices(
-                    context,
-                    &patch::indices(budget.patch_cells, false),
-                ),
+                quality,
+                kit: Kit::new(context, budget)?,
+                screen: Screen::new(context),
                 models: Models::new(context),
                 puffs: Puffs::new(context),
                 effects: Effects::new(context),
-                shadows: Shadows::new(context, budget.shadow_texels),
                 batches: Batches::default(),
+                sun_turn: UnitQuaternion::identity(),
+                loaded: 0.0,
                 last_frame: Figures::default(),
             })
         })
@@ -156,8 +148,28 @@ impl Renderer {
 
     /// Draws another world from now on.
     pub fn set_cosmos(&mut self, cosmos: Arc<Cosmos>) {
-        self.scenery = scenery(&cosmos, self.budget, &self.workers);
-        self.cosmos = cosmos;
+        self.scenery = scenery(&cosmos, self.kit.budget, &self.workers);
+        (self.cosmos, self.loaded) = (cosmos, 0.0);
+    }
+
+    /// Draws at another quality from now on, for which the ground is built anew. Meshes stay valid.
+    pub fn set_quality(&mut self, quality: Quality) -> Result<(), RenderError> {
+        if quality != self.quality {
+            with_context(|context| {
+                let budget: Budget = quality.budget(gpu::is_software(context));
+                let kit: Kit = Kit::new(context, budget)?;
+                std::mem::replace(&mut self.kit, kit).free(context);
+                Ok::<(), RenderError>(())
+            })?;
+            self.quality = quality;
+            self.set_cosmos(Arc::clone(&self.cosmos));
+        }
+        Ok(())
+    }
+
+    /// Draws the sun where it will be after so many `hours` of a day of 24.
+    pub fn turn_sun(&mut self, hours: f64) {
+        self.sun_turn = UnitQuaternion::new(-Vector3::y() * TAU * hours / 24.0);
     }
 
     /// Puts a mesh of any size on the graphics card.
@@ -167,7 +179,7 @@ impl Renderer {
 
     /// What the quality multiplies the distances by at which models give way to simpler ones.
     pub fn model_detail(&self) -> f64 {
-        self.budget.model_detail
+        self.kit.budget.model_detail
     }
 
     /// Has a worker do something that a frame must not wait for.
@@ -175,30 +187,46 @@ impl Renderer {
         self.workers.spawn(work);
     }
 
-    /// Waits until all the ground that `camera` needs is built.
-    pub fn settle(&mut self, camera: &Camera, time_s: f64) {
-        let view = View::new(&self.cosmos, camera, time_s, self.canvas.size_px);
-        for _ in 0..SETTLE_ROUNDS_MAX {
-            with_context(|context| self.stream(context, &view, true));
+    /// Builds the ground that `camera` needs for about as long as `within`, and gives the share of it
+    /// that is ready. That never falls during one load, and is 1 only at its end.
+    pub fn load(&mut self, camera: &Camera, time_s: f64, within: Duration) -> f32 {
+        let (view, end): (View, Instant) = (self.view(camera, time_s), Instant::now() + within);
+        loop {
+            with_context(|context| self.stream(context, &view, Pace::Until(end)));
             if self.figures().patches_pending == 0 {
-                break;
+                self.loaded = 0.0;
+                return 1.0;
+            }
+            if Instant::now() >= end {
+                let globe: Option<&Globe> = self.scenery[camera.body.index()].globe.as_ref();
+                let share: f64 = 0.95 * globe.map_or(1.0, Globe::readiness);
+                self.loaded = self.loaded.max(share as f32);
+                return self.loaded;
             }
         }
     }
 
+    /// Waits until all the ground that `camera` needs is built.
+    pub fn settle(&mut self, camera: &Camera, time_s: f64) {
+        self.load(camera, time_s, SETTLING_MAX);
+    }
+
     /// Fills the window with the world at `time_s`, and `scene` in it.
     pub fn draw(&mut self, camera: &Camera, time_s: f64, scene: &Scene) {
-        let size_px = Canvas::size_for(&self.budget, window::screen_size());
-        let view = View::new(&self.cosmos, camera, time_s, size_px);
         with_context(|context| {
-            if size_px != self.canvas.size_px {
-                let fitted = Canvas::new(context, size_px, self.budget.samples);
-                std::mem::replace(&mut self.canvas, fitted).free(context);
-            }
-            self.stream(context, &view, false);
+            self.kit.fit(context);
+            let view: View = self.view(camera, time_s);
+            self.stream(context, &view, Pace::Frame(self.kit.budget.building_share));
             self.gather(&view, scene);
+            let started: Instant = Instant::now();
             self.paint(context, &view, scene);
+            self.last_frame.driver_s = started.elapsed().as_secs_f64();
         });
+    }
+
+    fn view(&self, camera: &Camera, time_s: f64) -> View {
+        let size_px: (u32, u32) = self.kit.canvas.picture.size_px;
+        View::new(&self.cosmos, camera, time_s, size_px, &self.sun_turn)
     }
 
     /// The figures for the debug overlay.
@@ -217,13 +245,13 @@ impl Renderer {
         figures
     }
 
-    fn stream(&mut self, context: Context, view: &View, wait: bool) {
+    fn stream(&mut self, context: Context, view: &View, pace: Pace) {
         for (scenery, body) in self.scenery.iter_mut().zip(&view.bodies) {
             if let Some(globe) = &mut scenery.globe {
-                globe.update(context, view, body, wait);
+                globe.update(context, view, body, pace);
             }
             if let Some(scatter) = &mut scenery.scatter {
-                scatter.update(body, wait);
+                scatter.update(body, pace);
             }
         }
     }
@@ -240,10 +268,14 @@ impl Renderer {
             .iter()
             .filter(|instance| instance.finish == Finish::Opaque)
             .max_by(|a, b| looms(a).total_cmp(&looms(b)));
-        self.shadows.aim(
+        self.kit.shadows.aim(
             view,
             &anchor.map_or_else(Vector3::zeros, |instance| instance.pose.translation.vector),
         );
+        self.kit.overcast.aim(view.home(), self.kit.shadows.turn);
+        if let Some(weather) = &self.scenery[view.camera.body.index()].weather {
+            weather.shade(view, &self.screen.square, &mut self.kit.overcast);
+        }
         self.batches.clear();
         // Each ghost is first drawn clear, which leaves only its depth.
         let ghosts = scene
@@ -270,10 +302,11 @@ impl Renderer {
                 Finish::Ghost => Program::Ghost,
             };
             if program == Program::Opaque {
-                self.shadows
+                self.kit
+                    .shadows
                     .cast(&instance.mesh, placing, centre_m, radius_m(instance));
             }
-            if !instance.shadow_only && view.sees(centre_m, radius_m(instance)) {
+            if !instance.shadow_only && view.shows(centre_m, radius_m(instance)) {
                 self.batches.add(program, &instance.mesh, placing);
             }
         }
@@ -284,7 +317,7 @@ impl Renderer {
                     body,
                     &self.models,
                     &mut self.batches,
-                    &mut self.shadows,
+                    &mut self.kit.shadows,
                 );
             }
             if let Some(weather) = &scenery.weather {
@@ -298,9 +331,14 @@ impl Renderer {
     fn paint(&mut self, context: Context, view: &View, scene: &Scene) {
         let painter = &mut Painter {
             context,
-            uniforms: Uniforms::new(&self.cosmos, view, &scene.lights),
-            pipelines: &self.pipelines,
-            textures: [self.grain, self.shadows.texture],
+            uniforms: Uniforms::new(&self.cosmos, view, &scene.lights, self.kit.budget.lamps),
+            programs: &self.kit.programs,
+            screen: &self.screen,
+            textures: [
+                self.kit.grain,
+                self.kit.shadows.texture,
+                self.kit.overcast.map.texture,
+            ],
             draws: 0,
             triangles: 0,
         };
@@ -313,15 +351,16 @@ impl Renderer {
             }
             painter.uniforms.stand_on(&self.cosmos, view.home());
         };
-        self.shadows.draw(painter);
-        self.canvas.begin(painter.context);
+        self.kit.shadows.draw(painter);
+        self.kit.overcast.draw(painter);
+        self.kit.canvas.picture.begin(painter.context);
         self.batches
-            .draw(painter, &[Program::Opaque, Program::Cloud]);
-        draw_globes(painter, false, &self.ground_indices);
+            .draw(painter, &[Program::Opaque, Program::Plant, Program::Cloud]);
+        draw_globes(painter, false, &self.kit.ground_indices);
         // After all that is solid, so that only the sky that shows is shaded.
         self.batches
             .draw(painter, &[Program::Sky, Program::Stars, Program::Sun]);
-        draw_globes(painter, true, &self.sea_indices);
+        draw_globes(painter, true, &self.kit.sea_indices);
         self.batches.draw(
             painter,
             &[
@@ -334,10 +373,8 @@ impl Renderer {
         );
         self.effects.draw_lines(painter, &scene.lines);
         painter.context.end_render_pass();
-        painter.context.begin_default_pass(PassAction::Nothing);
-        self.effects.show(painter, self.canvas.picture);
+        self.kit.canvas.show(painter);
         gpu::write_depth(painter.context, true);
-        painter.context.end_render_pass();
         (self.last_frame.draws, self.last_frame.triangles) = (painter.draws, painter.triangles);
     }
 }

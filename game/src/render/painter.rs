@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use macroquad::miniquad::{BufferId, Pipeline, TextureId, UniformsSource};
+use macroquad::miniquad::{BufferId, TextureId, UniformsSource};
 use nalgebra::{Matrix3, Vector3};
 
-use super::Mesh;
 use super::gpu::{self, Buffer, Context};
-use super::programs::Program;
+use super::programs::{Program, Programs};
 use super::uniforms::Uniforms;
+use super::{Mesh, shapes};
 
 /// Where one copy of a mesh goes, and its tint.
 #[derive(Clone, Copy)]
@@ -34,9 +34,28 @@ impl Placing {
         }
     }
 
+    pub fn tinted(self, tint: [f32; 4]) -> Self {
+        Self { tint, ..self }
+    }
+
     /// Leaves a mesh as it is.
     pub fn identity() -> Self {
         Self::new(&Matrix3::identity(), &Vector3::zeros(), [1.0; 4])
+    }
+}
+
+/// A square from 0 to 1, and one placing for it.
+pub(super) struct Screen {
+    pub square: Mesh,
+    unmoved: Buffer,
+}
+
+impl Screen {
+    pub fn new(context: Context) -> Self {
+        Self {
+            square: Mesh::upload(context, &shapes::sheet(1)),
+            unmoved: Buffer::of_vertices(context, &[Placing::identity()]),
+        }
     }
 }
 
@@ -44,16 +63,17 @@ impl Placing {
 pub(super) struct Painter<'a> {
     pub context: Context<'a>,
     pub uniforms: Uniforms,
-    pub pipelines: &'a [Pipeline],
-    pub textures: [TextureId; 2],
+    pub programs: &'a Programs,
+    pub screen: &'a Screen,
+    /// The grain, the shadows and the clouds' shade.
+    pub textures: [TextureId; 3],
     pub draws: usize,
     pub triangles: usize,
 }
 
 impl Painter<'_> {
     pub fn select(&mut self, program: Program) {
-        self.context
-            .apply_pipeline(&self.pipelines[program as usize]);
+        self.context.apply_pipeline(self.programs.pipeline(program));
         gpu::write_depth(self.context, program.writes_depth());
     }
 
@@ -63,6 +83,14 @@ impl Painter<'_> {
             .apply_bindings_from_slice(vertices, indices, &self.textures);
         self.context
             .apply_uniforms(UniformsSource::table(&self.uniforms));
+    }
+
+    /// Runs `program` on every pixel of the target.
+    pub fn fill(&mut self, program: Program) {
+        let Screen { square, unmoved } = self.screen;
+        self.select(program);
+        self.bind(&[square.0.vertices.id, unmoved.id], square.0.indices.id);
+        self.draw(0, square.0.index_count, 1);
     }
 
     pub fn draw(&mut self, first: i32, indices: i32, copies: usize) {

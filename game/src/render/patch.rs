@@ -10,6 +10,10 @@ use nalgebra::{Vector3, Vector4};
 /// The lattice is surveyed this far past the patch, for the normals of the coarser level.
 const MARGIN: i32 = 2;
 
+/// The order of the quarters in the indices. It goes round a patch and on, so that any neighbours
+/// are drawn in one call.
+pub(super) const ROUND: [u32; 6] = [0, 1, 3, 2, 0, 1];
+
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct PatchVertex {
@@ -138,16 +142,29 @@ pub(super) fn build(
 /// The indices that every patch shares, quarter by quarter, with or without the rim.
 pub(super) fn indices(cells: u32, rim: bool) -> Vec<u32> {
     let side = cells + 2;
-    let mut triangles: Vec<_> = (0..)
+    let triangles: Vec<_> = (0..)
         .zip(lattice_triangles(side))
         .map(|(index, triangle)| ([index / 2 % side, index / 2 / side], triangle))
         .filter(|(cell, _)| rim || cell.iter().all(|part| (1..=cells).contains(part)))
         .collect();
-    triangles.sort_by_key(|([x, y], _)| (y / (side / 2), x / (side / 2)));
-    triangles
-        .into_iter()
-        .flat_map(|(_, triangle)| triangle)
-        .collect()
+    let quarter_of = |[x, y]: [u32; 2]| y / (side / 2) * 2 + x / (side / 2);
+    let of = |quarter: u32| {
+        triangles
+            .iter()
+            .filter(move |it| quarter_of(it.0) == quarter)
+    };
+    ROUND.into_iter().flat_map(of).flat_map(|it| it.1).collect()
+}
+
+/// The start and the length, in [`ROUND`], of each run that draws the `quarters` given as bits.
+pub(super) fn runs(quarters: u8) -> impl Iterator<Item = (i32, i32)> {
+    let has = move |place: usize| quarters >> ROUND[place % 4] & 1 == 1;
+    let starts =
+        move |place: &usize| has(*place) && (!has(place + 3) || (quarters, *place) == (15, 0));
+    (0..4).filter(starts).map(move |first| {
+        let count: usize = (first..first + 4).take_while(|place| has(*place)).count();
+        (first as i32, count as i32)
+    })
 }
 
 #[cfg(test)]
@@ -155,6 +172,17 @@ mod tests {
     use farhold_world::cosmos::Cosmos;
 
     use super::*;
+
+    #[test]
+    fn runs_draw_each_wanted_quarter_once() {
+        for quarters in 0..16_u8 {
+            let places = runs(quarters).flat_map(|(first, count)| first..first + count);
+            let bits: u8 = places.map(|place| 1 << ROUND[place as usize]).sum();
+            assert_eq!(bits, quarters);
+            let is_diagonal = matches!(quarters, 0b0110 | 0b1001);
+            assert!(runs(quarters).count() <= 1 + usize::from(is_diagonal));
+        }
+    }
 
     #[test]
     fn a_far_patch_lies_exactly_on_its_parent() {

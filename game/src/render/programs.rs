@@ -2,12 +2,13 @@
 
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferLayout, Comparison, CullFace, Equation, Pipeline,
-    PipelineParams, PrimitiveType, ShaderMeta, ShaderSource, VertexAttribute, VertexFormat,
-    VertexStep,
+    PipelineParams, PrimitiveType, ShaderId, ShaderMeta, ShaderSource, VertexAttribute,
+    VertexFormat, VertexStep,
 };
 
 use super::RenderError;
 use super::gpu::Context;
+use super::quality::Budget;
 use super::uniforms::Uniforms;
 
 /// One way of drawing. Batches are drawn in this order.
@@ -15,6 +16,7 @@ use super::uniforms::Uniforms;
 pub(super) enum Program {
     Shadow,
     Opaque,
+    Plant,
     Cloud,
     Chequer,
     Ground,
@@ -30,22 +32,31 @@ pub(super) enum Program {
     Glow,
     Ghost,
     Lines,
+    Shade,
+    Spread,
+    Shafts,
+    Bright,
+    Shrink,
     Show,
 }
 
 const COMMON: &str = include_str!("shaders/common.glsl");
 const LIGHT: &str = include_str!("shaders/light.glsl");
 const MODEL: &str = include_str!("shaders/model.glsl");
+const SHADOW: &str = include_str!("shaders/shadow.glsl");
+const PLANT: &str = include_str!("shaders/plant.glsl");
+const CLOUD: &str = include_str!("shaders/cloud.glsl");
 const GROUND: &str = include_str!("shaders/ground.glsl");
 const SKY: &str = include_str!("shaders/sky.glsl");
 const SHOW: &str = include_str!("shaders/show.glsl");
 const FLARE: &str = include_str!("shaders/flare.glsl");
 
 /// Each program's source, which sees its name defined in capitals.
-const SOURCES: [(Program, &str); 18] = [
-    (Program::Shadow, MODEL),
+const SOURCES: &[(Program, &str)] = &[
+    (Program::Shadow, SHADOW),
     (Program::Opaque, MODEL),
-    (Program::Cloud, MODEL),
+    (Program::Plant, PLANT),
+    (Program::Cloud, CLOUD),
     (Program::Chequer, GROUND),
     (Program::Ground, GROUND),
     (Program::FarGround, GROUND),
@@ -60,6 +71,11 @@ const SOURCES: [(Program, &str); 18] = [
     (Program::Glow, FLARE),
     (Program::Ghost, MODEL),
     (Program::Lines, FLARE),
+    (Program::Shade, SHADOW),
+    (Program::Spread, SHOW),
+    (Program::Shafts, SHOW),
+    (Program::Bright, SHOW),
+    (Program::Shrink, SHOW),
     (Program::Show, SHOW),
 ];
 
@@ -85,45 +101,77 @@ const PATCH_INPUTS: [VertexAttribute; 6] = [
     VertexAttribute::new("aCoarseCover", VertexFormat::Byte4),
 ];
 
-/// Compiles every program, in the order of [`Program`].
-pub(super) fn compile(context: Context, shading: u8) -> Result<Vec<Pipeline>, RenderError> {
-    let compile_one = |(program, body): (Program, &str)| {
-        let name = format!("{program:?}").to_uppercase();
-        let [vertex, fragment] = ["VERTEX", "FRAGMENT"].map(|stage| {
-            let defines = format!("#define {stage}\n#define {name}\n#define QUALITY {shading}\n");
-            format!("#version 150\n{defines}{COMMON}{LIGHT}{body}")
-        });
-        let source = ShaderSource::Glsl {
-            vertex: &vertex,
-            fragment: &fragment,
-        };
-        let meta = ShaderMeta {
-            uniforms: Uniforms::layout(),
-            images: vec!["uGrain".to_owned(), "uShadows".to_owned()],
-        };
-        let shader = context
-            .new_shader(source, meta)
-            .map_err(|error| RenderError::Shader {
-                shader: name.to_lowercase(),
-                cause: error.to_string(),
-            })?;
-        let per_placing = BufferLayout {
-            step_func: VertexStep::PerInstance,
-            ..BufferLayout::default()
-        };
-        let buffers = [BufferLayout::default(), per_placing];
-        Ok(match program {
-            Program::Chequer
-            | Program::Ground
-            | Program::FarGround
-            | Program::Sea
-            | Program::FarSea => {
-                context.new_pipeline(&buffers[..1], &PATCH_INPUTS, shader, program.state())
-            }
-            _ => context.new_pipeline(&buffers, &MESH_INPUTS, shader, program.state()),
-        })
+/// Every program, in the order of [`Program`].
+pub(super) struct Programs(Vec<(ShaderId, Pipeline)>);
+
+impl Programs {
+    pub fn compile(context: Context, budget: &Budget) -> Result<Self, RenderError> {
+        let compiled = SOURCES
+            .iter()
+            .map(|&(program, body)| compile(context, budget, program, body));
+        compiled.collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn pipeline(&self, program: Program) -> &Pipeline {
+        &self.0[program as usize].1
+    }
+
+    pub fn free(self, context: Context) {
+        for (shader, pipeline) in self.0 {
+            context.delete_pipeline(pipeline);
+            context.delete_shader(shader);
+        }
+    }
+}
+
+fn compile(
+    context: Context,
+    budget: &Budget,
+    program: Program,
+    body: &str,
+) -> Result<(ShaderId, Pipeline), RenderError> {
+    let name = format!("{program:?}").to_uppercase();
+    let (shading, maps, smooths) = (
+        budget.shading,
+        budget.shadows_m.len(),
+        u8::from(budget.smooths()),
+    );
+    let [vertex, fragment] = ["VERTEX", "FRAGMENT"].map(|stage| {
+        format!(
+            "#version 150\n#define {stage}\n#define {name}\n#define QUALITY {shading}\n\
+                 #define MAPS {maps}\n#define SMOOTHS {smooths}\n{COMMON}{LIGHT}{body}"
+        )
+    });
+    let source = ShaderSource::Glsl {
+        vertex: &vertex,
+        fragment: &fragment,
     };
-    SOURCES.into_iter().map(compile_one).collect()
+    let meta = ShaderMeta {
+        uniforms: Uniforms::layout(),
+        images: ["uGrain", "uShadows", "uOverlay"].map(str::to_owned).into(),
+    };
+    let shader = context
+        .new_shader(source, meta)
+        .map_err(|error| RenderError::Shader {
+            shader: name.to_lowercase(),
+            cause: error.to_string(),
+        })?;
+    let per_placing = BufferLayout {
+        step_func: VertexStep::PerInstance,
+        ..BufferLayout::default()
+    };
+    let buffers = [BufferLayout::default(), per_placing];
+    let pipeline: Pipeline = match program {
+        Program::Chequer
+        | Program::Ground
+        | Program::FarGround
+        | Program::Sea
+        | Program::FarSea => {
+            context.new_pipeline(&buffers[..1], &PATCH_INPUTS, shader, program.state())
+        }
+        _ => context.new_pipeline(&buffers, &MESH_INPUTS, shader, program.state()),
+    };
+    Ok((shader, pipeline))
 }
 
 impl Program {
@@ -137,14 +185,15 @@ impl Program {
         // Colours come multiplied by their alpha, so one blend both covers and adds.
         let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
         PipelineParams {
-            cull_face: if solid {
+            // A blade of grass is one triangle.
+            cull_face: if solid && self != Self::Plant {
                 CullFace::Back
             } else {
                 CullFace::Nothing
             },
             depth_test: Comparison::LessOrEqual,
-            depth_write: self != Self::Show,
-            color_blend: (Self::Stars..Self::Show)
+            depth_write: self < Self::Shade,
+            color_blend: (Self::Stars..Self::Bright)
                 .contains(&self)
                 .then(|| BlendState::new(Equation::Add, BlendFactor::One, behind)),
             primitive_type: if self == Self::Lines {

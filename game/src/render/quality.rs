@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
-    /// No shadows and coarse ground: quick even without a graphics card.
+    /// Near shadows and coarse ground: quick even without a graphics card.
     Low,
-    /// Shadows, woods and grass.
+    /// Far shadows, bloom, woods and grass.
     #[default]
     Medium,
     /// Finer and further.
@@ -25,8 +25,14 @@ pub(super) struct Budget {
     pub split_widths: [f64; 2],
     /// Patches that are out of use are dropped while a body holds more than this many.
     pub patches_max: usize,
-    /// The side of each shadow map, or zero for none.
+    /// The share of a core that each kind of building may take from the frames.
+    pub building_share: f64,
+    /// The half width of each shadow map, and the side of each.
+    pub shadows_m: &'static [f64],
     pub shadow_texels: u32,
+    /// The side of the map of the clouds' shade, or zero for none.
+    pub overcast_texels: u32,
+    pub lamps: usize,
     pub props_m: f64,
     pub grass_m: f64,
     /// Multiplies the distances at which models give way to simpler ones.
@@ -40,6 +46,18 @@ pub(super) struct Budget {
     pub shading: u8,
 }
 
+impl Budget {
+    /// Whether the picture keeps what is brighter than white, and spreads it.
+    pub fn blooms(&self) -> bool {
+        self.shading > 0
+    }
+
+    /// Whether edges are smoothed afterwards, for want of samples or pixels to do it.
+    pub fn smooths(&self) -> bool {
+        self.shading > 0 && self.samples == 1 && self.oversize == 1.0
+    }
+}
+
 impl Quality {
     /// With `software`, the processor does the graphics card's work, and every pixel is dear.
     pub(super) fn budget(self, software: bool) -> Budget {
@@ -48,7 +66,11 @@ impl Quality {
             patch_cells: [16, 32, 32][level],
             split_widths: [[1.0, 2.0], [1.0, 2.0], [1.8, 3.4]][level],
             patches_max: [1_500, 1_200, 2_400][level],
-            shadow_texels: [0, 1_024, 2_048][level],
+            building_share: if software { 0.3 } else { f64::INFINITY },
+            shadows_m: [&[20.0][..], &[13.0, 52.0, 260.0], &[13.0, 60.0, 320.0]][level],
+            shadow_texels: [512, 1_024, 2_048][level],
+            overcast_texels: [0, 512, 1_024][level],
+            lamps: [6, 12, 12][level],
             props_m: [650.0, 1_400.0, 2_400.0][level],
             grass_m: [22.0, 50.0, 85.0][level],
             model_detail: [0.45, 1.0, 2.0][level],

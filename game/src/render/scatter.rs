@@ -1,10 +1,11 @@
 //! What stands on the ground near the camera. Trees and boulders are the world's, and solid. Grass,
 //! flowers and pebbles are only drawn, so none of them is above the knee.
 
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use farhold_world::cosmos::Palette;
-use farhold_world::terrain::{ChunkId, PropKind, Terrain};
+use farhold_world::terrain::{ChunkId, Ground, PropKind, Terrain};
 use nalgebra::{Matrix3, Vector3, Vector4};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -12,10 +13,11 @@ use rayon::ThreadPool;
 
 use super::gpu::Context;
 use super::painter::{Batches, Placing};
+use super::plants::Model;
 use super::programs::Program;
 use super::quality::Budget;
 use super::shadows::Shadows;
-use super::stream::Stream;
+use super::stream::{Pace, Stream};
 use super::uniforms::linear;
 use super::view::{BodyView, View};
 use super::{Figures, Mesh, shapes};
@@ -32,30 +34,18 @@ const BLOSSOMS: [[u8; 3]; 4] = [
     [240, 130, 170],
     [170, 150, 255],
 ];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Model {
-    Conifer,
-    Broadleaf,
-    Stone,
-    Grass,
-    Flowers,
-}
+/// Gusts are this far apart, over 2π.
+const GUST_M: f64 = 3.0;
 
 /// The near and the far mesh of each [`Model`].
-pub(super) struct Models([[Mesh; 2]; 5]);
+pub(super) struct Models([[Mesh; 2]; Model::ALL.len()]);
 
 impl Models {
     pub fn new(context: Context) -> Self {
-        let [conifer, broadleaf, stone] =
-            [PropKind::Conifer, PropKind::Broadleaf, PropKind::Boulder].map(|kind| {
-                [true, false].map(|near| Mesh::upload(context, &shapes::prop(kind, near)))
-            });
-        let [grass, flowers] = [shapes::grass(), shapes::flowers()].map(|data| {
-            let mesh = Mesh::upload(context, &data);
-            [mesh.clone(), mesh]
-        });
-        Self([conifer, broadleaf, stone, grass, flowers])
+        Self(
+            Model::ALL
+                .map(|model| [true, false].map(|near| Mesh::upload(context, &model.mesh(near)))),
+        )
     }
 }
 
@@ -72,6 +62,8 @@ struct Item {
 struct Layer {
     level: u8,
     range_m: f64,
+    /// Within this, things are drawn whole.
+    whole_m: f64,
     tiles: Stream<Vec<Item>, Vec<Item>>,
     near: Vec<ChunkId>,
 }
@@ -79,7 +71,6 @@ struct Layer {
 pub(super) struct Scatter {
     terrain: Arc<Terrain>,
     layers: [Layer; 2],
-    whole_m: f64,
 }
 
 impl Scatter {
@@ -99,6 +90,7 @@ impl Scatter {
                 Layer {
                     level,
                     range_m,
+                    whole_m: (WHOLE_M * budget.model_detail).min(0.5 * range_m),
                     tiles,
                     near: Vec::new(),
                 }
@@ -110,16 +102,15 @@ impl Scatter {
                 layer(finest.saturating_sub(PROP_LEVELS), budget.props_m, props),
                 layer(finest + 1, budget.grass_m, small_things),
             ],
-            whole_m: WHOLE_M * budget.model_detail,
         }
     }
 
     /// Takes in finished tiles and sends for those that are coming into range.
-    pub fn update(&mut self, body: &BodyView, wait: bool) {
+    pub fn update(&mut self, body: &BodyView, pace: Pace) {
         let terrain = &self.terrain;
         let clearance_m = body.eye_m.norm() - terrain.radius_m() - terrain.height_at(&body.eye_m);
         for layer in &mut self.layers {
-            layer.tiles.collect(wait, |items| items);
+            layer.tiles.collect(pace, |items| items);
             layer.near.clear();
             let reach_m = 1.15 * layer.range_m;
             if clearance_m < reach_m {
@@ -130,7 +121,7 @@ impl Scatter {
                 let away_m = (tile.direction(0.5, 0.5) - up).norm() * terrain.radius_m();
                 away_m < reach_m + 0.7 * width_m && layer.tiles.want(tile, away_m).is_some()
             });
-            layer.tiles.dispatch();
+            layer.tiles.dispatch(pace);
         }
     }
 
@@ -161,15 +152,29 @@ impl Scatter {
                     continue;
                 }
                 let mesh = &models.0[item.model as usize]
-                    [usize::from(distance_m > self.whole_m * item.reach)];
+                    [usize::from(distance_m > layer.whole_m * item.reach)];
                 let foot_m = body.place(&item.foot_m);
                 let radius_m = f64::from(mesh.0.radius * item.axes_m.column(0).norm());
+                let shows: bool =
+                    view.sees(&foot_m, radius_m) && radius_m > distance_m * view.pixel_rad;
+                let casts: bool = !matches!(item.model, Model::Grass | Model::Flowers);
+                if !shows && !casts {
+                    continue;
+                }
                 let placing =
                     Placing::new(&(turn * item.axes_m * grown as f32), &foot_m, item.tint);
-                if view.sees(&foot_m, radius_m) && radius_m > distance_m * view.pixel_rad {
+                if shows && item.model == Model::Stone {
                     batches.add(Program::Opaque, mesh, placing);
+                } else if shows {
+                    let [red, green, blue, _] = item.tint;
+                    let gust_rad: f64 = (item.foot_m.sum() / GUST_M) % TAU;
+                    batches.add(
+                        Program::Plant,
+                        mesh,
+                        placing.tinted([red, green, blue, gust_rad as f32]),
+                    );
                 }
-                if !matches!(item.model, Model::Grass | Model::Flowers) {
+                if casts {
                     shadows.cast(mesh, placing, &foot_m, radius_m);
                 }
             }
@@ -200,8 +205,14 @@ fn props(terrain: &Terrain, palette: &Palette, tile: ChunkId) -> Vec<Item> {
     props
         .map(|prop| {
             let hue: f32 = random.random();
+            let ground: Ground = terrain.ground(&prop.foot_m.normalize());
+            let needles: [f32; 4] = [0.8 + 0.6 * hue, 1.0, 1.1 - 0.4 * hue, 1.0];
             let (model, colour) = match prop.kind {
-                PropKind::Conifer => (Model::Conifer, [0.8 + 0.6 * hue, 1.0, 1.1 - 0.4 * hue, 1.0]),
+                PropKind::Conifer if ground.pale > 0.3 + 0.12 * hue => {
+                    (Model::SnowyConifer, needles)
+                }
+                PropKind::Conifer => (Model::Conifer, needles),
+                PropKind::Broadleaf if ground.dry > 0.46 + 0.1 * hue => (Model::Parasol, needles),
                 // A few crowns turn gold and red.
                 PropKind::Broadleaf => (
                     Model::Broadleaf,
@@ -251,6 +262,12 @@ fn small_things(terrain: &Terrain, palette: &Palette, tile: ChunkId) -> Vec<Item
                 Model::Grass,
                 0.24 + 0.22 * bulk,
                 shaded(soil(palette, ground.dry), 1.3 + 0.4 * toward_c),
+            )
+        } else if green && ground.dry > 0.6 && luck < grassy.max(0.0) + 0.012 {
+            (
+                Model::Agave,
+                0.3 + 0.25 * bulk,
+                shaded([1.0; 4], 0.8 + 0.4 * toward_b),
             )
         } else if luck > if green { 0.992 } else { 0.9 } {
             (

@@ -4,13 +4,22 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use farhold_world::terrain::ChunkId;
 use rayon::ThreadPool;
 
 /// Jobs out at once. Any more would be stale before a fast camera got them.
 const JOBS_MAX: usize = 48;
+
+/// How a round of streaming treats the clock.
+#[derive(Clone, Copy)]
+pub(super) enum Pace {
+    /// It waits for nothing, and starts only about this share of a core's work.
+    Frame(f64),
+    /// It starts all that it can, and waits for it until then.
+    Until(Instant),
+}
 
 type Build<Built> = dyn Fn(ChunkId) -> Built + Send + Sync;
 
@@ -25,8 +34,13 @@ pub(super) struct Stream<Built, Held> {
     sender: Sender<(ChunkId, Built, f64)>,
     finished: Receiver<(ChunkId, Built, f64)>,
     round: u64,
+    dispatched: Instant,
+    /// The recent mean of the time that a job takes.
+    job_s: f64,
     /// How many were wanted and missing in the last round.
     pub pending: usize,
+    /// The mean level of those.
+    pub pending_level: f64,
     /// The time that workers have spent.
     pub worker_s: f64,
 }
@@ -48,18 +62,20 @@ impl<Built: Send + 'static, Held> Stream<Built, Held> {
             sender,
             finished,
             round: 0,
+            dispatched: Instant::now(),
+            job_s: 0.0,
+            pending_level: 0.0,
             pending: 0,
             worker_s: 0.0,
         }
     }
 
-    /// Takes in what the workers have finished, or with `wait` all that they have begun.
-    pub fn collect(&mut self, wait: bool, mut keep: impl FnMut(Built) -> Held) {
+    /// Takes in what the workers have finished, or finish in time.
+    pub fn collect(&mut self, pace: Pace, mut keep: impl FnMut(Built) -> Held) {
         while !self.started.is_empty() {
-            let next = if wait {
-                self.finished.recv().ok()
-            } else {
-                self.finished.try_recv().ok()
+            let next = match pace {
+                Pace::Frame(_) => self.finished.try_recv().ok(),
+                Pace::Until(end) => self.finished.recv_timeout(end - Instant::now()).ok(),
             };
             let Some((chunk, built, took_s)) = next else {
                 break;
@@ -67,6 +83,7 @@ impl<Built: Send + 'static, Held> Stream<Built, Held> {
             self.started.remove(&chunk);
             self.held.insert(chunk, (keep(built), self.round));
             self.worker_s += took_s;
+            self.job_s += (took_s - self.job_s) / 8.0;
         }
     }
 
@@ -89,11 +106,19 @@ impl<Built: Send + 'static, Held> Stream<Built, Held> {
     }
 
     /// Ends a round: starts what was wanted, and drops what is over the limit and was not.
-    pub fn dispatch(&mut self) {
+    pub fn dispatch(&mut self, pace: Pace) {
         self.pending = self.wanted.len();
+        let levels = self.wanted.iter().map(|it| f64::from(it.1.level()));
+        self.pending_level = levels.sum::<f64>() / self.pending.max(1) as f64;
+        let since: Duration = std::mem::replace(&mut self.dispatched, Instant::now()).elapsed();
+        let jobs_max: usize = match pace {
+            Pace::Frame(share) => (share * since.as_secs_f64() / self.job_s).ceil() as usize,
+            Pace::Until(_) => JOBS_MAX,
+        };
+        let jobs_max: usize = jobs_max.clamp(1, JOBS_MAX);
         self.wanted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         for (_, chunk) in self.wanted.drain(..) {
-            if self.started.len() < JOBS_MAX && self.started.insert(chunk) {
+            if self.started.len() < jobs_max && self.started.insert(chunk) {
                 let (build, sender) = (self.build.clone(), self.sender.clone());
                 self.workers.spawn_fifo(move || {
                     let start = Instant::now();
@@ -133,15 +158,16 @@ mod tests {
     fn memory_is_bounded_and_what_is_in_use_stays() {
         let mut stream = Stream::new(&one_worker(), 5, ChunkId::level);
         let root = ChunkId::roots()[0];
+        let patient = Pace::Until(Instant::now() + Duration::from_secs(600));
         let mut chunk = root;
         for _ in 0..20 {
             stream.want(root, 0.0);
             for child in chunk.children() {
                 assert!(stream.want(child, 1.0).is_none());
             }
-            stream.dispatch();
+            stream.dispatch(patient);
             assert!(stream.held().len() <= 5);
-            stream.collect(true, |level| level);
+            stream.collect(patient, |level| level);
             chunk = chunk.children()[1];
             assert_eq!(stream.get(chunk), Some(&chunk.level()));
             assert_eq!(stream.get(root), Some(&0));

@@ -9,7 +9,7 @@ use super::Light;
 use super::view::{BodyView, View};
 
 /// The most lamps that shine in one frame.
-const LAMPS_MAX: usize = 6;
+const LAMPS_MAX: usize = 12;
 
 /// Chequered grey, for a planet with no land of its own.
 const PLAIN: Palette = Palette {
@@ -44,6 +44,12 @@ pub(super) struct Uniforms {
     /// Where a patch starts in the grain, the grain in one of its cells, and 1 if there is a sea.
     pub grain: [f32; 4],
     palette: [[f32; 4]; 6],
+    /// The direction and the strength of the light by night.
+    night: [f32; 4],
+    /// The centre of the clouds' shade across the light, one over its half width, and its strength.
+    pub overcast: [f32; 4],
+    /// The size of a texel of the picture that is being filtered.
+    pub texel: [f32; 4],
     /// Position and range, colour, and beam.
     lamps: [[[f32; 4]; 3]; LAMPS_MAX],
 }
@@ -59,7 +65,7 @@ impl Uniforms {
         }
     }
 
-    pub fn new(cosmos: &Cosmos, view: &View, lights: &[Light]) -> Self {
+    pub fn new(cosmos: &Cosmos, view: &View, lights: &[Light], lamps_max: usize) -> Self {
         // Waves and flames repeat within this, so the jump back is not seen.
         const CLOCK_S: f64 = 1_000.0;
         let mut uniforms = Self {
@@ -83,7 +89,13 @@ impl Uniforms {
                 light.strength > 0.0 && view.sees(&light.position_m, light.range_m.into())
             })
             .collect();
-        lit.sort_by(|a, b| a.position_m.norm().total_cmp(&b.position_m.norm()));
+        // Those whose light fills most of the view, and a small one only from close by.
+        let slight = |light: &Light| {
+            let range_m: f64 = light.range_m.into();
+            (light.position_m.norm() + 0.1 * range_m) / (range_m * f64::from(light.strength).sqrt())
+        };
+        lit.sort_by(|a, b| slight(a).total_cmp(&slight(b)));
+        lit.truncate(lamps_max.min(LAMPS_MAX));
         for (slot, light) in uniforms.lamps.iter_mut().zip(&lit) {
             *slot = [
                 four(&light.position_m, light.range_m.into()),
@@ -91,7 +103,7 @@ impl Uniforms {
                 light.beam.map_or([0.0; 4], |beam| four(&beam, 1.0)),
             ];
         }
-        let lamps = lit.len().min(LAMPS_MAX) as f64;
+        let lamps = lit.len() as f64;
         uniforms.frame =
             [view.time_s % CLOCK_S, view.pixel_rad, view.depth_m, lamps].map(|part| part as f32);
         uniforms.stand_on(cosmos, view.home());
@@ -108,6 +120,7 @@ impl Uniforms {
             body.radius_m
         };
         self.body = four(&body.centre_m, radius_m);
+        self.night = four(&body.moonward, body.moonlight);
         let deck = matches!(cosmos.system()[body.id].gravity, Gravity::Uniform { .. });
         self.sun = four(
             &body.sunward,

@@ -2,7 +2,7 @@
 // Positions are in metres from the camera, and colours are linear until `develop`.
 
 uniform mat4 uMatrices[3];
-uniform vec4 uVectors[34];
+uniform vec4 uVectors[55];
 #define CLIP uMatrices[0]
 #define MODEL uMatrices[1]
 #define SUNWARD uMatrices[2]
@@ -23,7 +23,10 @@ uniform vec4 uVectors[34];
 #define MORPH uVectors[8]
 #define GRAIN uVectors[9]
 #define PALETTE(i) uVectors[10 + i].rgb
-#define LAMP(i, part) uVectors[16 + 3 * i + part]
+#define NIGHT uVectors[16]
+#define OVERCAST uVectors[17]
+#define TEXEL uVectors[18]
+#define LAMP(i, part) uVectors[19 + 3 * i + part]
 
 #if defined(FARGROUND) || defined(FARSEA)
 #define FAR
@@ -41,6 +44,7 @@ float depthAt(float ahead) {
 }
 
 const float PI = 3.14159265;
+const float SHADOW_DEPTH = 800.0;
 
 float unit(float value) {
     return clamp(value, 0.0, 1.0);
@@ -53,9 +57,20 @@ float ramp(float from, float to, float value) {
 }
 
 // Light to screen colour: straight up to a shoulder, which then rolls off towards white.
-vec3 develop(vec3 light) {
+vec3 shoulder(vec3 light) {
+    // As on film, a very bright colour spills into the others.
+    light += 0.06 * max(max(light.r, max(light.g, light.b)) - 1.0, 0.0);
     vec3 over = max(light - 0.6, 0.0);
-    return sqrt(max(light - over + over / (1.0 + 2.5 * over), 0.0));
+    return sqrt(max(light - over + over / (1.0 + 2.4 * over), 0.0));
+}
+
+// Light to what the picture holds. With bloom that is its root, and the shoulder comes last of all.
+vec3 develop(vec3 light) {
+#if QUALITY == 0
+    return shoulder(light);
+#else
+    return sqrt(max(light, 0.0));
+#endif
 }
 
 #ifdef VERTEX
@@ -92,6 +107,8 @@ vec3 placedNormal(vec3 normal) {
 out vec4 outColour;
 uniform sampler2D uGrain;
 uniform sampler2DShadow uShadows;
+// The shade of clouds, and at the very end the bloom.
+uniform sampler2D uOverlay;
 
 #ifdef FAR
 #define WRITE_DEPTH

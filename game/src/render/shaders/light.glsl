@@ -4,7 +4,8 @@
 const vec3 GAS = vec3(0.026, 0.15, 0.46);
 const float DUST = 0.035;
 const vec3 SUNLIGHT = vec3(1.42, 1.36, 1.27);
-const vec3 STARLIGHT = vec3(0.046, 0.074, 0.165);
+const vec3 STARLIGHT = vec3(0.026, 0.044, 0.11);
+const vec3 MOONLIGHT = vec3(0.075, 0.115, 0.2);
 
 #ifdef VERTEX
 
@@ -28,14 +29,21 @@ vec3 throughAir(vec3 point) {
     return clear * exp(-vec3(0.016, 0.07, 0.16) * column * (0.7 + 0.04 * min(column, 25.0)) * AIR_DENSITY);
 }
 
-// The sunlight at a point: reddened by air, and cut off by the body below.
-vec3 sunAt(vec3 point) {
+// The sunlight at a point, reddened by air and cut off by the body below, or else the moonlight.
+// `key` is where it comes from, and how far clouds may shade it.
+vec3 sunAt(vec3 point, out vec4 key) {
+    key = vec4(TO_SUN, 0.0);
     if (STUDIO > 0.0 || BODY.w == 0.0) return SUNLIGHT;
     vec3 out_ = point - BODY.xyz;
     float radius = length(out_);
-    float dip = sqrt(max(1.0 - BODY.w * BODY.w / (radius * radius), 0.0));
-    float risen = ramp(-0.04, 0.02, dot(out_, TO_SUN) / radius + dip);
-    return SUNLIGHT * risen * (AIR_DENSITY > 0.0 ? throughAir(point - AIR.xyz) : vec3(1.0));
+    float rise = dot(out_, TO_SUN) / radius;
+    float clear = rise + sqrt(max(1.0 - BODY.w * BODY.w / (radius * radius), 0.0));
+    if (clear < -0.045) {
+        key.xyz = NIGHT.xyz;
+        return MOONLIGHT * NIGHT.w * ramp(-0.05, -0.2, clear);
+    }
+    if (BODY == AIR) key.w = OVERCAST.w * ramp(0.12, 0.3, rise) * ramp(0.28, 0.2, (radius - AIR.w) / AIR_TOP);
+    return SUNLIGHT * ramp(-0.04, 0.02, clear) * (AIR_DENSITY > 0.0 ? throughAir(point - AIR.xyz) : vec3(1.0));
 }
 
 // The light from the whole sky. It never falls so low that a player cannot find the way.
@@ -106,6 +114,7 @@ float glareAt(float cosine) {
 #ifndef SKY
 VARYING vec3 vPoint;
 VARYING vec3 vSun;
+VARYING vec4 vKey;
 VARYING vec3 vSky;
 VARYING vec3 vHaze;
 VARYING vec3 vThrough;
@@ -125,7 +134,7 @@ void emit(vec3 point) {
         vHaze = murk() * (1.0 - vThrough);
     }
     vPoint = point;
-    vSun = sunAt(point);
+    vSun = sunAt(point, vKey);
     vSky = skyAt(point);
     gl_Position = CLIP * vec4(point, 1.0);
 #ifdef FAR
@@ -137,30 +146,55 @@ void emit(vec3 point) {
 
 #if defined(FRAGMENT) && !defined(SKY)
 
-// The share of the sun that no ship, walker or tree hides.
-float unshaded(vec3 normal) {
-#if QUALITY == 0
-    return 1.0;
+#if defined(PATCH) || defined(OPAQUE) || defined(GLASS) || defined(PLANT) || defined(CLOUD)
+// To a lit surface, the sun is whichever of sun and moon shines on it.
+#undef TO_SUN
+#define TO_SUN vKey.xyz
+#endif
+
+// The share of the light at `lit` that no ship, walker or tree hides.
+float uncast(vec3 lit, vec3 normal) {
+#if MAPS == 1
+    const float index = 0.0;
+    vec4 map = CASCADE(0);
 #else
-    const float DEPTH = 800.0;
-    vec3 lit = mat3(SUNWARD) * vPoint;
     vec2 first = abs(lit.xy - CASCADE(0).xy) * CASCADE(0).z;
     vec2 second = abs(lit.xy - CASCADE(1).xy) * CASCADE(1).z;
     float index = max(first.x, first.y) < 0.97 ? 0.0 : max(second.x, second.y) < 0.97 ? 1.0 : 2.0;
     vec4 map = index == 0.0 ? CASCADE(0) : index == 1.0 ? CASCADE(1) : CASCADE(2);
+#endif
     float texel = 2.0 / (map.z * map.w);
     lit += mat3(SUNWARD) * normal * texel * 1.7;
     vec2 across = (lit.xy - map.xy) * map.z;
     float edge = max(abs(across.x), abs(across.y));
-    if (edge > 0.995 || abs(lit.z) > DEPTH) return 1.0;
-    vec3 spot = vec3((across.x * 0.5 + 0.5 + index) / 3.0, across.y * 0.5 + 0.5, 0.5 - 0.5 * (lit.z + 0.5 * texel) / DEPTH);
-    vec3 nudge = vec3(0.45 / 3.0, 0.45, 0.0) / map.w;
-    float open = 0.5 * (texture(uShadows, spot + nudge) + texture(uShadows, spot - nudge));
+    if (edge > 0.995 || abs(lit.z) > SHADOW_DEPTH) return 1.0;
+    vec3 spot = vec3((across.x * 0.5 + 0.5 + index) / float(MAPS), across.y * 0.5 + 0.5, 0.5 - 0.5 * (lit.z + 0.5 * texel) / SHADOW_DEPTH);
+#if QUALITY == 0
+    float open = textureLod(uShadows, spot, 0.0);
+#else
+    vec3 nudge = vec3(0.45 / float(MAPS), 0.45, 0.0) / map.w;
+    float open = 0.5 * (textureLod(uShadows, spot + nudge, 0.0) + textureLod(uShadows, spot - nudge, 0.0));
+#endif
 #if QUALITY == 2
     nudge.x = -nudge.x;
-    open = 0.5 * open + 0.25 * (texture(uShadows, spot + nudge) + texture(uShadows, spot - nudge));
+    open = 0.5 * open + 0.25 * (textureLod(uShadows, spot + nudge, 0.0) + textureLod(uShadows, spot - nudge, 0.0));
 #endif
-    return index == 2.0 ? mix(open, 1.0, ramp(0.75, 0.99, edge)) : open;
+    return index == float(MAPS - 1) ? mix(open, 1.0, ramp(0.75, 0.99, edge)) : open;
+}
+
+// The share of the sun that nothing hides, clouds included.
+float unshaded(vec3 normal) {
+#if QUALITY == 0 && defined(FAR)
+    return 1.0;
+#else
+    vec3 lit = mat3(SUNWARD) * vPoint;
+    float open = uncast(lit, normal);
+#if QUALITY > 0
+    vec2 across = (lit.xy - OVERCAST.xy) * OVERCAST.z;
+    float cloud = textureLod(uOverlay, across * 0.5 + 0.5, 0.0).r;
+    open *= 1.0 - 0.6 * vKey.w * cloud * ramp(1.0, 0.8, max(abs(across.x), abs(across.y)));
+#endif
+    return open;
 #endif
 }
 
@@ -184,7 +218,7 @@ vec3 ambient(float upward) {
 
 // Eyes see little colour by starlight.
 vec3 dimmed(vec3 colour) {
-    return mix(colour, vec3(dot(colour, vec3(0.3, 0.7, 0.2))), 0.55 * ramp(0.15, 0.08, vSky.g + vSun.r));
+    return mix(colour, vec3(dot(colour, vec3(0.3, 0.7, 0.2))), 0.55 * ramp(0.2, 0.13, vSky.g + vSun.r));
 }
 
 // The screen colour of a surface that sends `light`, seen through air or water.
