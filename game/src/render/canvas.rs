@@ -3,7 +3,7 @@
 
 use macroquad::miniquad::{PassAction, RenderPass, TextureFormat, TextureId, TextureParams};
 
-use super::gpu::Context;
+use super::gpu::{self, Context};
 use super::painter::Painter;
 use super::programs::Program;
 use super::quality::Budget;
@@ -46,6 +46,8 @@ impl Target {
 
     /// Makes it the target, with nothing in it.
     pub fn begin(&self, context: Context) {
+        // Depth that is not being written is not cleared either.
+        gpu::write_depth(context, true);
         context.begin_pass(Some(self.pass), PassAction::clear_color(0.0, 0.0, 0.0, 1.0));
     }
 
