@@ -1,290 +1,237 @@
-//! One frame of the client: input, ticks, the scene and the HUD, in that order.
+//! One frame of the client in its window: events, the desk's work, sound, the scene and the HUD.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::input::{mouse_position, set_cursor_grab, show_mouse};
 use macroquad::math::Vec2;
-use macroquad::miniquad::window::dpi_scale;
+use macroquad::miniquad::window::{dpi_scale, screen_size};
 use macroquad::window::{clear_background, set_fullscreen};
-use nalgebra::{UnitQuaternion, Vector2, Vector3};
+use nalgebra::{UnitQuaternion, Vector3};
 
 use crate::Failure;
 use crate::build::hud::Album;
 use crate::crowd;
+use crate::desk::{Desk, Window};
 use crate::hud::{self, Lens, Pen, Sheet, ink};
-use crate::input::{Action, Devices, Place};
+use crate::input::Pads;
+use crate::input::pad::PadUse;
 use crate::keep::Shell;
-use crate::map::Map;
-use crate::menu::{self, Page};
+use crate::menu;
+use crate::play::Game;
 use crate::render::{Camera, Renderer};
 use crate::sound::{Clip, Speaker};
 use crate::stage::Stage;
 
 /// How far the camera turns, as a share of its field, to keep its subject in sight beside the menu.
 const ASIDE: f64 = 0.3;
+/// How long a frame of the loading screen waits for the ground.
+const LOADING_FRAME: Duration = Duration::from_millis(100);
 
-/// What has the screen and the pointer while no menu is over it.
-#[derive(Clone, Copy, PartialEq)]
-enum Screen {
-    World,
-    Map,
+struct RealWindow;
+
+impl Window for RealWindow {
+    fn size_px(&self) -> Vec2 {
+        screen_size().into()
+    }
+
+    fn dpi(&self) -> f32 {
+        dpi_scale()
+    }
+
+    fn grab(&mut self, on: bool) -> Vec2 {
+        set_cursor_grab(on);
+        show_mouse(!on);
+        Vec2::from(mouse_position()) * dpi_scale()
+    }
+
+    fn set_fullscreen(&mut self, on: bool) {
+        set_fullscreen(on);
+    }
 }
 
 pub struct App {
-    pub shell: Shell,
-    pub renderer: Renderer,
-    stage: Stage,
+    pub desk: Desk,
+    /// Made with the first game, so that the title screen waits for no shader.
+    theatre: Option<(Renderer, Stage)>,
     speaker: Speaker,
+    pads: Pads,
     pen: Pen,
     album: Album,
-    map: Map,
-    devices: Devices,
     subscriber: usize,
-    screen: Screen,
-    /// Whether the pointer is to be grabbed while the world is on the screen.
-    wants_pointer: bool,
-    /// Whether a person is playing. A recording takes no input.
-    live: bool,
-    hud: bool,
-    figures: bool,
-    sweeps: bool,
-    fullscreen: bool,
     /// The recent mean of the time that a frame takes.
     frame_s: f64,
+    /// The time since the window opened, by which the title screen moves.
+    open_s: f64,
     /// How much of its turn aside for the menu the camera has made.
     aside: f64,
 }
 
 impl App {
     pub fn new(shell: Shell, live: bool) -> Result<Self, Failure> {
-        let Shell { settings, game, .. } = &shell;
-        let renderer = Renderer::new(Arc::clone(game.cosmos()), settings.quality)?;
-        Ok(Self {
-            stage: Stage::new(&renderer),
+        let mut app = Self {
+            desk: Desk::new(shell, live),
+            theatre: None,
             speaker: Speaker::open(),
+            pads: Pads::open(),
             pen: Pen::new(),
             album: Album::default(),
-            map: Map::default(),
-            devices: Devices::new(settings.bindings.clone()),
             subscriber: register_input_subscriber(),
-            screen: Screen::World,
-            wants_pointer: live && !game.watching,
-            live,
-            hud: true,
-            figures: false,
-            sweeps: false,
-            fullscreen: false,
             frame_s: 0.0,
-            aside: f64::from(shell.menu.is_some()),
-            shell,
-            renderer,
-        })
-    }
-
-    /// Quits as the close button or a signal asks, unless the game cannot be saved.
-    pub fn close(&mut self) {
-        self.shell.close(&self.devices);
+            open_s: 0.0,
+            aside: 0.0,
+        };
+        app.follow_game()?;
+        Ok(app)
     }
 
     /// Takes this frame's input, and plays the `seconds` that the last frame took.
     pub fn update(&mut self, seconds: f64) -> Result<(), Failure> {
         self.frame_s += (seconds - self.frame_s) * (4.0 * seconds).min(1.0);
-        self.devices.begin_frame();
-        self.devices.armed = self.shell.game.weapon_has_keys();
-        repeat_all_miniquad_input(&mut self.devices, self.subscriber);
-        if !self.live {
-            self.devices.release_all();
+        self.open_s += seconds;
+        self.desk.begin_frame();
+        repeat_all_miniquad_input(&mut self.desk.devices, self.subscriber);
+        while let Some(event) = self.pads.poll() {
+            self.desk.devices.pad_event(event);
         }
-        for action in self.devices.pressed.clone() {
-            self.press(action)?;
-        }
-        let look_rad = self.use_mouse();
-        let pointer = self.devices.pointer_px.map(|at| self.pen.point_at(at));
-        let in_menu = pointer.map(|at| at - menu::corner(&self.pen));
-        if self.shell.menu.is_some() {
-            self.shell.work_menu(&self.devices, in_menu);
-            self.wants_pointer = self.live && !self.shell.game.watching;
-        }
-        if std::mem::take(&mut self.shell.is_another_game) {
-            self.renderer
-                .set_cosmos(Arc::clone(self.shell.game.cosmos()));
-            (self.stage, self.screen) = (Stage::new(&self.renderer), Screen::World);
-            self.settle();
-        }
-        self.shell.game.builder.pointer = pointer.map(|at| at - self.pen.size / 2.0);
-        let views = &mut self.shell.game.views;
-        (views.earlier.plans, views.later.plans) = (self.sweeps, self.sweeps);
-        self.shell.update(&self.devices, look_rad, seconds);
-        let aside = f64::from(self.shell.menu.is_some());
+        self.desk.update(&mut RealWindow, seconds)?;
+        let aside = f64::from(self.desk.shell.menu.is_some());
         self.aside += (aside - self.aside) * (12.0 * seconds).min(1.0);
+        self.follow_game()?;
+        self.build_ground();
 
-        let has_panel = self.shell.game.has_panel() || self.shell.menu.is_some();
-        if has_panel && self.devices.click_px.is_some() {
+        if self.desk.has_clicked {
             self.speaker.click(Clip::Click);
         }
-        let score = (self.shell.menu.is_none()).then_some(&mut self.shell.game.score);
-        self.speaker.play(score, 0.8);
-        let grabbed = self.wants_pointer && self.screen == Screen::World && !has_panel;
-        if grabbed != self.devices.is_grabbed() {
-            set_cursor_grab(grabbed);
-            show_mouse(!grabbed);
-            self.devices
-                .set_grab(grabbed.then(|| Vec2::from(mouse_position()) * dpi_scale()));
-        }
-        Ok(())
-    }
-
-    pub fn press(&mut self, action: Action) -> Result<(), Failure> {
-        match action {
-            Action::Fullscreen => {
-                self.fullscreen ^= true;
-                set_fullscreen(self.fullscreen);
-            }
-            _ if self.shell.menu.is_some() => drop(self.shell.press(action, &self.devices)),
-            Action::Menu if self.screen == Screen::World && self.shell.game.back_out() => {}
-            _ if self.shell.game.has_panel() => self.shell.game.press(action)?,
-            Action::Menu if self.screen != Screen::World => self.screen = Screen::World,
-            _ if self.shell.press(action, &self.devices) => {}
-            // The map hides the ghost and the builder's menus.
-            Action::Blueprints | Action::Pack if self.screen == Screen::Map => {}
-            _ if self.screen == Screen::Map
-                && matches!(action.place(), Place::Foot | Place::Tools | Place::Arms) => {}
-            Action::Map if self.screen == Screen::Map => self.screen = Screen::World,
-            Action::Map => match self
-                .shell
-                .game
-                .subject()
-                .and_then(|subject| Map::open(&subject, self.shell.game.hands.target(&subject)))
-            {
-                Some(map) => (self.map, self.screen) = (map, Screen::Map),
-                None => self.shell.game.tell("This site has no orbits to map"),
-            },
-            Action::Hud => self.hud ^= true,
-            Action::Figures => self.figures ^= true,
-            Action::Sweeps => self.sweeps ^= true,
-            _ => {
-                let was_watching = self.shell.game.watching;
-                self.shell.game.press(action)?;
-                if was_watching != self.shell.game.watching {
-                    self.wants_pointer = was_watching;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Gives the mouse to whatever has the screen, and returns how far it turns the view.
-    fn use_mouse(&mut self) -> Vector2<f64> {
-        let devices = &self.devices;
-        self.wants_pointer &= !devices.lost_focus;
-        match self.screen {
-            _ if self.shell.menu.is_some() => {}
-            Screen::World if self.shell.game.has_panel() => {}
-            Screen::World => {
-                if !self.shell.game.builder.takes_wheel() {
-                    self.shell.game.chase.zoom_in(devices.notches.into());
-                }
-                self.wants_pointer |= devices.click_px.is_some() && !self.shell.game.watching;
-                let gain = match devices.is_grabbed() {
-                    true => 1.0,
-                    // A drag has only the window's width to turn in.
-                    false => 3.0 * f64::from(devices.drag.is_some()),
-                };
-                let counts = Vector2::new(devices.moved.x, devices.moved.y).cast::<f64>();
-                return counts.component_mul(&Vector2::from(self.shell.settings.mouse_rad)) * gain;
-            }
-            Screen::Map => {
-                if let Some(target) = self
-                    .shell
-                    .game
-                    .subject()
-                    .and_then(|subject| self.map.use_mouse(devices, &subject))
-                {
-                    self.shell.game.hands.chosen = Some(target);
-                }
-            }
-        }
-        Vector2::zeros()
-    }
-
-    fn camera(&self) -> Camera {
-        let aside_rad = self.aside * ASIDE * self.shell.settings.fov_y_rad;
-        let aside = UnitQuaternion::from_axis_angle(&Vector3::y_axis(), aside_rad);
-        match self
-            .shell
+        let shell = &mut self.desk.shell;
+        let is_heard = shell.menu.is_none() && shell.progress().is_none();
+        let score = shell
             .game
-            .subject()
-            .filter(|_| self.screen == Screen::Map)
-        {
-            Some(subject) => self.map.camera(&subject),
-            None => Camera {
-                body: self.shell.game.views.now.body,
-                position_m: self.shell.game.chase.pose.translation.vector,
-                rotation: self.shell.game.chase.pose.rotation * aside,
-                fov_y_rad: self.shell.settings.fov_y_rad,
-            },
+            .as_mut()
+            .filter(|_| is_heard)
+            .map(|it| &mut it.score);
+        self.speaker.play(score, shell.settings.volume);
+        Ok(())
+    }
+
+    /// Has the renderer draw the game that there now is, at the quality that is now set.
+    fn follow_game(&mut self) -> Result<(), Failure> {
+        let shell = &mut self.desk.shell;
+        let is_another = std::mem::take(&mut shell.is_another_game);
+        let Some(game) = &shell.game else {
+            return Ok(());
+        };
+        let (cosmos, quality) = (Arc::clone(game.cosmos()), shell.settings.quality);
+        if let Some((renderer, stage)) = &mut self.theatre {
+            renderer.set_quality(quality)?;
+            if is_another {
+                renderer.set_cosmos(cosmos);
+                (*stage, self.aside) = (Stage::new(renderer), 0.0);
+            }
+        } else {
+            let renderer = Renderer::new(cosmos, quality)?;
+            let stage = Stage::new(&renderer);
+            (self.theatre, self.aside) = (Some((renderer, stage)), 0.0);
+        }
+        Ok(())
+    }
+
+    pub fn renderer(&mut self) -> Option<&mut Renderer> {
+        self.theatre.as_mut().map(|it| &mut it.0)
+    }
+
+    /// The renderer, with the camera and the time that it is to draw.
+    fn shot(&mut self) -> Option<(&mut Renderer, Camera, f64)> {
+        let game = self.desk.shell.game.as_ref()?;
+        let (camera, time_s) = (self.camera(game), game.views.now.time_s);
+        Some((self.renderer()?, camera, time_s))
+    }
+
+    /// Builds a frame's worth of the ground that a new game waits for.
+    fn build_ground(&mut self) {
+        if self.desk.shell.ground.is_some() {
+            let share = (self.shot())
+                .map(|(renderer, camera, time_s)| renderer.load(&camera, time_s, LOADING_FRAME));
+            self.desk.shell.ground = share.filter(|it| *it < 1.0);
         }
     }
 
     /// Waits until all the ground in view is built.
     pub fn settle(&mut self) {
-        self.renderer
-            .settle(&self.camera(), self.shell.game.views.now.time_s);
+        if let Some((renderer, camera, time_s)) = self.shot() {
+            renderer.settle(&camera, time_s);
+        }
+        self.desk.shell.ground = None;
+    }
+
+    fn camera(&self, game: &Game) -> Camera {
+        if let Some((map, subject)) = self.desk.map.as_ref().zip(game.subject()) {
+            return map.camera(&subject);
+        }
+        let fov_y_rad = self.desk.shell.settings.fov_y_rad;
+        let aside =
+            UnitQuaternion::from_axis_angle(&Vector3::y_axis(), self.aside * ASIDE * fov_y_rad);
+        let pose = game.chase.pose;
+        Camera {
+            body: game.views.now.body,
+            position_m: pose.translation.vector,
+            rotation: pose.rotation * aside,
+            fov_y_rad,
+        }
     }
 
     pub fn draw(&mut self) {
-        self.pen.begin_frame();
-        match self.shell.game.breakdown {
-            // Nothing in a broken world can be trusted not to panic again.
-            Some(_) => clear_background(ink::PANEL),
-            None => self.draw_game(),
+        self.pen.begin_frame(self.desk.fit(&RealWindow));
+        let (shell, keys) = (&self.desk.shell, &self.desk.devices.bindings);
+        if let Some((words, share)) = shell.progress() {
+            return menu::loading(&self.pen, keys, self.open_s, words, share);
         }
-        match (&self.shell.menu, &self.shell.keeper) {
-            (Some(menu), _) if menu.page != Page::Keys => {
-                menu.draw(&self.pen, &self.shell.settings)
-            }
-            (None, Some(keeper)) => menu::saving(&self.pen, keeper),
-            _ => {}
+        match &shell.game {
+            None => menu::vista(&self.pen, self.open_s),
+            // Nothing in a broken world can be trusted not to panic again.
+            Some(game) if game.breakdown.is_some() => clear_background(ink::PANEL),
+            Some(_) => self.draw_game().unwrap_or_default(),
+        }
+        let Desk { shell, devices, .. } = &self.desk;
+        match &shell.menu {
+            Some(menu) => menu.draw(&self.pen, &shell.settings, &devices.bindings),
+            None => menu::tidings(&self.pen, shell),
+        }
+        if devices.pad_use == PadUse::Pointer && devices.bindings.names_pad {
+            hud::pad_pointer(&self.pen, devices.pointer_px);
         }
     }
 
-    fn draw_game(&mut self) {
-        let camera = self.camera();
-        let scene = self
-            .stage
-            .set(&self.shell.game, &camera, &self.renderer, self.sweeps);
-        self.renderer
-            .draw(&camera, self.shell.game.views.now.time_s, scene);
-        let Some(subject) = self.shell.game.subject() else {
-            return;
-        };
+    fn draw_game(&mut self) -> Option<()> {
+        let desk = &self.desk;
+        let game = desk.shell.game.as_ref()?;
+        let camera = self.camera(game);
+        let (renderer, stage) = self.theatre.as_mut()?;
+        let scene = stage.set(game, &camera, renderer, desk.sweeps);
+        renderer.draw(&camera, game.views.now.time_s, scene);
+        let subject = game.subject().filter(|_| desk.shell.menu.is_none())?;
         let sheet = Sheet {
             pen: &self.pen,
             album: &self.album,
             lens: Lens::new(&camera, self.pen.size),
-            keys: &self.shell.settings.bindings,
-            game: &self.shell.game,
+            keys: &desk.devices.bindings,
+            hints: desk.shell.settings.hints,
+            demo: desk.shell.demo,
+            game,
             subject: &subject,
         };
-        if let Some(menu) = &self.shell.menu {
-            if menu.page == Page::Keys {
-                menu::keys(&sheet, &self.shell.settings.path);
-            }
-            return;
+        match &desk.map {
+            Some(map) => map.draw(&sheet, &desk.devices),
+            None if desk.hud || game.has_panel() => hud::draw(&sheet, desk.awaits_click()),
+            None => {}
         }
-        match self.screen {
-            Screen::World if self.hud || self.shell.game.has_panel() => {
-                hud::draw(&sheet, self.live && !self.wants_pointer)
-            }
-            Screen::World => {}
-            Screen::Map => self.map.draw(&sheet, &self.devices),
-        }
-        if self.sweeps && self.screen == Screen::World {
+        if desk.sweeps && desk.map.is_none() {
             crowd::legend(&sheet);
         }
-        if self.figures {
-            hud::figures(&sheet, self.frame_s, &self.renderer.figures());
+        if desk.figures {
+            hud::figures(&sheet, self.frame_s, &renderer.figures());
         }
+        Some(())
     }
 }

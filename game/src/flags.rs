@@ -11,7 +11,7 @@ const SIDES_PX: std::ops::RangeInclusive<u16> = 64..=8192;
 
 const EXAMPLES: &str = "Examples:
   farhold
-      Play, or go on from the newest save. F1 lists the keys.
+      Open the title screen. In a game, F1 lists the keys.
   farhold --load quicksave
       Go on from a save, by its name or its file.
   farhold --scenario tests/scenarios/tour.toml

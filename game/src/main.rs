@@ -3,6 +3,7 @@
 mod app;
 mod build;
 mod crowd;
+mod desk;
 mod fight;
 mod flags;
 mod hud;

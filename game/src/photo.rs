@@ -50,9 +50,11 @@ pub struct Tripod {
 impl Tripod {
     /// Takes the place of the game's own camera for this frame.
     pub fn stand(&self, shell: &mut Shell) {
-        if let Some(subject) = shell.game.subject() {
-            shell.game.chase.pose = subject.motion().pose() * self.pose;
-            shell.game.chase.in_head = false;
+        if let Some(game) = &mut shell.game
+            && let Some(subject) = game.subject()
+        {
+            game.chase.pose = subject.motion().pose() * self.pose;
+            game.chase.in_head = false;
         }
         shell.settings.fov_y_rad = self.field_rad.unwrap_or(shell.settings.fov_y_rad);
     }

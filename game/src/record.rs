@@ -30,16 +30,20 @@ struct Cost {
 /// Draws `count` frames and prints their costs.
 pub async fn record(app: &mut App, count: u32, flags: &Flags) -> Result<(), Failure> {
     let photo: &Photo = &flags.photo;
-    app.renderer.turn_sun(photo.sun.unwrap_or_default());
+    if let Some(renderer) = app.renderer() {
+        renderer.turn_sun(photo.sun.unwrap_or_default());
+    }
     match photo.hud {
-        Some(Overlay::Game) => app.shell.game.viewer = false,
-        Some(Overlay::None) => app.press(Action::Hud)?,
+        Some(Overlay::Game) => (app.desk.shell.game.iter_mut()).for_each(|it| it.viewer = false),
+        Some(Overlay::None) => app.desk.press(Action::Hud)?,
         None => {}
     }
+    // No loading screen is shown, so nothing is to wait for it.
+    app.desk.shell.ground = None;
     for frame in 1..=photo.skip {
         play(app, photo, frame)?;
     }
-    photo.camera.inspect(|it| it.stand(&mut app.shell));
+    photo.camera.inspect(|it| it.stand(&mut app.desk.shell));
     app.settle();
     let (mut costs, mut peaks_mb): (Vec<Cost>, Vec<String>) = (Vec::new(), Vec::new());
     for frame in 1..=count {
@@ -56,13 +60,16 @@ pub async fn record(app: &mut App, count: u32, flags: &Flags) -> Result<(), Fail
             app.draw();
             Ok(())
         })?;
-        let (drawn_s, figures): (f64, Figures) =
-            (started.elapsed().as_secs_f64(), app.renderer.figures());
+        let (drawn_s, figures): (f64, Figures) = (
+            started.elapsed().as_secs_f64(),
+            app.renderer().map(|it| it.figures()).unwrap_or_default(),
+        );
         let image: Option<(&Path, Image)> = shot.map(|path| (path, get_screen_data()));
         next_frame().await;
+        let ticking_s: f64 = app.desk.shell.game.as_ref().map_or(0.0, |it| it.ticking_s);
         costs.push(Cost {
             frame_ms: started.elapsed().as_secs_f64() * 1e3,
-            client_ms: (drawn_s - figures.driver_s - app.shell.game.ticking_s) * 1e3,
+            client_ms: (drawn_s - figures.driver_s - ticking_s) * 1e3,
             triangles: figures.triangles as f64,
             draws: figures.draws as f64,
         });
@@ -82,14 +89,14 @@ pub async fn record(app: &mut App, count: u32, flags: &Flags) -> Result<(), Fail
 fn play(app: &mut App, photo: &Photo, frame: u32) -> Result<(), Failure> {
     guarded(app, |app| {
         for (action, _) in photo.press.iter().filter(|it| it.1 == frame) {
-            app.press(*action)?;
+            app.desk.press(*action)?;
         }
         app.update(TICK_S)
     })?;
-    if app.shell.game.breakdown.is_some() {
+    if (app.desk.shell.game.as_ref()).is_some_and(|it| it.breakdown.is_some()) {
         return Err(Failure::Bug(format!("frame {frame} could not be played")));
     }
-    photo.camera.inspect(|it| it.stand(&mut app.shell));
+    photo.camera.inspect(|it| it.stand(&mut app.desk.shell));
     Ok(())
 }
 

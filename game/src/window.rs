@@ -19,8 +19,11 @@ use crate::keep::Shell;
 use crate::play::cause_of;
 use crate::record::record;
 
-/// The shortest frame. Some drivers ignore the request to wait for the screen.
-const FRAME_MIN: Duration = Duration::from_micros(4_000);
+/// The most frames in a second with no cap. Some drivers ignore the request to wait for the screen.
+const UNCAPPED_HZ: f64 = 250.0;
+/// The same for the title screen, and for loading, which needs the processor.
+const TITLE_HZ: f64 = 60.0;
+const LOADING_HZ: f64 = 20.0;
 
 /// Until this is set, a panic is the window library's way of saying that it has no window to give.
 static OPENED: AtomicBool = AtomicBool::new(false);
@@ -37,7 +40,7 @@ pub fn open(flags: Flags, shell: Shell) -> Result<(), Failure> {
         window_width: flags.size.0.into(),
         window_height: flags.size.1.into(),
         high_dpi: flags.frames.is_none(),
-
+        fullscreen: flags.frames.is_none() && shell.settings.fullscreen,
         platform: Platform {
             // The fallback has a 16-bit depth buffer, and refuses our shaders.
             linux_x11_gl: LinuxX11Gl::GLXOnly,
@@ -84,7 +87,7 @@ pub fn guarded<T>(
     work: impl FnOnce(&mut App) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
     panic::catch_unwind(AssertUnwindSafe(|| work(app)))
-        .unwrap_or_else(|bug| Err(Failure::Bug(app.shell.salvage(cause_of(&*bug)))))
+        .unwrap_or_else(|bug| Err(Failure::Bug(app.desk.shell.salvage(cause_of(&*bug)))))
 }
 
 /// A flag that is raised when the process is asked to stop.
@@ -102,16 +105,28 @@ fn stop_signal() -> Arc<AtomicBool> {
     flag
 }
 
+fn shortest_frame(shell: &Shell) -> Duration {
+    let cap_hz = Some(shell.settings.frame_cap)
+        .filter(|it| *it > 0.0)
+        .unwrap_or(UNCAPPED_HZ);
+    Duration::from_secs_f64(
+        1.0 / match shell.game {
+            _ if shell.progress().is_some() => cap_hz.min(LOADING_HZ),
+            None => cap_hz.min(TITLE_HZ),
+            Some(_) => cap_hz,
+        },
+    )
+}
+
 async fn play(app: &mut App) -> Result<(), Failure> {
     prevent_quit();
     let stop = stop_signal();
-    app.settle();
     let mut last = Instant::now();
-    while !app.shell.has_quit {
+    while !app.desk.shell.has_quit {
         let now = Instant::now();
         guarded(app, |app| {
             if stop.swap(false, Ordering::Relaxed) || is_quit_requested() {
-                app.close();
+                app.desk.close();
             } else {
                 app.update((now - last).as_secs_f64())?;
             }
@@ -120,7 +135,7 @@ async fn play(app: &mut App) -> Result<(), Failure> {
         })?;
         last = now;
         next_frame().await;
-        std::thread::sleep(FRAME_MIN.saturating_sub(now.elapsed()));
+        std::thread::sleep(shortest_frame(&app.desk.shell).saturating_sub(now.elapsed()));
     }
     Ok(())
 }

@@ -102,9 +102,9 @@ fn bad_settings_are_named_and_left_as_they_are() {
         ),
     ] {
         fs::write(&path, settings).unwrap();
-        let (status, text) = farhold(folder.path(), &[]);
+        let (_, text) = farhold(folder.path(), &["--load", "nowhere"]);
         assert!(
-            status == Some(2) && text.contains(expected),
+            text.contains(expected) && text.contains("the defaults apply"),
             "{settings}: {text}"
         );
         assert_eq!(fs::read_to_string(&path).unwrap(), settings);

@@ -62,8 +62,10 @@ fn power(systems: &SystemsSeen) -> Option<(String, Color)> {
         units::power(made_w),
         units::power(drawn_w)
     );
-    let runs_down = systems.charge_j < 300.0 * (drawn_w - made_w);
-    let colour = if runs_down { ink::AMBER } else { ink::TEXT };
+    let (text, colour) = match systems.charge_j < 300.0 * (drawn_w - made_w) {
+        true => (format!("low: {text}"), ink::AMBER),
+        false => (text, ink::TEXT),
+    };
     (made_w + drawn_w + systems.capacity_j > 0.0).then_some((text, colour))
 }
 
@@ -91,10 +93,11 @@ fn wheels(sheet: &Sheet, rows: &mut Rows, vessel: Vessel) {
     let row = rows.take(1.1);
     let pitch = (row.w / count as f32).min(24.0);
     for (index, wheel) in systems.wheels.iter().enumerate() {
-        let colour = match wheel.touching {
-            _ if !vessel.ship.harm.works(&wheel.block) => ink::ALARM,
-            true => ink::GOOD,
-            false => ink::TRACK,
+        let works = vessel.ship.harm.works(&wheel.block);
+        let colour = if works && wheel.touching {
+            ink::GOOD
+        } else {
+            ink::TRACK
         };
         let lamp = Rect::new(
             row.x + pitch * index as f32,
@@ -103,13 +106,17 @@ fn wheels(sheet: &Sheet, rows: &mut Rows, vessel: Vessel) {
             10.0,
         );
         sheet.pen.rounded(lamp, 4.0, colour);
+        if !works {
+            sheet.pen.cross(lamp.center(), 9.0, ink::ALARM);
+        }
     }
     let up = (vessel.seen.motion.rotation * vessel.helm_axes()).inverse() * sheet.subject.up();
     let [climb_deg, lean_deg] = [-up.z, up.x].map(|sine| sine.clamp(-1.0, 1.0).asin().to_degrees());
     let colour = if up.y < 0.85 { ink::AMBER } else { ink::TEXT };
     let way = if climb_deg < 0.0 { "down" } else { "up" };
     let text = format!(
-        "{:.0}° {way}, {:.0}° across",
+        "{}{:.0}° {way}, {:.0}° across",
+        if up.y < 0.85 { "steep: " } else { "" },
         climb_deg.abs(),
         lean_deg.abs()
     );
@@ -140,7 +147,7 @@ fn engines(pen: &Pen, rows: &mut Rows, vessel: Vessel) {
     };
 }
 
-/// A lamp for each thruster, which fills with its throttle and is red if it is dead.
+/// A lamp for each thruster, which fills with its throttle and is crossed out if it is dead.
 fn lamps(pen: &Pen, Vessel { ship, .. }: Vessel, row: Rect) {
     let each = ship.dead.len().div_ceil(LAMPS_MAX).max(1);
     let pitch = (row.w / ship.dead.len().div_ceil(each).max(1) as f32).min(16.0);
@@ -156,15 +163,7 @@ fn lamps(pen: &Pen, Vessel { ship, .. }: Vessel, row: Rect) {
             pitch - 2.0,
             row.h - 4.0,
         );
-        pen.rounded(
-            lamp,
-            2.0,
-            if dead.contains(&true) {
-                ink::ALARM
-            } else {
-                ink::TRACK
-            },
-        );
+        pen.rounded(lamp, 2.0, ink::TRACK);
         let h = lamp.h * throttles.iter().copied().fold(0.0, f64::max) as f32;
         pen.rounded(
             Rect {
@@ -175,5 +174,8 @@ fn lamps(pen: &Pen, Vessel { ship, .. }: Vessel, row: Rect) {
             2.0,
             ink::ACCENT,
         );
+        if dead.contains(&true) {
+            pen.cross(lamp.center(), lamp.w.min(9.0), ink::ALARM);
+        }
     }
 }

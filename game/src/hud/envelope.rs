@@ -92,15 +92,15 @@ pub fn envelope(pen: &Pen, first: Rect, Bars(bars): Bars, overlay: Overlay) {
             bar(0.0, reach.min(was), 11.0, faint(ink::ACCENT, 0.4));
             if let Overlay::Demand(demand) = overlay {
                 let asked = demand.0[index][side];
-                let ink = if asked > 0.98 * reach {
-                    ink::AMBER
-                } else {
-                    ink::TEXT
-                };
-                bar(0.0, asked.min(reach), 7.0, ink);
+                match asked > 0.98 * reach {
+                    true => bar(0.0, reach, 13.0, ink::AMBER),
+                    false => bar(0.0, asked, 6.0, ink::TEXT),
+                }
             } else if (reach - was).abs() > SLIGHT * reach.max(was).max(0.01) {
                 colour = if reach > was { ink::GOOD } else { ink::AMBER };
-                bar(reach.min(was), reach.max(was), 11.0, colour);
+                // A loss is thin, as it is no longer there.
+                let thickness = if reach > was { 11.0 } else { 4.0 };
+                bar(reach.min(was), reach.max(was), thickness, colour);
             }
             let x = [middle - half - 5.0, first.right()][side];
             pen.text(

@@ -3,33 +3,20 @@
 use farhold_physics::character::Mode as Footing;
 use farhold_physics::flight::{Mode, Phase};
 use farhold_world::sim::Mooring;
-use macroquad::math::{Rect, vec2};
+use macroquad::math::vec2;
 
-use super::{Align, Face, MARGIN, Sheet, ink, units};
+use super::{Face, Hint, MARGIN, Sheet, ink, units};
 use crate::fight::raids;
 use crate::input::Action::{self, *};
+use crate::input::cap;
 use crate::play::{self, Vessel};
 
-const ROW: f32 = 22.0;
 /// The room that a banner leaves at each side for the panels there.
 const CORNER: f32 = 338.0;
 const BANNER_LINES_MAX: usize = 4;
-const MOVE: &[Action] = &[Forward, Left, Back, Right];
-
-/// A key or several, and what they do.
-pub type Hint = (String, String);
+const MOVE: &[Action] = &Action::MOVES;
 
 impl Sheet<'_> {
-    pub fn hint(&self, actions: &[Action], meaning: impl Into<String>) -> Hint {
-        (
-            actions
-                .iter()
-                .map(|action| self.keys.cap(*action))
-                .collect(),
-            meaning.into(),
-        )
-    }
-
     /// The hint for the key that sends the autopilot to the target, or that stops it.
     pub fn go_hint(&self, helm: Vessel) -> Option<Hint> {
         let target = self.game.hands.target(self.subject)?;
@@ -40,41 +27,8 @@ impl Sheet<'_> {
     }
 }
 
-/// The list in the lower left corner.
-pub fn key_list(sheet: &Sheet, hints: &[Hint]) {
-    let pen = sheet.pen;
-    let widest = |part: fn(&Hint) -> &String| {
-        hints
-            .iter()
-            .map(|hint| pen.width(part(hint), Face::Small))
-            .fold(0.0, f32::max)
-    };
-    let (keys, meanings) = (widest(|hint| &hint.0), widest(|hint| &hint.1));
-    let height = ROW * hints.len() as f32 + 14.0;
-    let area = Rect::new(
-        MARGIN,
-        pen.size.y - MARGIN - height,
-        keys + meanings + 30.0,
-        height,
-    );
-    pen.panel(area);
-    for (index, (key, meaning)) in hints.iter().enumerate() {
-        let at = vec2(
-            area.x + 9.0 + keys,
-            area.y + 7.0 + ROW * (index as f32 + 0.5),
-        );
-        pen.text(key, at, Face::Small, Align::Right, ink::DIM);
-        pen.text(
-            meaning,
-            at + vec2(8.0, 0.0),
-            Face::Small,
-            Align::Left,
-            ink::TEXT,
-        );
-    }
-}
-
-pub fn keys(sheet: &Sheet) -> Vec<Hint> {
+/// The keys that move the subject, and then the others that apply, each with the most wanted first.
+pub fn keys(sheet: &Sheet) -> (Vec<Hint>, Vec<Hint>) {
     let Sheet { subject, game, .. } = *sheet;
     let mut hints = Vec::new();
     let mut add = |actions: &[Action], meaning: &str| hints.push(sheet.hint(actions, meaning));
@@ -107,14 +61,7 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
                 add(MOVE, "Walk");
                 add(&[Sprint], "Sprint");
                 add(&[Up], "Jump");
-                add(&[Down, Prone], "Crouch, lie down");
             }
-        }
-        add(&[Jetpack], &switch("Jetpack", game.hands.jetpack));
-        add(&[Light], &switch("Light", game.hands.light));
-        match game.is_armed() {
-            true => add(&[Blocks], "Build"),
-            false => add(&[Slot1, Blocks], "Build, all blocks"),
         }
     } else if let Some(helm) = subject.helm().filter(Vessel::is_rover) {
         add(&[Forward, Back], "Drive, reverse");
@@ -124,20 +71,36 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
         }
     } else if let Some(helm) = subject.helm() {
         if !helm.on_autopilot() {
-            add(MOVE, "Thrust");
             add(&[Up, Down], "Up, down");
+            add(MOVE, "Thrust");
             add(&[RollLeft, RollRight], "Roll");
-            add(
-                &[Assist],
-                &switch("Flight assist", helm.ship.controls.mode == Mode::Assist),
-            );
         }
         hints.extend(sheet.go_hint(helm));
         hints.push(sheet.hint(&[Land, Orbit], "Land, orbit"));
-        hints.push(sheet.hint(&[Target], "Next target"));
     }
+    let moves = std::mem::take(&mut hints);
     let mut add = |actions: &[Action], meaning: &str| hints.push(sheet.hint(actions, meaning));
+    if subject.is_in_space()
+        || subject.view.warp > 1
+        || subject.ride().is_some_and(|vessel| vessel.on_autopilot())
+    {
+        add(&[WarpDown, WarpUp], "Time warp");
+    }
+    if !game.watching && subject.on_foot.is_some() {
+        add(&[Pack], "Pack");
+        add(&[Jetpack], &switch("Jetpack", game.hands.jetpack));
+        add(&[Blocks], "Build");
+        add(&[Light], &switch("Light", game.hands.light));
+        add(&[Down, Prone], "Crouch, lie down");
+    } else if !game.watching && subject.seat.is_some() {
+        add(&[Board], "Leave the seat");
+    }
     if let Some(helm) = subject.helm().filter(|_| !game.watching) {
+        if !helm.is_rover() {
+            let is_assisted = helm.ship.controls.mode == Mode::Assist;
+            add(&[Target], "Next target");
+            add(&[Assist], &switch("Flight assist", is_assisted));
+        }
         let systems = &helm.ship.systems;
         if systems.gear.len() + systems.wheels.len() + systems.clamps.len() > 0 {
             let words = match systems.clamps.is_empty() {
@@ -154,22 +117,8 @@ pub fn keys(sheet: &Sheet) -> Vec<Hint> {
         }
         add(&[Light, Lamps], "Headlight, ship's lights");
     }
-    if subject.seat.is_some() && !game.watching {
-        add(&[Board], "Leave the seat");
-    }
-    if subject.is_in_space()
-        || subject.view.warp > 1
-        || subject.ride().is_some_and(|vessel| vessel.on_autopilot())
-    {
-        add(&[WarpDown, WarpUp], "Time warp");
-    }
-    if !game.watching {
-        add(&[Pack], "Pack");
-        add(&[Blueprints], "Blueprints");
-    }
     add(&[View, Map], "View, map");
-    add(&[Help], "All keys");
-    hints
+    (moves, hints)
 }
 
 /// What keeps `helm` where it is, or how to move it if that is not as usual.
@@ -307,7 +256,12 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
                 && subject.velocity().0.norm() < 30.0 =>
         {
             Some(format!(
-                "The mouse steers.  {} lands, and {} flies to {target}",
+                "{} steers.  {} lands, and {} flies to {target}",
+                if keys.names_pad {
+                    cap("RS")
+                } else {
+                    "The mouse".to_owned()
+                },
                 keys.cap(Land),
                 keys.cap(Go)
             ))
@@ -387,7 +341,7 @@ pub fn banners(sheet: &Sheet, advice: Option<String>) {
     ];
     // In survival the gauges and the objective have the corners.
     let width = pen.size.x
-        - if subject.view.costs {
+        - if subject.view.costs || sheet.demo.is_some() {
             2.0 * CORNER
         } else {
             4.0 * MARGIN

@@ -15,11 +15,23 @@ const DIAL_WIDTH: f32 = 150.0;
 const HEIGHT: f32 = 62.0;
 /// Slower than this, a velocity has no direction worth marking.
 const MARKED_MPS: f64 = 0.5;
+/// Someone on foot has no use for dials until they fall this fast.
+const PLUNGING_MPS: f64 = 15.0;
+/// The room that the ship's panel takes at the right.
+const CORNER: f32 = 324.0;
 
-/// The three dials at the foot of the screen, and the state of things above them.
+/// The three dials at the foot of the screen, while they matter, and the state of things above them.
 pub fn instruments(sheet: &Sheet) {
     let Sheet { pen, subject, .. } = *sheet;
     let (velocity_mps, against) = subject.velocity();
+    let is_walking = (subject.on_foot)
+        .is_some_and(|crew| !matches!(crew.walker.mode(), Footing::Flying | Footing::Floating));
+    let is_carried = subject
+        .ride()
+        .is_some_and(|it| !it.seen.grounded && it.ship.mooring == Mooring::Free);
+    if is_walking && !is_carried && velocity_mps.norm() < PLUNGING_MPS {
+        return chips(pen, pen.size.y - MARGIN - 15.0, &states(sheet));
+    }
     let measure = match against.and_then(|seen| seen.name.as_deref()) {
         Some(name) => format!(
             "SPEED TO {}",
@@ -51,7 +63,7 @@ pub fn instruments(sheet: &Sheet) {
     }
     let width = DIAL_WIDTH * dials.len() as f32;
     let area = Rect::new(
-        (pen.size.x - width) / 2.0,
+        ((pen.size.x - width) / 2.0).min(pen.size.x - CORNER - width),
         pen.size.y - MARGIN - HEIGHT,
         width,
         HEIGHT,

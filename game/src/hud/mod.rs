@@ -3,7 +3,9 @@
 mod cockpit;
 mod envelope;
 mod figures;
+mod fit;
 mod guide;
+mod hints;
 mod icons;
 mod instruments;
 mod lens;
@@ -17,7 +19,9 @@ mod words;
 
 pub use envelope::{Bars, Overlay, envelope};
 pub use figures::figures;
-pub use guide::{Hint, banners, key_list};
+pub use fit::Fit;
+pub use guide::banners;
+pub use hints::{Hint, key_list, pad_pointer};
 pub use instruments::instruments;
 pub use lens::Lens;
 pub use markers::{Marker, Pin};
@@ -28,9 +32,11 @@ pub use rows::Rows;
 use crate::build::hud::{self as building, Album};
 use crate::fight;
 use crate::input::Bindings;
+use crate::keep::Demo;
 use crate::life;
 use crate::pack;
 use crate::play::{Game, Subject};
+use crate::settings::Hints;
 use crate::tools;
 
 /// The gap between a panel and the edge of the window.
@@ -42,6 +48,8 @@ pub struct Sheet<'a> {
     pub album: &'a Album,
     pub lens: Lens,
     pub keys: &'a Bindings,
+    pub hints: Hints,
+    pub demo: Option<&'a Demo>,
     pub game: &'a Game,
     pub subject: &'a Subject<'a>,
 }
@@ -73,13 +81,16 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         if let Some(vessel) = sheet.subject.vessel {
             cockpit::draw(sheet, vessel);
         }
+        // What is in the hands comes first, and with empty hands how to get about.
+        let is_busy = sheet.game.is_armed() || sheet.game.tools.held().is_some();
+        let (arms, tools) = (fight::hud::keys(sheet), tools::hud::keys(sheet));
+        let (moves, others) = guide::keys(sheet);
         (
-            [
-                fight::hud::keys(sheet),
-                tools::hud::keys(sheet),
-                guide::keys(sheet),
-            ]
-            .concat(),
+            match is_busy {
+                true => [tools, arms, moves, others].concat(),
+                false if sheet.subject.vessel.is_some() => [arms, moves, tools, others].concat(),
+                false => [moves, tools, others, arms].concat(),
+            },
             fight::hud::advice(sheet).unwrap_or_else(|| guide::advice(sheet)),
         )
     };
@@ -95,7 +106,7 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
     let below = pack::hud::objective(sheet, top);
     pack::hud::feed(sheet, below.unwrap_or(top) + 12.0);
     life::draw(sheet);
-    key_list(sheet, &hints);
+    key_list(sheet, &hints::needed(sheet, hints));
     let advice = match sheet.game.watching {
         true => None,
         false if pointer_free => Some("Click to take the mouse".to_owned()),

@@ -6,7 +6,7 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::{Align, Face, Pen, Sheet, ink, units};
-use crate::input::{CAP_END, CAP_START};
+use crate::input::cap;
 use crate::play::Means;
 
 /// Where a large panel lies, in points from the middle of the window.
@@ -69,6 +69,17 @@ impl Pen {
         self.stroke(&points.map(|it| centre + it * size), false, 2.2, colour);
     }
 
+    pub fn cross(&self, centre: Vec2, size: f32, colour: Color) {
+        for arm in [vec2(0.5, 0.5), vec2(0.5, -0.5)] {
+            self.stroke(
+                &[centre - arm * size, centre + arm * size],
+                false,
+                2.0,
+                colour,
+            );
+        }
+    }
+
     pub fn padlock(&self, centre: Vec2, colour: Color) {
         let shackle = Self::polygon(centre - Vec2::Y * 2.5, 3.4, 14);
         self.stroke(&shackle, true, 1.6, colour);
@@ -123,9 +134,11 @@ impl Sheet<'_> {
         let area = self.tile(area, matches!(stress, Stress::Enter | Stress::Ready));
         let text = self.pen.fit(text, Face::Body, area.w - 6.0);
         let (text, colour) = match stress {
-            Stress::Enter => (format!("{CAP_START}Enter{CAP_END} {text}"), ink::TEXT),
+            Stress::Enter if !self.keys.names_pad => {
+                (format!("{} {text}", cap("Enter")), ink::TEXT)
+            }
             Stress::Dim => (text, ink::DIM),
-            Stress::Ready | Stress::Plain => (text, ink::TEXT),
+            _ => (text, ink::TEXT),
         };
         (self.pen).text(&text, area.center(), Face::Body, Align::Centre, colour);
     }

@@ -6,12 +6,11 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
-use macroquad::miniquad::window::dpi_scale;
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
 use macroquad::texture::{DrawTextureParams, Texture2D, draw_texture_ex};
-use macroquad::window::{screen_height, screen_width};
 
+use super::Fit;
 use super::words::words;
 use crate::input::{CAP_END, CAP_START};
 
@@ -36,7 +35,6 @@ pub enum Face {
     Body = 15,
     Large = 19,
     Figure = 26,
-    Title = 48,
     /// Fixed-width, for tables.
     Code = 12,
 }
@@ -52,6 +50,7 @@ pub enum Align {
 pub struct Pen {
     sans: Option<Font>,
     mono: Option<Font>,
+    fit: Fit,
     /// The window's own units in a point.
     scale: f32,
     /// The size of the window.
@@ -69,32 +68,25 @@ fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
 
 impl Pen {
     pub fn new() -> Self {
-        let mut pen = Self {
+        Self {
             sans: load_ttf_font_from_bytes(epaint_default_fonts::UBUNTU_LIGHT).ok(),
             mono: load_ttf_font_from_bytes(epaint_default_fonts::HACK_REGULAR).ok(),
+            fit: Fit::new(Vec2::ONE, 1.0, 1.0),
             scale: 1.0,
             size: Vec2::ONE,
             covered: RefCell::default(),
-        };
-        pen.begin_frame();
-        pen
+        }
     }
 
-    /// Fits the window as it is now, with nothing drawn in it.
-    pub fn begin_frame(&mut self) {
+    /// Starts on a window with nothing drawn in it.
+    pub fn begin_frame(&mut self, fit: Fit) {
         self.covered.get_mut().clear();
-        let window = vec2(screen_width(), screen_height());
-        // In steps, so that dragging the window's edge does not make type in every size.
-        self.scale = ((window / vec2(1_100.0, 700.0)).min_element() * 8.0)
-            .floor()
-            .max(3.0)
-            / 8.0;
-        self.size = window / self.scale;
+        (self.fit, self.scale, self.size) = (fit, fit.scale, fit.size);
     }
 
     /// The point at a position in physical pixels.
     pub fn point_at(&self, pixels: Vec2) -> Vec2 {
-        pixels / (self.scale * dpi_scale())
+        self.fit.point_at(pixels)
     }
 
     fn params(&self, face: Face, color: Color) -> TextParams<'_> {
@@ -220,7 +212,7 @@ impl Pen {
     }
 
     fn letters(&self, text: &str, at: Vec2, face: Face, colour: Color) {
-        let pixel = dpi_scale();
+        let pixel = self.fit.dpi;
         let baseline =
             ((at + Vec2::Y * (f32::from(face as u8) * 0.35)) * self.scale * pixel).round() / pixel;
         // The type is light. A second coat fills out its thin strokes.
@@ -292,11 +284,27 @@ impl Pen {
         draw_mesh(&mesh);
     }
 
+    /// A ribbon through pairs of corners, each in a colour of its own, with hard edges.
+    pub fn band(&self, rungs: impl IntoIterator<Item = [(Vec2, Color); 2]>) {
+        let corner = |(at, colour): (Vec2, Color)| {
+            Vertex::new(at.x * self.scale, at.y * self.scale, 0.0, 0.0, 0.0, colour)
+        };
+        let vertices: Vec<Vertex> = rungs.into_iter().flatten().map(corner).collect();
+        let indices = (2..vertices.len() as u16)
+            .flat_map(|last| [last - 2, last - 1, last])
+            .collect();
+        draw_mesh(&Mesh {
+            vertices,
+            indices,
+            texture: None,
+        });
+    }
+
     /// A line through `points`.
     pub fn stroke(&self, points: &[Vec2], closed: bool, width: f32, colour: Color) {
         // Well within what one batch of the 2D renderer holds.
         const POINTS_MAX: usize = 200;
-        let half_px = (width * self.scale * dpi_scale() / 2.0).max(0.5);
+        let half_px = (width * self.scale * self.fit.dpi / 2.0).max(0.5);
         let rails = [
             (-half_px - 0.5, 0.0),
             (0.5 - half_px, 1.0),
@@ -357,7 +365,8 @@ impl Pen {
             let [back, ahead] =
                 [point - points[before], points[after] - point].map(Vec2::normalize_or_zero);
             let along = (back + ahead).normalize_or_zero();
-            let mitre = along.perp() / along.dot(ahead).max(along.dot(back)).max(0.5) / dpi_scale();
+            let mitre =
+                along.perp() / along.dot(ahead).max(along.dot(back)).max(0.5) / self.fit.dpi;
             for (rail, &(offset_px, opacity)) in rails.iter().enumerate() {
                 let at = point * self.scale + mitre * offset_px;
                 mesh.vertices.push(Vertex::new(

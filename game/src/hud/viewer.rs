@@ -5,6 +5,7 @@ use farhold_world::scenario::{Check, Verdict};
 use macroquad::math::{Rect, vec2};
 
 use super::{Align, Face, MARGIN, Pen, Sheet, ink};
+use crate::keep::Demo;
 
 const ROW: f32 = 19.0;
 const CHECKS_MAX: usize = 8;
@@ -15,6 +16,9 @@ pub fn draw(sheet: &Sheet) -> f32 {
     let Sheet {
         pen, game, subject, ..
     } = *sheet;
+    if let Some(demo) = sheet.demo {
+        return caption(pen, demo);
+    }
     let (run, tick) = (game.run(), game.views.later.tick);
     let playback = run.playback();
     let (first_tick, last_tick) = playback.map_or((0, run.scenario().last_tick()), |it| {
@@ -124,8 +128,12 @@ pub fn draw(sheet: &Sheet) -> f32 {
     );
     for (index, (text, colour, is_check)) in lines.iter().enumerate() {
         let at = area.point() + vec2(12.0, 46.0 + ROW * (index as f32 + 0.5));
-        if *is_check {
-            pen.fill(&Pen::polygon(at + vec2(4.0, 0.0), 3.5, 12), *colour);
+        let mark = at + vec2(4.0, 0.0);
+        match *colour {
+            _ if !is_check => {}
+            held if held == ink::GOOD => pen.tick(mark, 10.0, held),
+            broken if broken == ink::ALARM => pen.cross(mark, 7.0, broken),
+            pending => pen.fill(&Pen::polygon(mark, 2.5, 12), pending),
         }
         pen.text(
             &cut(text),
@@ -135,5 +143,33 @@ pub fn draw(sheet: &Sheet) -> f32 {
             *colour,
         );
     }
+    area.bottom()
+}
+
+/// What a demo has in place of the panel.
+fn caption(pen: &Pen, demo: &Demo) -> f32 {
+    const WIDTH: f32 = 300.0;
+    let lines = pen.wrap(demo.about, Face::Small, WIDTH - 24.0).len() as f32;
+    let area = Rect::new(
+        pen.size.x - MARGIN - WIDTH,
+        MARGIN,
+        WIDTH,
+        44.0 + 18.0 * lines,
+    );
+    pen.panel(area);
+    pen.text(
+        demo.title,
+        area.point() + vec2(12.0, 20.0),
+        Face::Large,
+        Align::Left,
+        ink::TEXT,
+    );
+    pen.paragraph(
+        demo.about,
+        &mut (area.point() + vec2(12.0, 44.0)),
+        WIDTH - 24.0,
+        Face::Small,
+        ink::DIM,
+    );
     area.bottom()
 }

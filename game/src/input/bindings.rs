@@ -5,11 +5,16 @@ use std::collections::BTreeMap;
 use macroquad::input::{KeyCode, MouseButton};
 use serde::Deserialize;
 
-use super::Key;
+use super::{Key, pad};
 
 /// These two enclose the name of a key in a text, which the HUD then draws as a key cap.
 pub const CAP_START: char = '\u{2}';
 pub const CAP_END: char = '\u{3}';
+
+/// `name` as a key cap.
+pub fn cap(name: &str) -> String {
+    format!("{CAP_START}{name}{CAP_END}")
+}
 
 /// Where an action applies. Two that never apply together may share a key.
 #[derive(Clone, Copy, PartialEq)]
@@ -179,7 +184,7 @@ actions! {
 }
 
 /// The letters on a keyboard. X11 reports a key by its letter, and not by its place.
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Keyboard {
     #[default]
@@ -189,6 +194,9 @@ pub enum Keyboard {
 }
 
 impl Action {
+    /// The keys that walk, in the order that they are written in.
+    pub const MOVES: [Self; 4] = [Self::Forward, Self::Left, Self::Back, Self::Right];
+
     /// The keys of the toolbar, in order.
     pub const SLOTS: [Self; 9] = {
         use Action::*;
@@ -200,7 +208,7 @@ impl Action {
     /// The keys of the weapons, in order.
     pub const WEAPONS: [Self; 4] = [Self::Weapon1, Self::Weapon2, Self::Weapon3, Self::Weapon4];
 
-    fn meets(self, other: Self) -> bool {
+    pub(super) fn meets(self, other: Self) -> bool {
         let places = [self.place(), other.place()];
         let has = |place: Place| places.contains(&place);
         places[0] == places[1] || has(Place::Anywhere) || (has(Place::Body) && !has(Place::Viewer))
@@ -254,8 +262,12 @@ impl Keyboard {
 }
 
 /// The key of each action. No key has two that apply in one place.
-#[derive(Clone, PartialEq)]
-pub struct Bindings(Vec<Key>);
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bindings {
+    pub(super) keys: Vec<Key>,
+    /// Whether the pad was touched last, so that prompts name its buttons.
+    pub names_pad: bool,
+}
 
 impl Bindings {
     /// The defaults for `keyboard`, but for the `chosen`. An error names an action whose key is taken.
@@ -280,27 +292,69 @@ impl Bindings {
                 ));
             }
         }
-        Ok(Self(Action::ALL.iter().map(key_of).collect()))
+        Ok(Self {
+            keys: Action::ALL.iter().map(key_of).collect(),
+            names_pad: false,
+        })
+    }
+
+    /// The changes that put `action` on `key`. Whatever was in the way takes the key that it leaves.
+    pub fn trade(&self, action: Action, key: Key) -> Vec<(Action, Key)> {
+        let left = self.key(action);
+        let (mut changes, mut next) = (vec![(action, key)], 0);
+        // Each action moves at most once, from one of the two keys to the other.
+        while let Some(&(mover, to)) = changes.get(next) {
+            for other in self.actions_of(to) {
+                if other.meets(mover) && changes.iter().all(|it| it.0 != other) {
+                    changes.push((other, if to == key { left } else { key }));
+                }
+            }
+            next += 1;
+        }
+        changes
     }
 
     /// What `key` does, in one place or another.
     pub fn actions_of(&self, key: Key) -> Vec<Action> {
-        let bound = Action::ALL.iter().zip(&self.0);
+        let bound = Action::ALL.iter().zip(&self.keys);
         bound.filter(|it| *it.1 == key).map(|it| *it.0).collect()
     }
 
     pub fn key(&self, action: Action) -> Key {
-        self.0[action as usize]
+        self.keys[action as usize]
     }
 
-    /// The key of `action`, to put in a text for the HUD.
+    /// Whether what the player has in their hands can do `action`.
+    pub fn is_at_hand(&self, action: Action) -> bool {
+        !self.names_pad || pad::name_of(action).is_some()
+    }
+
+    /// The name of the key or the button of `action`.
+    pub fn label(&self, action: Action) -> String {
+        let on_pad = self.names_pad.then(|| pad::name_of(action)).flatten();
+        on_pad.unwrap_or_else(|| self.key(action).to_string())
+    }
+
+    /// The same, to put in a text for the HUD.
     pub fn cap(&self, action: Action) -> String {
-        format!("{CAP_START}{}{CAP_END}", self.key(action))
+        cap(&self.label(action))
+    }
+
+    /// The keys of `actions` in a row.
+    pub fn caps(&self, actions: &[Action]) -> String {
+        match self.names_pad && actions == Action::MOVES {
+            true => cap("LS"),
+            false => actions.iter().map(|it| self.cap(*it)).collect(),
+        }
     }
 
     /// `text` with the key of each action that it names in braces, as `{forward}`.
     pub fn fill(&self, text: &str) -> String {
-        let plain: String = text.replace(char::is_control, " ");
+        let mut plain: String = text.replace(char::is_control, " ");
+        if self.names_pad {
+            plain = (plain.replace("the mouse", &cap("RS")))
+                .replace("{forward} {left} {back} {right}", &cap("LS"));
+        }
         Action::ALL.iter().fold(plain, |text, action| {
             text.replace(&format!("{{{}}}", action.name()), &self.cap(*action))
         })
@@ -316,6 +370,21 @@ mod tests {
         for keyboard in [Keyboard::Qwerty, Keyboard::Azerty, Keyboard::Qwertz] {
             let all = Action::ALL.iter().map(|it| (*it, keyboard.key_for(*it)));
             assert_eq!(Bindings::new(keyboard, &all.collect()).err(), None);
+        }
+    }
+
+    #[test]
+    fn any_action_can_take_any_key() {
+        let usual = Bindings::new(Keyboard::Qwerty, &BTreeMap::new()).unwrap();
+        for (&action, &key) in Action::ALL
+            .iter()
+            .flat_map(|it| usual.keys.iter().map(move |key| (it, key)))
+        {
+            let changes = usual.trade(action, key).into_iter().collect();
+            assert!(
+                Bindings::new(Keyboard::Qwerty, &changes).is_ok_and(|it| it.key(action) == key),
+                "{action:?} {key}"
+            );
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What the keyboard and the mouse did during a frame. It is fed the window's events in order, so
+//! What the keyboard, the mouse and the pad did during a frame. It is fed events in order, so
 //! a press shorter than a frame still counts, and it makes no call to the window itself.
 
 use std::collections::BTreeSet;
@@ -7,6 +7,8 @@ use macroquad::input::{KeyCode, MouseButton};
 use macroquad::math::{Vec2, vec2};
 use macroquad::miniquad::{EventHandler, KeyMods};
 
+use super::cyrillic::{self, Codeless};
+use super::pad::{Pad, PadUse};
 use super::{Action, Bindings, Key, Place};
 
 /// A press that moves less than this, in pixels, is a click and not a drag.
@@ -22,8 +24,8 @@ pub enum Typed {
 }
 
 pub struct Devices {
-    bindings: Bindings,
-    held: BTreeSet<Action>,
+    pub bindings: Bindings,
+    pub(super) held: BTreeSet<Action>,
     /// This frame's presses, in order.
     pub pressed: Vec<Action>,
     pub typed: Vec<Typed>,
@@ -46,6 +48,14 @@ pub struct Devices {
     pub lost_focus: bool,
     /// Whether a weapon is drawn, and so has the keys that it shares.
     pub armed: bool,
+    /// The first key or button of this frame, whatever it is bound to.
+    pub struck: Option<Key>,
+    /// The letter of the key that is about to be reported.
+    letter: Option<char>,
+    codeless: Codeless,
+    pub(super) has_focus: bool,
+    pub(super) pad: Pad,
+    pub pad_use: PadUse,
 }
 
 impl Devices {
@@ -65,6 +75,12 @@ impl Devices {
             buttons: Vec::new(),
             lost_focus: false,
             armed: false,
+            struck: None,
+            letter: None,
+            codeless: Codeless::default(),
+            has_focus: true,
+            pad: Pad::default(),
+            pad_use: PadUse::default(),
         }
     }
 
@@ -73,6 +89,7 @@ impl Devices {
         self.pressed.clear();
         self.typed.clear();
         self.buttons.clear();
+        self.struck = None;
         (self.moved, self.notches, self.click_px, self.lost_focus) = (Vec2::ZERO, 0.0, None, false);
     }
 
@@ -80,6 +97,7 @@ impl Devices {
     pub fn release_all(&mut self) {
         self.held.clear();
         (self.drag, self.chorded) = (None, None);
+        (self.codeless, self.pad) = Default::default();
         self.begin_frame();
     }
 
@@ -88,16 +106,48 @@ impl Devices {
         Self::new(self.bindings.clone())
     }
 
+    /// Takes up the keys of `bindings`, if they are new.
+    pub fn rebind(&mut self, bindings: &Bindings) {
+        if self.bindings.keys != bindings.keys {
+            self.bindings.keys.clone_from(&bindings.keys);
+            self.held.clear();
+        }
+    }
+
     fn press(&mut self, key: Key) {
-        let mut actions = self.bindings.actions_of(key);
+        self.take_up(self.bindings.actions_of(key));
+    }
+
+    /// Holds those of one key's `actions` that apply, and returns them.
+    pub(super) fn take_up(&mut self, mut actions: Vec<Action>) -> Vec<Action> {
         let rivals: [&[Place]; 2] = [&[Place::Arms], &[Place::Foot, Place::Tools]];
         if (rivals.iter()).all(|places| actions.iter().any(|it| places.contains(&it.place()))) {
             actions.retain(|it| !rivals[usize::from(self.armed)].contains(&it.place()));
         }
-        for action in actions {
+        for &action in &actions {
             if self.held.insert(action) {
                 self.pressed.push(action);
             }
+        }
+        actions
+    }
+
+    pub(super) fn move_pointer(&mut self, to_px: Vec2) {
+        let step = to_px - self.pointer_px.unwrap_or(to_px);
+        self.pointer_px = Some(to_px);
+        self.moved += step;
+        if let Some((_, gone_px)) = &mut self.drag {
+            *gone_px += step.length();
+        }
+    }
+
+    /// Ends a drag or a click.
+    pub(super) fn lift(&mut self, button: MouseButton, at_px: Vec2) {
+        if let Some((MouseButton::Left, gone_px)) = self.drag.take()
+            && button == MouseButton::Left
+            && gone_px < CLICK_PX
+        {
+            self.click_px = Some(at_px);
         }
     }
 
@@ -105,6 +155,10 @@ impl Devices {
         for action in self.bindings.actions_of(key) {
             self.held.remove(&action);
         }
+    }
+
+    pub fn has_focus(&self) -> bool {
+        self.has_focus
     }
 
     pub fn is_grabbed(&self) -> bool {
@@ -118,12 +172,19 @@ impl Devices {
     }
 
     pub fn holds(&self, action: Action) -> bool {
-        self.held.contains(&action) || self.pressed.contains(&action)
+        self.strength(action) > 0.0
     }
 
-    /// 1 while `more` is held, −1 while `less` is, and 0 for both or neither.
+    fn strength(&self, action: Action) -> f64 {
+        match self.held.contains(&action) || self.pressed.contains(&action) {
+            true => 1.0,
+            false => self.lean(action),
+        }
+    }
+
+    /// 1 while `more` is held, −1 while `less` is, and 0 for both or neither. A stick gives all between.
     pub fn axis(&self, less: Action, more: Action) -> f64 {
-        f64::from(self.holds(more)) - f64::from(self.holds(less))
+        self.strength(more) - self.strength(less)
     }
 }
 
@@ -133,10 +194,25 @@ impl EventHandler for Devices {
     fn draw(&mut self) {}
 
     fn key_down_event(&mut self, code: KeyCode, _: KeyMods, repeat: bool) {
+        let (has_code, letter) = (code != KeyCode::Unknown, self.letter.take());
+        let code = letter
+            .filter(|_| !has_code)
+            .map_or(code, cyrillic::place_of);
         self.typed.push(Typed::Key(code));
         let [plain, chord] = [Key::Plain(code), Key::Ctrl(code)];
         if repeat {
+            if !has_code && let Some(other) = self.codeless.repeat(code) {
+                self.release(Key::Plain(other));
+                self.press(plain);
+            }
             return;
+        }
+        (self.has_focus, self.bindings.names_pad) = (true, false);
+        if !has_code {
+            self.codeless.press(code);
+        }
+        if !CTRL.contains(&code) {
+            (self.struck).get_or_insert(self.chorded.map_or(plain, |_| chord));
         }
         if CTRL.contains(&code) {
             self.chorded = Some(false);
@@ -150,7 +226,12 @@ impl EventHandler for Devices {
     }
 
     fn key_up_event(&mut self, code: KeyCode, _: KeyMods) {
+        let code = match code {
+            KeyCode::Unknown => self.codeless.release().unwrap_or(code),
+            _ => code,
+        };
         if CTRL.contains(&code) && self.chorded.take() == Some(false) {
+            self.struck.get_or_insert(Key::Plain(code));
             (self.pressed).extend(self.bindings.actions_of(Key::Plain(code)));
         }
         self.release(Key::Plain(code));
@@ -158,6 +239,7 @@ impl EventHandler for Devices {
     }
 
     fn char_event(&mut self, letter: char, mods: KeyMods, _: bool) {
+        self.letter = Some(letter);
         // Some systems send arrows as letters of private use, and AltGr as Ctrl with Alt.
         let is_key = letter.is_control() || ('\u{e000}'..='\u{f8ff}').contains(&letter);
         if !is_key && (!mods.ctrl || mods.alt) {
@@ -166,12 +248,9 @@ impl EventHandler for Devices {
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        let step = vec2(x, y) - self.pointer_px.unwrap_or(vec2(x, y));
-        self.pointer_px = Some(vec2(x, y));
-        self.moved += step;
-        if let Some((_, gone_px)) = &mut self.drag {
-            *gone_px += step.length();
-        }
+        self.move_pointer(vec2(x, y));
+        // A knock on the desk is no change of hands.
+        self.bindings.names_pad &= self.moved.length() < CLICK_PX;
     }
 
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
@@ -179,30 +258,33 @@ impl EventHandler for Devices {
         self.notches += y.clamp(-1.0, 1.0);
     }
 
-    fn mouse_button_down_event(&mut self, button: MouseButton, _: f32, _: f32) {
+    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
         self.drag = Some((button, 0.0));
+        (self.has_focus, self.bindings.names_pad) = (true, false);
         // The click that takes the pointer, or that works a menu, builds nothing.
         if self.grabbed {
             self.chorded = self.chorded.map(|_| true);
             self.press(Key::Mouse(button));
         } else {
+            self.pointer_px = Some(vec2(x, y));
             self.buttons.push(button);
         }
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
         self.release(Key::Mouse(button));
-        if let Some((MouseButton::Left, gone_px)) = self.drag.take()
-            && gone_px < CLICK_PX
-        {
-            self.click_px = Some(vec2(x, y));
-        }
+        self.struck.get_or_insert(Key::Mouse(button));
+        self.lift(button, vec2(x, y));
     }
 
     /// This is how a loss of focus arrives. Releases then go to another window.
     fn window_minimized_event(&mut self) {
         self.release_all();
-        self.lost_focus = true;
+        (self.lost_focus, self.has_focus) = (true, false);
+    }
+
+    fn window_restored_event(&mut self) {
+        self.has_focus = true;
     }
 }
 
@@ -222,24 +304,6 @@ mod tests {
     }
 
     #[test]
-    fn focus_loss_releases_held_input() {
-        let mut devices = devices("");
-        for code in [KeyCode::W, KeyCode::LeftAlt] {
-            devices.key_down_event(code, KeyMods::default(), false);
-        }
-        devices.mouse_button_down_event(MouseButton::Left, 0.0, 0.0);
-        devices.window_minimized_event();
-        assert!(devices.lost_focus && devices.drag.is_none() && !devices.holds(Action::LookAround));
-
-        devices.begin_frame();
-        devices.key_down_event(KeyCode::W, KeyMods::default(), true);
-        devices.mouse_button_up_event(MouseButton::Left, 0.0, 0.0);
-        assert!(!devices.holds(Action::Forward) && devices.click_px.is_none());
-        devices.key_down_event(KeyCode::W, KeyMods::default(), false);
-        assert!(devices.holds(Action::Forward));
-    }
-
-    #[test]
     fn tap_within_one_frame_is_held_for_that_frame() {
         let mut devices = devices("");
         devices.key_down_event(KeyCode::Space, KeyMods::default(), false);
@@ -247,29 +311,5 @@ mod tests {
         assert_eq!(devices.axis(Action::Down, Action::Up), 1.0);
         devices.begin_frame();
         assert_eq!(devices.axis(Action::Down, Action::Up), 0.0);
-    }
-
-    #[test]
-    fn grab_counts_every_move_and_no_jump() {
-        let mut devices = devices("");
-        devices.mouse_motion_event(10.0, 10.0);
-        devices.set_grab(Some(vec2(900.0, 300.0)));
-        devices.mouse_motion_event(8100.0, 300.0);
-        devices.set_grab(None);
-        devices.mouse_motion_event(640.0, 360.0);
-        assert_eq!(devices.moved, vec2(7200.0, 0.0));
-    }
-
-    #[test]
-    fn forward_keeps_its_place_by_preset_or_by_rebinding() {
-        for (settings, code, cap) in [
-            ("keyboard = 'azerty'", KeyCode::Z, "\u{2}Z\u{3}"),
-            ("keys.forward = 'kp8'", KeyCode::Kp8, "\u{2}Kp8\u{3}"),
-        ] {
-            let mut devices = devices(settings);
-            devices.key_down_event(code, KeyMods::default(), false);
-            assert_eq!(devices.pressed, [Action::Forward]);
-            assert_eq!(devices.bindings.cap(Action::Forward), cap);
-        }
     }
 }

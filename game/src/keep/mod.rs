@@ -1,6 +1,9 @@
 //! Keeping the player's game: when it is saved, and what they are told of that. Nothing here needs
 //! a window.
 
+mod commands;
+mod demos;
+mod departure;
 mod opening;
 mod shell;
 #[cfg(test)]
@@ -11,6 +14,8 @@ use std::path::PathBuf;
 use farhold_world::save::{Label, Ledger, SaveError, Saved, Saver, Slot, Summary};
 
 use crate::play::Game;
+pub use demos::{DEMOS, Demo};
+pub use opening::Plan;
 pub use shell::Shell;
 
 /// How long the word that a save is done stays up.

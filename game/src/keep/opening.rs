@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use directories::ProjectDirs;
-use farhold_world::content::Content;
+use farhold_world::content::{Content, Difficulty};
 use farhold_world::save::{
     Archive, Container, Disk, Entry, Fault, Kind, SaveError, Slot, write_whole,
 };
@@ -14,22 +14,39 @@ use farhold_world::scenario::{Run, Scenario};
 
 use crate::Failure;
 use crate::flags::Flags;
-use crate::menu::Menu;
 use crate::play::{Game, Habits};
 
 /// The data directory, which holds `settings.toml`, `saves`, `replays`, `mods` and `blueprints`.
+#[derive(Clone)]
 pub struct Home {
     pub folder: PathBuf,
     pub store: Archive,
     pub disk: Arc<dyn Disk>,
 }
 
-/// What the window first shows.
+/// What a new game is to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plan {
+    pub creative: bool,
+    pub difficulty: Difficulty,
+    pub seed: u64,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self {
+            creative: false,
+            difficulty: Difficulty::default(),
+            seed: 1,
+        }
+    }
+}
+
+/// A game that is ready to play.
 pub struct Opening {
     pub game: Game,
-    /// The file that the game was loaded from.
+    /// The file that it was loaded from.
     pub save: Option<PathBuf>,
-    pub menu: Option<Menu>,
 }
 
 impl Home {
@@ -45,51 +62,48 @@ impl Home {
         }
     }
 
-    /// The game that `flags` ask for. If they ask for none and there are saves, it is the newest good
-    /// one, behind the start menu.
-    pub fn open(&self, flags: &Flags) -> Result<Opening, Failure> {
+    /// The game that `flags` ask for, if they ask for one.
+    pub fn open(&self, flags: &Flags) -> Result<Option<Opening>, Failure> {
         let mut save = None;
-        let is_new = flags.creative || flags.seed.is_some() || flags.frames.is_some();
         let game = if let Some(path) = &flags.replay {
             let game = Game::replaying(Container::read(Kind::Replay, path)?);
             self.housed(game.map_err(|fault| fault.in_file(path.display()))?)
         } else if let Some(path) = &flags.scenario {
-            self.begin(Scenario::open(path)?, flags.seed, flags.creative, true)?
+            let mut scenario = Scenario::open(path)?;
+            if let Some(seed) = flags.seed {
+                scenario = scenario.with_seed(seed);
+            }
+            if flags.creative {
+                scenario = scenario.with_survival(false);
+            }
+            self.view(&scenario)?
         } else if let Some(wanted) = &flags.load {
             let named = || self.store.find(&wanted.to_string_lossy());
             let path = (!wanted.is_file()).then(named).flatten();
             let path = save.insert(path.unwrap_or_else(|| wanted.clone()));
             self.load(path).map_err(|it| self.with_offer(it))?
-        } else if is_new || self.store.list().is_empty() {
-            self.new_game(flags.seed, flags.creative)?
+        } else if flags.creative || flags.seed.is_some() || flags.frames.is_some() {
+            let usual = Plan::default();
+            let (creative, seed) = (flags.creative, flags.seed.unwrap_or(usual.seed));
+            self.new_game(Plan {
+                creative,
+                seed,
+                ..usual
+            })?
         } else {
-            return self.welcome_back();
+            // A bad mod is to be refused as such, and not as a fault in every save.
+            self.content()?;
+            return Ok(None);
         };
-        let menu = None;
-        Ok(Opening { game, save, menu })
+        Ok(Some(Opening { game, save }))
     }
 
-    fn welcome_back(&self) -> Result<Opening, Failure> {
-        // A bad mod is to be refused as such, and not as a fault in every save.
-        self.content()?;
-        let (good, refusal) = self.newest_good();
-        let (entry, game) = good.unzip();
-        let save = entry.as_ref().map(|entry| entry.path.clone());
-        let mut menu = Menu::start(entry);
-        if let Some(refusal) = refusal {
-            eprintln!("farhold: {refusal}");
-            let offer = match save {
-                Some(_) => "Continue goes on from the newest good save.",
-                None => "There is no good save to go on from.",
-            };
-            let text = format!("{refusal}. The file is left as it is. {offer}");
-            menu.warn("The newest save cannot be loaded", text);
-        }
-        Ok(Opening {
-            game: game.map_or_else(|| self.new_game(None, false), Ok)?,
-            save,
-            menu: Some(menu),
-        })
+    /// Every save, in the order in which Continue tries them.
+    pub fn newest_first(&self) -> Vec<Entry> {
+        let mut entries = self.store.list();
+        // The player chose to turn back from these.
+        entries.sort_by_key(|it| matches!(&it.label, Ok(Some(label)) if label.slot == Slot::Left));
+        entries
     }
 
     fn with_offer(&self, failure: Failure) -> Failure {
@@ -104,11 +118,8 @@ impl Home {
 
     /// The newest save that loads, and why the very newest did not, if that is another.
     pub fn newest_good(&self) -> (Option<(Entry, Game)>, Option<Failure>) {
-        let mut entries = self.store.list();
-        // The player chose to turn back from these.
-        entries.sort_by_key(|it| matches!(&it.label, Ok(Some(label)) if label.slot == Slot::Left));
         let mut refusal = None;
-        for entry in entries {
+        for entry in self.newest_first() {
             match self.load(&entry.path) {
                 Ok(game) => return (Some((entry, game)), refusal),
                 Err(failure) => refusal = refusal.or(Some(failure)),
@@ -122,29 +133,17 @@ impl Home {
         Ok(Content::with_mods(&self.folder.join("mods"))?)
     }
 
-    pub fn new_game(&self, seed: Option<u64>, creative: bool) -> Result<Game, Failure> {
-        let name = if creative { "creative" } else { "start" };
-        self.begin(Scenario::builtin(name)?, seed, creative, false)
+    pub fn new_game(&self, plan: Plan) -> Result<Game, Failure> {
+        let scenario = Scenario::builtin(if plan.creative { "creative" } else { "start" })?;
+        let scenario = scenario
+            .with_seed(plan.seed)
+            .with_difficulty(plan.difficulty);
+        Ok(self.housed(Game::new(&scenario.with_content(self.content()?), false)?))
     }
 
-    fn begin(
-        &self,
-        mut scenario: Scenario,
-        seed: Option<u64>,
-        creative: bool,
-        viewer: bool,
-    ) -> Result<Game, Failure> {
-        if let Some(seed) = seed {
-            scenario = scenario.with_seed(seed);
-        }
-        if creative {
-            scenario = scenario.with_survival(false);
-        }
-        // A scenario is to look the same on every machine.
-        if !viewer {
-            scenario = scenario.with_content(self.content()?);
-        }
-        Ok(self.housed(Game::new(&scenario, viewer)?))
+    /// Opens the viewer. It takes no mods, as a scenario is to look the same on every machine.
+    pub fn view(&self, scenario: &Scenario) -> Result<Game, Failure> {
+        Ok(self.housed(Game::new(scenario, true)?))
     }
 
     pub fn load(&self, path: &Path) -> Result<Game, Failure> {

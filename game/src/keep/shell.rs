@@ -1,126 +1,125 @@
-//! All of the client but its window: the game, its keeper, the settings and the menu over them.
-//! Every way out of a game goes through [`Shell::depart`], which saves it first.
+//! The game, its keeper, the settings and the menu over them. With no game, the menu is the title
+//! screen.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use farhold_world::save::{Disk, Label, Slot};
-use macroquad::math::Vec2;
 use nalgebra::Vector2;
 
-use super::Keeper;
+use super::departure::Loading;
 use super::opening::{Home, Opening};
+use super::{Demo, Keeper};
 use crate::Failure;
 use crate::flags::Flags;
-use crate::input::{Action, Devices, Typed};
-use crate::menu::{Command, Departure, Menu, Page};
+use crate::input::Devices;
+use crate::menu::{Menu, Note};
 use crate::play::Game;
 use crate::settings::Settings;
 
+/// How long an alert stays over a game.
+const ALERT_S: f64 = 15.0;
+
 pub struct Shell {
     pub settings: Settings,
-    pub game: Game,
+    pub game: Option<Game>,
+    /// Which demo that is, if it is one.
+    pub demo: Option<&'static Demo>,
     /// A scenario, a replay and a run of `--frames` have none, and so write no save.
     pub keeper: Option<Keeper>,
     /// The game stands still while there is one.
     pub menu: Option<Menu>,
+    /// What is amiss when there is no menu to say it, and for how much longer to say so.
+    pub alert: Option<(Note, f64)>,
     /// Whether `game` has been replaced since the window last looked.
     pub is_another_game: bool,
+    /// The share of a new game's ground that the window has built. Play waits until this is `None`.
+    pub ground: Option<f32>,
     pub has_quit: bool,
-    home: Home,
+    pub(super) home: Home,
+    pub(super) loading: Option<Loading>,
     /// Whether the replay of a game that ends well is written.
-    leaves_replay: bool,
+    pub(super) leaves_replay: bool,
     /// The tick on which `game` was opened.
-    first_tick: u64,
+    pub(super) first_tick: u64,
 }
 
 impl Shell {
     /// Reads all that `flags` ask for. Files are written through `disk`.
     pub fn start(flags: &Flags, disk: Arc<dyn Disk>) -> Result<Self, Failure> {
         let home = Home::new(flags.data_dir.as_deref(), disk);
-        let mut settings = Settings::load(&home.folder)?;
+        let mut settings = Settings::load(&home.folder);
         settings.quality = flags.quality.unwrap_or(settings.quality);
-        let Opening { game, save, menu } = home.open(flags)?;
-        let is_played = flags.frames.is_none() && flags.replay.is_none();
+        let opening = home.open(flags)?;
         let mut shell = Self {
             settings,
-            first_tick: game.ticks(),
-            game,
+            game: None,
+            demo: None,
             keeper: None,
-            menu,
+            menu: None,
+            alert: None,
             is_another_game: false,
+            ground: None,
             has_quit: false,
             home,
-            leaves_replay: is_played,
+            loading: None,
+            leaves_replay: false,
+            first_tick: 0,
         };
-        if is_played && flags.scenario.is_none() {
-            shell.begin_keeping(save.as_deref());
+        let fault = shell.settings_fault();
+        let is_played = flags.frames.is_none() && flags.replay.is_none();
+        match opening {
+            Some(opening) => {
+                shell.enter(opening, is_played && flags.scenario.is_none());
+                (shell.leaves_replay, shell.alert) = (is_played, fault.map(|it| (it, ALERT_S)));
+            }
+            None => shell.menu().note = fault,
         }
         Ok(shell)
     }
 
-    /// Gives the game a keeper, which goes on from `save` if it was loaded.
-    fn begin_keeping(&mut self, save: Option<&Path>) {
+    /// What to say if the settings file is damaged.
+    pub(super) fn settings_fault(&self) -> Option<Note> {
+        self.settings.fault.as_ref().map(|fault| Note {
+            heading: "The settings file is damaged",
+            text: format!("{fault}. It is left as it is, and is not used. Until you mend or delete it, changes last only until you quit."),
+            is_bad: true,
+        })
+    }
+
+    /// Makes `opening` the game, which is saved if it `is_kept`.
+    pub(super) fn enter(&mut self, opening: Opening, is_kept: bool) {
+        let Opening { mut game, save } = opening;
+        // The old keeper's lock is in the way of the new one.
+        self.keeper = None;
+        if is_kept {
+            self.begin_keeping(&mut game, save.as_deref());
+        }
+        (self.first_tick, self.leaves_replay) = (game.ticks(), true);
+        (self.game, self.demo, self.menu) = (Some(game), None, None);
+        (self.is_another_game, self.ground) = (true, Some(0.0));
+    }
+
+    /// Gives `game` a keeper, which goes on from `save` if it was loaded.
+    fn begin_keeping(&mut self, game: &mut Game, save: Option<&Path>) {
         let store = &self.home.store;
         let ledger = save.map_or_else(|| store.begin(), |path| store.resume(path));
         if save.is_some() && ledger.folder().is_none() {
-            self.game
-                .tell("This save is from elsewhere, or open in another window, so it goes on as a new game");
+            game.tell("This save is from elsewhere, or open in another window, so it goes on as a new game");
         }
-        self.keeper = Some(Keeper::new(ledger, &self.game));
+        self.keeper = Some(Keeper::new(ledger, game));
     }
 
-    /// Carries out a press if it is for the menu or the saves, and says whether it was.
-    pub fn press(&mut self, action: Action, devices: &Devices) -> bool {
-        let Some(menu) = &mut self.menu else {
-            return self.press_in_play(action, devices);
-        };
-        let is_typing = (devices.typed.iter()).any(|it| matches!(it, Typed::Letter(_)));
-        let command = match action {
-            _ if is_typing && menu.page == Page::SaveAs => None,
-            Action::Menu => menu.back(),
-            Action::Help if menu.page == Page::Keys => menu.back(),
-            Action::Help if self.game.breakdown.is_none() => Some(Command::Open(Page::Keys)),
-            Action::Quit => Some(Command::Depart(Departure::Quit)),
-            _ => None,
-        };
-        command.into_iter().for_each(|it| self.obey(it));
-        true
-    }
-
-    fn press_in_play(&mut self, action: Action, devices: &Devices) -> bool {
-        use Action::{Help, Menu as Escape, QuickLoad, QuickSave, Quit};
-        if ![Escape, Help, Quit, QuickSave, QuickLoad].contains(&action) {
-            return false;
-        }
-        self.game.drain(devices);
-        let can_save = self.keeper.is_some();
-        match (action, &mut self.keeper) {
-            (Help, _) => self.menu = Some(Menu::keys(can_save)),
-            (Escape | Quit, keeper) => {
-                let menu = self.menu.insert(Menu::pause(can_save));
-                if let Some(error) = keeper.as_ref().and_then(|it| it.failure.as_ref()) {
-                    menu.warn("The last save failed", error);
-                }
-            }
-            (_, None) => self.game.tell("A scenario or a replay has no saves"),
-            (QuickSave, Some(keeper)) => keeper.save(&self.game, Slot::Quick),
-            (_, Some(_)) => {
-                match (self.own_saves().into_iter()).find(|it| it.1.slot == Slot::Quick) {
-                    Some((path, _)) => self.depart(Departure::Load(path), true),
-                    None => {
-                        let key = self.settings.bindings.cap(QuickSave);
-                        self.game
-                            .tell(format!("This game has no quick save. {key} makes one"));
-                    }
-                }
-            }
-        }
-        true
+    /// The menu, which is opened if need be.
+    pub(super) fn menu(&mut self) -> &mut Menu {
+        self.menu.get_or_insert_with(|| match self.game {
+            Some(_) => Menu::pause(self.keeper.is_some()),
+            None => Menu::title(self.home.newest_first().into_iter().next()),
+        })
     }
 
     /// This game's saves, with the newest first.
-    fn own_saves(&mut self) -> Vec<(PathBuf, Label)> {
+    pub(super) fn own_saves(&mut self) -> Vec<(PathBuf, Label)> {
         self.keeper.iter_mut().for_each(Keeper::settle);
         let folder = self.keeper.as_ref().and_then(Keeper::folder);
         let all = self.home.store.list().into_iter();
@@ -129,160 +128,54 @@ impl Shell {
             .collect()
     }
 
-    /// Gives the menu this frame's keys, and the `pointer` in its own points.
-    pub fn work_menu(&mut self, devices: &Devices, pointer: Option<Vec2>) {
-        for typed in &devices.typed {
-            let menu = self.menu.as_mut();
-            if let Some(command) = menu.and_then(|menu| menu.strike(*typed, &self.settings)) {
-                self.obey(command);
-            }
-        }
-        let menu = self.menu.as_mut();
-        if let Some(command) = menu.and_then(|it| it.point(devices, pointer, &self.settings)) {
-            self.obey(command);
-        }
-    }
-
-    /// Plays a frame that took `seconds`, in which the mouse turned by `look_rad`.
+    /// Plays a frame that took `seconds`, in which the view was turned by `look_rad`.
     pub fn update(&mut self, devices: &Devices, look_rad: Vector2<f64>, seconds: f64) {
-        let played_s = if self.menu.is_some() { 0.0 } else { seconds };
-        if self.game.breakdown.is_none() {
-            self.game.update(devices, look_rad, played_s);
-        }
-        if let Some(cause) = &self.game.breakdown
-            && !self.menu.as_ref().is_some_and(Menu::is_for_breakdown)
-        {
-            let report = self.report(cause);
-            eprintln!("farhold: {report}");
-            self.menu = Some(Menu::breakdown(self.keeper.is_some(), report));
-        }
-        if let Some(keeper) = &mut self.keeper {
-            keeper.tend(&mut self.game, self.settings.autosave_s, seconds, played_s);
-        }
-    }
-
-    pub fn obey(&mut self, command: Command) {
-        // What was asked for earlier is done first.
-        self.keeper.iter_mut().for_each(Keeper::settle);
-        match command {
-            Command::Resume => self.menu = None,
-            Command::Depart(departure) => self.depart(departure, true),
-            Command::Abandon(departure) => self.depart(departure, false),
-            Command::Back => (self.menu.as_mut().and_then(Menu::back).into_iter())
-                .for_each(|command| self.obey(command)),
-            Command::Open(page) => {
-                let slots = self.own_saves().into_iter().map(|it| it.1.slot).collect();
-                let (saves, folder) = (self.home.store.list(), self.home.store.folder().into());
-                self.menu().open(page, saves, slots, folder);
-                self.menu().difficulty = self.game.difficulty();
-            }
-            Command::Save(slot) => {
-                let keeper = self.keeper.as_mut();
-                match keeper.map(|keeper| keeper.save_now(&self.game, slot)) {
-                    Some(Err(error)) => self.menu().warn("The game was not saved", error),
-                    _ => self.menu = None,
-                }
-            }
-            Command::Press(up) => {
-                self.game.press_harder(up);
-                // At once, so that a save from this menu holds it.
-                self.game
-                    .drain(&Devices::new(self.settings.bindings.clone()));
-                self.menu().difficulty = self.game.difficulty();
-            }
-            Command::Turn(dial, up) => match self.settings.turn(&*self.home.disk, dial, up) {
-                Ok(()) => self.menu().warning = None,
-                Err(error) => self.menu().warn("The setting stays as it was", error),
-            },
-        }
-    }
-
-    /// The menu, which is opened if need be.
-    fn menu(&mut self) -> &mut Menu {
-        let can_save = self.keeper.is_some();
-        self.menu.get_or_insert_with(|| Menu::pause(can_save))
-    }
-
-    /// Quits as the close button or a signal asks. If the save fails the player is shown why, and
-    /// asking again then quits even if it fails again.
-    pub fn close(&mut self, devices: &Devices) {
-        let asked = Page::Unsaved(Departure::Quit);
-        let was_warned = self.menu.as_ref().is_some_and(|menu| menu.page == asked);
-        if self.menu.is_none() {
-            self.game.drain(devices);
-        }
-        self.depart(Departure::Quit, true);
-        if was_warned && !self.has_quit {
-            self.depart(Departure::Quit, false);
-        }
-    }
-
-    /// Leaves this game. If it `saves` and cannot, or the next will not open, it stays and says why.
-    fn depart(&mut self, departure: Departure, saves: bool) {
-        let (next, save) = match &departure {
-            Departure::Quit => (None, None),
-            Departure::New { creative } => (Some(self.home.new_game(None, *creative)), None),
-            Departure::Load(path) => (Some(self.home.load(path)), Some(&**path)),
-        };
-        let next = match next.transpose() {
-            Ok(next) => next,
-            Err(failure) => return self.refuse(&failure, save),
-        };
-        let folder = self.keeper.as_ref().and_then(Keeper::folder);
-        let is_same_game = folder.is_some() && save.and_then(Path::parent) == folder.as_deref();
-        // A search through old autosaves must not rotate them out.
-        let slot = if is_same_game { Slot::Left } else { Slot::Auto };
-        if let Some(keeper) = self.keeper.as_mut().filter(|_| saves)
-            && let Err(error) = keeper.secure(&self.game, slot)
-        {
-            return self.menu().ask_unsaved(departure, error);
-        }
-        if self.leaves_replay
-            && self.game.ticks() != self.first_tick
-            && self.game.breakdown.is_none()
-            && let Err(error) = self.home.leave_replay(&self.game)
-        {
-            eprintln!("farhold: the replay was not kept: {error}");
-        }
-        let Some(game) = next else {
-            self.has_quit = true;
+        self.tend_loading();
+        let is_loading = self.progress().is_some();
+        let Some(game) = self.game.as_mut().filter(|_| !is_loading) else {
             return;
         };
-        self.first_tick = game.ticks();
-        (self.game, self.menu, self.is_another_game) = (game, None, true);
-        // The old keeper's lock is in the way of the new one.
-        self.keeper = None;
-        self.begin_keeping(save);
-    }
-
-    /// Says why a game will not open. If its `save` is at fault, the newest good one is offered.
-    fn refuse(&mut self, failure: &Failure, save: Option<&Path>) {
-        let (Failure::Save(error), Some(path)) = (failure, save) else {
-            return self.menu().warn("That game cannot start", failure);
-        };
-        if self.menu().page != Page::Load {
-            self.obey(Command::Open(Page::Load));
+        let played_s = if self.menu.is_some() { 0.0 } else { seconds };
+        self.alert.take_if(|(_, left_s)| {
+            *left_s -= played_s;
+            *left_s <= 0.0
+        });
+        if game.breakdown.is_none() {
+            game.chase.shakes = self.settings.shakes;
+            game.update(devices, look_rad, played_s);
         }
-        let good = self.home.newest_good().0.map(|(entry, _)| entry.path);
-        self.menu().refuse_save(path, error, good.as_deref());
+        if let Some(keeper) = &mut self.keeper {
+            keeper.tend(game, self.settings.autosave_s, seconds, played_s);
+        }
+        if let Some(cause) = game.breakdown.clone()
+            && !self.menu.as_ref().is_some_and(Menu::is_for_breakdown)
+        {
+            let report = self.report(&cause);
+            eprintln!("farhold: {report}");
+            self.menu = Some(Menu::breakdown(report));
+        }
     }
 
     /// Writes the replay of a game that has met a bug, and gives the words for the player.
     fn report(&self, cause: &str) -> String {
-        let replay = match self.home.crash_replay(&self.game) {
-            Ok(path) => format!("Please send {} with a bug report.", path.display()),
-            Err(error) => format!("Its replay was not kept: {error}"),
+        let replay = match self.game.as_ref().map(|game| self.home.crash_replay(game)) {
+            Some(Ok(path)) => format!(" Please send {} with a bug report.", path.display()),
+            Some(Err(error)) => format!(" Its replay was not kept: {error}"),
+            None => String::new(),
         };
         let cause = cause.trim_end_matches('.');
-        format!("The game has stopped on a bug: {cause}. {replay}")
+        format!("The game has stopped on a bug: {cause}.{replay}")
     }
 
     /// Keeps what can be kept after a panic outside the tick, which has left the world sound.
     pub fn salvage(&mut self, cause: &str) -> String {
         let report = self.report(cause);
-        match (self.keeper.as_mut()).map(|keeper| keeper.secure(&self.game, Slot::Auto)) {
-            Some(Ok(())) if self.game.breakdown.is_none() => report + " The game is saved.",
-            _ => report,
+        let kept = self.keeper.as_mut().zip(self.game.as_ref());
+        match kept.is_some_and(|(keeper, game)| {
+            keeper.secure(game, Slot::Auto).is_ok() && game.breakdown.is_none()
+        }) {
+            true => report + " The game is saved.",
+            false => report,
         }
     }
 }

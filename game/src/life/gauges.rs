@@ -14,6 +14,7 @@ const ROW: f32 = 21.0;
 const SOON_S: f64 = 1_200.0;
 /// A slower change is not shown, which leaves out only digestion.
 const STEADY_PS: f64 = 0.03;
+const FULL: f64 = 99.5;
 
 const ROSE: Color = Color::new(1.0, 0.62, 0.66, 1.0);
 const STRAW: Color = Color::new(0.98, 0.92, 0.55, 1.0);
@@ -86,15 +87,20 @@ pub fn draw(sheet: &Sheet, life: &LifeSeen) {
     let remedy =
         (warning.as_ref()).map_or(Vec::new(), |it| pen.wrap(it.remedy, Face::Small, inner));
     let shows_body = (vitals.temperature_c - 37.0).abs() >= 0.1;
-    let rows = 5.0 + f32::from(u8::from(shows_body));
+    let (words, is_kind) = advice::surroundings(&life.climate, in_vacuum);
+    let shows_outside = !is_kind || in_vacuum || shows_body;
+    // A suit that is full is no news.
+    let shown = [true, vitals.oxygen < FULL, vitals.power < FULL, true];
+    let count = shown.into_iter().map(f32::from).sum::<f32>();
+    let rows = count + f32::from(shows_outside) + f32::from(shows_body);
     let below = warning
         .as_ref()
         .map_or(0.0, |_| 30.0 + 17.0 * remedy.len() as f32);
     pen.panel(Rect::new(MARGIN, MARGIN, WIDTH, 14.0 + ROW * rows + below));
 
     let mut at = vec2(MARGIN + PAD, MARGIN + 7.0 + ROW / 2.0);
-    needs(pen, life, at, Vec2::Y * ROW);
-    at.y += 4.0 * ROW;
+    needs(pen, life, shown, at, Vec2::Y * ROW);
+    at.y += count * ROW;
     let mut line = |picture: Option<Glyph>, words: &str, figure: String, colour: Color| {
         picture.inspect(|it| glyph(pen, it, at + vec2(7.0, 0.0), ink::DIM));
         pen.text(
@@ -113,14 +119,15 @@ pub fn draw(sheet: &Sheet, life: &LifeSeen) {
         );
         at.y += ROW;
     };
-    let (words, is_kind) = advice::surroundings(&life.climate, in_vacuum);
     let outside = format!("{} °C", life.climate.temperature_c.round() as i64);
-    line(
-        Some(THERMOMETER),
-        words,
-        outside,
-        if is_kind { ink::DIM } else { ink::AMBER },
-    );
+    if shows_outside {
+        line(
+            Some(THERMOMETER),
+            words,
+            outside,
+            if is_kind { ink::DIM } else { ink::AMBER },
+        );
+    }
     if shows_body {
         line(
             None,
@@ -161,22 +168,24 @@ pub fn strip(sheet: &Sheet) {
     needs(
         sheet.pen,
         life,
+        [true; 4],
         corner + vec2(PAD, ROW / 2.0 + 4.0),
         Vec2::X * WIDTH,
     );
 }
 
-/// The four gauges, the first `at` and each a `step` from the last.
-fn needs(pen: &Pen, life: &LifeSeen, mut at: Vec2, step: Vec2) {
+/// Those of the four gauges that are `shown`, the first `at` and each a `step` from the last.
+fn needs(pen: &Pen, life: &LifeSeen, shown: [bool; 4], mut at: Vec2, step: Vec2) {
     let (vitals, trend) = (&life.vitals, &life.trend);
     // A wound is no trend, and says nothing of how long is left.
     let health_ps = life.peril.map_or(trend.health.max(0.0), |_| trend.health);
-    for (name, picture, tint, held, per_s) in [
+    let gauges = [
         ("Health", CROSS, ROSE, vitals.health, health_ps),
         ("Oxygen", BOTTLE, ink::ACCENT, vitals.oxygen, trend.oxygen),
         ("Power", BOLT, STRAW, vitals.power, trend.power),
         ("Food", BOWL, ink::GOOD, vitals.food, trend.food),
-    ] {
+    ];
+    for ((name, picture, tint, held, per_s), _) in gauges.into_iter().zip(shown).filter(|it| it.1) {
         glyph(pen, picture, at + vec2(7.0, 0.0), tint);
         pen.text(
             name,

@@ -117,9 +117,14 @@ pub fn draw(sheet: &Sheet, hovered: Option<Target>) {
         ("Right drag", "Pan"),
         ("Wheel", "Zoom"),
     ];
-    let mut hints: Vec<_> = mouse
-        .map(|(how, what)| (how.to_owned(), what.to_owned()))
-        .into();
+    if sheet.keys.names_pad {
+        return;
+    }
+    let by_mouse = |(how, what): (&str, &str)| hud::Hint {
+        caps: how.to_owned(),
+        ..sheet.hint(&[], what)
+    };
+    let mut hints: Vec<_> = mouse.map(by_mouse).into();
     hints.push(sheet.hint(&[Action::Target], "Next target"));
     hints.extend(
         subject

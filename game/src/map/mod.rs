@@ -6,7 +6,6 @@ mod path;
 use farhold_physics::space::{CelestialId, Gravity};
 use macroquad::input::MouseButton;
 use macroquad::math::{Vec2, vec2};
-use macroquad::miniquad::window::screen_size;
 use nalgebra::{UnitQuaternion, Vector3};
 
 use crate::hud::{Lens, Sheet};
@@ -113,8 +112,12 @@ impl Map {
     }
 
     /// Turns, pans and zooms, and returns whatever was clicked on.
-    pub fn use_mouse(&mut self, devices: &Devices, subject: &Subject) -> Option<Target> {
-        let window_px = Vec2::from(screen_size());
+    pub fn use_mouse(
+        &mut self,
+        devices: &Devices,
+        subject: &Subject,
+        window_px: Vec2,
+    ) -> Option<Target> {
         let lens = Lens::new(&self.camera(subject), window_px);
         let step = (devices.moved / lens.focal as f32).as_dvec2();
         match devices.drag {

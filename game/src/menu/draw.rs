@@ -2,67 +2,132 @@
 //! how the last save went.
 
 use farhold_world::save::Slot;
-use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
-use super::pages::Item;
-use super::{Command, DIAL_WIDTH, LEFT, Menu, Occasion, Page, ROWS, WIDTH, place};
-use crate::hud::{Align, Face, MARGIN, Pen, ink};
-use crate::input::{CAP_END, CAP_START};
-use crate::keep::Keeper;
+use super::pages::{Deed, Item};
+use super::{
+    Command, DIAL_WIDTH, HEIGHT, LEFT, Menu, Note, Occasion, Page, ROWS, WIDTH, corner, keys, logo,
+};
+use crate::hud::{Align, Face, MARGIN, Pen, faded, ink};
+use crate::input::{Action, Bindings, cap};
+use crate::keep::Shell;
 use crate::settings::Settings;
 
-const HEIGHT: f32 = 700.0;
 const PAD: f32 = 18.0;
-const NOTE_WIDTH: f32 = 420.0;
+const NOTE_WIDTH: f32 = 400.0;
 
-/// The top left of the menu, whose own points are counted from there.
-pub fn corner(pen: &Pen) -> Vec2 {
-    vec2(0.0, (pen.size.y - HEIGHT).max(0.0) / 2.0)
+/// Darkens the left of the window by `depth`, so that a list is read against anything.
+pub(super) fn shade(pen: &Pen, depth: f32) {
+    let stops = [
+        (0.0, 1.0),
+        (440.0, 0.95),
+        (560.0, 0.8),
+        (660.0, 0.42),
+        (760.0, 0.12),
+        (860.0, 0.0),
+    ];
+    pen.band(stops.map(|(x, share)| {
+        [0.0, pen.size.y].map(|y| (vec2(x, y), faded(ink::PANEL, depth * share)))
+    }));
 }
 
 impl Menu {
-    pub fn draw(&self, pen: &Pen, settings: &Settings) {
-        let (corner, edge) = (corner(pen), WIDTH + 2.0 * LEFT);
-        let shade = Color {
-            a: 0.88,
-            ..ink::PANEL
-        };
-        pen.rounded(Rect::new(-4.0, -4.0, edge, pen.size.y + 8.0), 1.0, shade);
-        let line = |text: &str, y: f32, face, colour| {
+    /// Draws it. Its prompts name the keys or buttons of `keys`.
+    pub fn draw(&self, pen: &Pen, settings: &Settings, keys: &Bindings) {
+        if self.page == Page::Keys {
+            return keys::draw(pen, keys);
+        }
+        let corner = corner(pen.size);
+        let left = |y: f32| corner + vec2(LEFT + PAD, y);
+        shade(pen, if self.shows_logo() { 0.45 } else { 0.88 });
+        if self.shows_logo() {
+            logo::draw(pen, left(64.0), 58.0);
             pen.text(
-                text,
-                corner + vec2(LEFT + PAD, y),
-                face,
+                "Build a ship. Fly it to the moon.",
+                left(158.0),
+                Face::Large,
                 Align::Left,
-                colour,
+                ink::DIM,
             );
-        };
-        line("F A R H O L D", 92.0, Face::Title, ink::TEXT);
-        line(self.heading(), 156.0, Face::Large, ink::ACCENT);
+            let version = concat!("Version ", env!("CARGO_PKG_VERSION"));
+            pen.text(
+                version,
+                pen.size - MARGIN,
+                Face::Small,
+                Align::Right,
+                faded(ink::DIM, 0.6),
+            );
+        } else {
+            logo::draw(pen, left(30.0), 13.0);
+            pen.text(
+                self.heading(),
+                left(78.0),
+                Face::Figure,
+                Align::Left,
+                ink::TEXT,
+            );
+        }
         let items = self.items(settings);
         let in_sight = items.iter().enumerate().skip(self.first_row).take(ROWS);
         for (row, (number, item)) in in_sight.enumerate() {
             let is_field = self.page == Page::SaveAs && number == 0;
-            let area = place(row).offset(corner);
-            draw_item(pen, item, area, number == self.chosen, is_field);
+            draw_item(
+                pen,
+                item,
+                self.place(row).offset(corner),
+                number == self.chosen,
+                is_field,
+            );
         }
         if items.len() > ROWS {
-            let (top, bottom) = (place(0), place(ROWS - 1).bottom());
+            let (top, bottom) = (self.place(0), self.place(ROWS - 1).bottom());
             let track = Rect::new(top.right() + 10.0, top.y, 4.0, bottom - top.y).offset(corner);
             let share = track.h / items.len() as f32;
             let (y, h) = (track.y + share * self.first_row as f32, share * ROWS as f32);
             pen.rounded(track, 2.0, ink::TRACK);
             pen.rounded(Rect { y, h, ..track }, 2.0, ink::DIM);
         }
-        let mut at = corner + vec2(LEFT + PAD, 650.0);
-        let footnote = self.footnote(settings);
-        pen.paragraph(&footnote, &mut at, WIDTH, Face::Small, ink::DIM);
-        let at = corner + vec2(edge + 24.0, place(0).y);
-        match (&self.warning, &self.occasion) {
-            (Some((heading, cause)), _) => note(pen, at, heading, cause),
-            (_, Occasion::Breakdown(report)) => note(pen, at, "Your saves are unharmed", report),
+        let prompts = self.prompts(keys, items.get(self.chosen));
+        pen.text(
+            &prompts,
+            left(HEIGHT - 28.0),
+            Face::Small,
+            Align::Left,
+            ink::DIM,
+        );
+        pen.line(
+            &self.footnote(settings),
+            left(HEIGHT - 6.0),
+            900.0,
+            Face::Small,
+            faded(ink::DIM, 0.7),
+        );
+        let at = corner + vec2(WIDTH + LEFT + 40.0, self.place(0).y);
+        match (&self.note, &self.occasion) {
+            (Some(it), _) => note(pen, at, it),
+            (_, Occasion::Breakdown(report)) => {
+                note(pen, at, &bad("Your saves are unharmed", report))
+            }
             _ => {}
+        }
+    }
+
+    /// The keys that work the `chosen` row.
+    fn prompts(&self, keys: &Bindings, chosen: Option<&Item>) -> String {
+        let (enter, back) = match keys.names_pad {
+            true => (cap("A"), cap("B")),
+            false => (cap("Enter"), keys.cap(Action::Menu)),
+        };
+        let work = match chosen {
+            _ if self.is_listening() => return format!("{back} Keep the old key"),
+            Some(item) if item.deed.is_dial() => format!("{}{} Change", cap("◀"), cap("▶")),
+            _ => format!("{enter} Choose"),
+        };
+        let is_stuck = self.trail.is_empty() && !matches!(self.occasion, Occasion::Pause);
+        if is_stuck {
+            work
+        } else {
+            format!("{work}      {back} Back")
         }
     }
 }
@@ -75,23 +140,55 @@ fn draw_item(pen: &Pen, item: &Item, area: Rect, is_chosen: bool, is_field: bool
         pen.rounded(Rect { w: 4.0, ..area }, 2.0, ink::ACCENT);
     }
     let (left, right, middle) = (area.x + PAD, area.right() - PAD, area.center().y);
-    let y = middle - if item.under.is_empty() { 0.0 } else { 9.0 };
-    let mut room = right - left;
-    if let Some(Command::Turn(..) | Command::Press(_)) = item.command {
-        let centre = vec2(area.right() - DIAL_WIDTH / 2.0, middle);
-        pen.text(&item.aside, centre, Face::Body, Align::Centre, ink::TEXT);
-        for side in [-1.0, 1.0] {
-            let corners = [vec2(5.0, 0.0), vec2(-4.0, 6.0), vec2(-4.0, -6.0)];
-            let arrow = corners.map(|it| centre + (it + vec2(84.0, 0.0)) * side);
-            pen.fill(&arrow, if is_chosen { ink::ACCENT } else { ink::DIM });
+    let y = middle - if item.under.is_empty() { 0.0 } else { 8.0 };
+    let (mut room, lit) = (right - left, if is_chosen { ink::ACCENT } else { ink::DIM });
+    match &item.deed {
+        deed if deed.is_dial() => {
+            let centre = vec2(area.right() - DIAL_WIDTH / 2.0, middle);
+            let lift = item.share.map_or(0.0, |_| 5.0);
+            pen.text(
+                &item.aside,
+                centre - Vec2::Y * lift,
+                Face::Body,
+                Align::Centre,
+                ink::TEXT,
+            );
+            if let Some(share) = item.share {
+                pen.bar(
+                    Rect::new(centre.x - 56.0, middle + 8.0, 112.0, 4.0),
+                    share,
+                    lit,
+                );
+            }
+            for side in [-1.0, 1.0] {
+                let corners = [vec2(5.0, 0.0), vec2(-4.0, 6.0), vec2(-4.0, -6.0)];
+                pen.fill(
+                    &corners.map(|it| centre + (it + vec2(78.0, 0.0)) * side),
+                    lit,
+                );
+            }
         }
-    } else {
-        let mut aside = item.aside.clone();
-        if is_chosen && item.command.is_some() {
-            aside += &format!("   {CAP_START}Enter{CAP_END}");
+        Deed::Listen(_) => pen.text(
+            &item.aside,
+            vec2(right, middle),
+            Face::Body,
+            Align::Right,
+            ink::AMBER,
+        ),
+        Deed::Ask(Command::Open(_)) if is_chosen => {
+            let corners = [vec2(-6.0, -6.0), Vec2::ZERO, vec2(-6.0, 6.0)];
+            pen.stroke(&corners.map(|it| vec2(right, middle) + it), false, 2.0, lit);
         }
-        pen.text(&aside, vec2(right, y), Face::Small, Align::Right, ink::DIM);
-        room -= pen.width(&aside, Face::Small) + PAD;
+        _ => {
+            pen.text(
+                &item.aside,
+                vec2(right, y),
+                Face::Small,
+                Align::Right,
+                ink::DIM,
+            );
+            room -= pen.width(&item.aside, Face::Small) + PAD;
+        }
     }
     let text = match is_field {
         // The end of a long name is where the typing is.
@@ -109,20 +206,28 @@ fn draw_item(pen: &Pen, item: &Item, area: Rect, is_chosen: bool, is_field: bool
     let colour = if item.is_bad { ink::ALARM } else { ink::DIM };
     pen.text(
         &under,
-        vec2(left, y + 21.0),
+        vec2(left, y + 19.0),
         Face::Small,
         Align::Left,
         colour,
     );
 }
 
-/// A panel of bad news, whose top left is `at`.
-fn note(pen: &Pen, at: Vec2, heading: &str, cause: &str) {
+fn bad(heading: &'static str, cause: impl ToString) -> Note {
+    Note {
+        heading,
+        text: cause.to_string(),
+        is_bad: true,
+    }
+}
+
+/// A panel of news, whose top left is `at`.
+fn note(pen: &Pen, at: Vec2, note: &Note) {
     const LINES_MAX: usize = 20;
     let room = NOTE_WIDTH - 2.0 * PAD;
     // A path may be wider than the panel, and its end is what matters.
     let mut lines = vec![String::new()];
-    for piece in cause.split_inclusive([' ', '/', '\\', '\n']) {
+    for piece in note.text.split_inclusive([' ', '/', '\\', '\n']) {
         let piece = piece.replace('\n', " ");
         match lines.last_mut() {
             Some(line) if pen.width(&format!("{line}{piece}"), Face::Body) <= room => {
@@ -133,13 +238,10 @@ fn note(pen: &Pen, at: Vec2, heading: &str, cause: &str) {
     }
     lines.truncate(LINES_MAX);
     let area = Rect::new(at.x, at.y, NOTE_WIDTH, 62.0 + 20.0 * lines.len() as f32);
-    let shade = Color {
-        a: 0.92,
-        ..ink::PANEL
-    };
-    pen.rounded(area, 8.0, shade);
+    pen.rounded(area, 8.0, faded(ink::PANEL, 0.92));
+    let colour = if note.is_bad { ink::AMBER } else { ink::ACCENT };
     let heading_at = at + vec2(PAD, 26.0);
-    pen.text(heading, heading_at, Face::Large, Align::Left, ink::AMBER);
+    pen.text(note.heading, heading_at, Face::Large, Align::Left, colour);
     for (row, line) in lines.iter().enumerate() {
         let at = at + vec2(PAD, 56.0 + 20.0 * row as f32);
         let line = pen.fit(line, Face::Body, room);
@@ -147,14 +249,16 @@ fn note(pen: &Pen, at: Vec2, heading: &str, cause: &str) {
     }
 }
 
-/// Says over the world that a save is done, or why the last one failed.
-pub fn saving(pen: &Pen, keeper: &Keeper) {
+/// Says over the world that a save is done, why the last one failed, or what else is amiss.
+pub fn tidings(pen: &Pen, shell: &Shell) {
     let top_right = vec2(pen.size.x - MARGIN, 0.42 * pen.size.y);
-    if let Some(error) = &keeper.failure {
-        let at = top_right - vec2(NOTE_WIDTH, 0.0);
-        note(pen, at, "The game was not saved", &error.to_string());
+    let (keeper, at) = (shell.keeper.as_ref(), top_right - vec2(NOTE_WIDTH, 0.0));
+    match (keeper.and_then(|it| it.failure.as_ref()), &shell.alert) {
+        (Some(error), _) => note(pen, at, &bad("The game was not saved", error)),
+        (None, Some((alert, _))) => note(pen, at, alert),
+        (None, None) => {}
     }
-    if let Some((slot, _)) = &keeper.done {
+    if let Some((slot, _)) = keeper.and_then(|it| it.done.as_ref()) {
         let text = match slot {
             Slot::Named(name) => format!("Saved as {}", pen.fit(name, Face::Body, 240.0)),
             Slot::Quick => "Quick save made".to_owned(),

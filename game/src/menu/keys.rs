@@ -1,12 +1,11 @@
 //! The page of the menu that lists every key.
 
-use std::path::Path;
-
 use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
-use crate::hud::{Align, Face, Sheet, ink};
+use crate::hud::{Align, Face, Pen, ink};
 use crate::input::Action::{self, *};
+use crate::input::Bindings;
 
 type Column = (&'static str, &'static [(&'static [Action], &'static str)]);
 
@@ -129,9 +128,7 @@ const UPPER: usize = 3;
 const PITCH: [f32; 2] = [350.0, 268.0];
 const ROW: f32 = 21.0;
 
-/// Draws the page, which says that keys are changed in the `settings` file.
-pub fn keys(sheet: &Sheet, settings: &Path) {
-    let Sheet { pen, keys, .. } = *sheet;
+pub(super) fn draw(pen: &Pen, keys: &Bindings) {
     let centre = pen.size / 2.0;
     pen.rounded(
         Rect::new(-2.0, -2.0, pen.size.x + 4.0, pen.size.y + 4.0),
@@ -141,8 +138,9 @@ pub fn keys(sheet: &Sheet, settings: &Path) {
             ..ink::PANEL
         },
     );
+    let title = ["Keys", "Buttons"][usize::from(keys.names_pad)];
     pen.text(
-        "F A R H O L D",
+        title,
         centre - vec2(0.0, 322.0),
         Face::Figure,
         Align::Centre,
@@ -162,13 +160,13 @@ pub fn keys(sheet: &Sheet, settings: &Path) {
             ink::ACCENT,
         );
         for (row, (actions, meaning)) in rows.iter().enumerate() {
-            let (at, (caps, meaning)) = (
+            let (at, caps) = (
                 top + vec2(0.0, ROW * (row as f32 + 1.2)),
-                sheet.hint(actions, *meaning),
+                keys.caps(actions),
             );
             pen.text(&caps, at, Face::Body, Align::Right, ink::TEXT);
             pen.text(
-                &meaning,
+                meaning,
                 at + vec2(10.0, 0.0),
                 Face::Body,
                 Align::Left,
@@ -176,7 +174,7 @@ pub fn keys(sheet: &Sheet, settings: &Path) {
             );
         }
     }
-    let ways_out = format!("{} Back          {} Quit", keys.cap(Menu), keys.cap(Quit));
+    let ways_out = format!("{} Back", keys.cap(Menu));
     pen.text(
         &ways_out,
         centre + vec2(0.0, 308.0),
@@ -184,9 +182,9 @@ pub fn keys(sheet: &Sheet, settings: &Path) {
         Align::Centre,
         ink::TEXT,
     );
-    let text = format!("Keys are set in {}", settings.display());
+    let text = "Keys are changed in Settings, under Controls";
     let at = centre + vec2(0.0, 335.0);
-    pen.text(&text, at, Face::Small, Align::Centre, ink::DIM);
+    pen.text(text, at, Face::Small, Align::Centre, ink::DIM);
 }
 
 #[cfg(test)]

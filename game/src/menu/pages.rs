@@ -1,76 +1,161 @@
 //! What each page of the menu says and offers.
 
 use farhold_physics::TICK_S;
+use farhold_world::content::Difficulty;
 use farhold_world::save::{Entry, Slot};
 
-use super::{Command, Departure, Menu, Occasion, Page};
+use super::{Command, Departure, Menu, Occasion, Page, titles};
 use crate::hud::units;
-use crate::input::Action;
+use crate::input::{Action, cap};
+use crate::keep::DEMOS;
 use crate::settings::{Dial, Settings};
 
+/// What a row does.
+#[derive(PartialEq)]
+pub enum Deed {
+    Ask(Command),
+    Turn(Dial),
+    /// Turns the difficulty of the game that is being played.
+    Raids,
+    Listen(Action),
+    // These three turn a part of the plan for a new game.
+    Mode,
+    Difficulty,
+    Seed,
+}
+
+impl Deed {
+    pub fn is_dial(&self) -> bool {
+        !matches!(self, Self::Ask(_) | Self::Listen(_))
+    }
+}
+
 /// One row of a page.
-#[derive(Default)]
 pub struct Item {
     pub text: String,
     /// A smaller line below the text.
     pub under: String,
     /// What stands at the right.
     pub aside: String,
+    /// How far along its steps a dial is.
+    pub share: Option<f64>,
     pub is_bad: bool,
-    pub command: Option<Command>,
+    pub deed: Deed,
 }
 
-fn item(text: &str, under: &str, command: Command) -> Item {
+fn row(text: &str, under: &str, aside: impl Into<String>, deed: Deed) -> Item {
     Item {
         text: text.to_owned(),
         under: under.to_owned(),
-        command: Some(command),
-        ..Item::default()
+        aside: aside.into(),
+        share: None,
+        is_bad: false,
+        deed,
     }
+}
+
+fn item(text: &str, under: &str, command: Command) -> Item {
+    row(text, under, "", Deed::Ask(command))
+}
+
+fn open(text: &str, under: &str, page: Page) -> Item {
+    item(text, under, Command::Open(page))
+}
+
+fn leave(text: &str, under: &str, departure: Departure) -> Item {
+    item(text, under, Command::Depart(departure))
 }
 
 impl Menu {
     pub(super) fn heading(&self) -> &'static str {
-        match (&self.page, &self.occasion) {
-            (Page::Front, Occasion::Start(_)) => "Welcome back",
-            (Page::Front, Occasion::Breakdown(_)) => "The game has stopped",
-            (Page::Front | Page::Keys, _) => "Paused",
-            (Page::Load, _) => "Load a game",
-            (Page::SaveAs, _) => "Save as",
-            (Page::Settings, _) => "Settings",
-            (Page::Unsaved(_), _) => "Your latest play is not saved",
+        match &self.page {
+            Page::Front if self.is_for_breakdown() => "The game has stopped",
+            Page::Front | Page::Keys => "Paused",
+            Page::New => "New game",
+            Page::Load => "Load a game",
+            Page::Demos => "Demos",
+            Page::SaveAs => "Save as",
+            Page::Settings => "Settings",
+            Page::Picture => "Picture",
+            Page::Controls => "Controls",
+            Page::Bind => "Change keys",
+            Page::Unsaved(_) => "Your latest play is not saved",
         }
     }
 
     /// The small print at the foot of the page.
     pub(super) fn footnote(&self, settings: &Settings) -> String {
-        let key = |action| settings.bindings.cap(action);
-        match (&self.page, &self.occasion) {
-            (Page::Load, _) => format!("Saves are in {}", self.folder.display()),
-            (Page::Settings, _) => format!("Keys and quality are in {}", settings.path.display()),
-            (Page::Front, Occasion::Pause) if self.can_save => {
-                let [save, load] = [Action::QuickSave, Action::QuickLoad].map(key);
-                format!("In play, {save} saves and {load} loads that save")
-            }
+        match &self.page {
+            Page::Load if self.saves.is_empty() => "There are no saves yet".to_owned(),
+            Page::Load => format!("Saves are in {}", self.folder.display()),
+            Page::Settings => format!("Kept in {}", settings.path.display()),
+            Page::New | Page::Demos if self.can_save => "This game is saved first".to_owned(),
             _ => String::new(),
         }
     }
 
     /// The rows of this page, of which there is always one.
     pub(super) fn items(&self, settings: &Settings) -> Vec<Item> {
+        use Dial::*;
+        let dials = |dials: &[Dial]| -> Vec<Item> {
+            let row = |&dial: &Dial| {
+                let ([_, title, about], (reading, share)) = (dial.words(), settings.reading(dial));
+                Item {
+                    share,
+                    ..row(title, about, reading, Deed::Turn(dial))
+                }
+            };
+            dials.iter().map(row).collect()
+        };
         let mut items = match &self.page {
             Page::Front => return self.front(),
+            Page::New => self.new_game(),
             Page::Load => self.saves.iter().map(save).collect(),
+            Page::Demos => (DEMOS.iter())
+                .map(|it| leave(it.title, it.about, Departure::Demo(it)))
+                .collect(),
             Page::SaveAs => self.save_as(),
             Page::Settings => {
-                let level = self
-                    .difficulty
-                    .filter(|_| matches!(self.occasion, Occasion::Pause));
-                let raids = level.map(|it| Item {
-                    aside: units::sentence(it.name()),
-                    ..item("Difficulty", "Saved with this game", Command::Press(true))
-                });
-                dials(settings).into_iter().chain(raids).collect()
+                let mut items = vec![
+                    open(
+                        "Picture",
+                        "Quality, full screen, field of view and scale",
+                        Page::Picture,
+                    ),
+                    open(
+                        "Controls",
+                        "Keys, sensitivity and inverted look",
+                        Page::Controls,
+                    ),
+                ];
+                items.extend(dials(&[Volume, Hints, Autosave]));
+                let level = self.difficulty.filter(|_| !self.is_for_breakdown());
+                items.extend(level.map(|it| difficulty(it, Deed::Raids)));
+                items
+            }
+            Page::Picture => dials(&[
+                Quality,
+                Fullscreen,
+                FrameCap,
+                FieldOfView,
+                InterfaceScale,
+                Shake,
+            ]),
+            Page::Controls => {
+                let mut items = dials(&[Mouse, Stick, InvertLook, Keyboard]);
+                items.push(open("Change keys", "", Page::Bind));
+                items.push(item("Restore the usual keys", "", Command::UsualKeys));
+                items
+            }
+            Page::Bind => {
+                let bind = |&(action, title): &(Action, &str)| {
+                    let key = match self.listening == Some(action) {
+                        true => "Press a key or a button".to_owned(),
+                        false => cap(&settings.bindings.key(action).to_string()),
+                    };
+                    row(title, titles::place_of(action), key, Deed::Listen(action))
+                };
+                titles::TITLES.iter().map(bind).collect()
             }
             Page::Keys => Vec::new(),
             Page::Unsaved(departure) => {
@@ -80,7 +165,7 @@ impl Menu {
                 };
                 let loss = "All since the last good save is lost";
                 vec![
-                    item("Try again", "", Command::Depart(departure.clone())),
+                    leave("Try again", "", departure.clone()),
                     item(text, loss, Command::Abandon(departure.clone())),
                 ]
             }
@@ -90,60 +175,97 @@ impl Menu {
     }
 
     fn front(&self) -> Vec<Item> {
-        let open = |text, page| Some(item(text, "", Command::Open(page)));
-        let quit = |text| Some(item(text, "", Command::Depart(Departure::Quit)));
-        let new = |text, under, creative| {
-            let command = Command::Depart(Departure::New { creative });
-            Some(item(text, under, command)).filter(|_| self.can_save)
-        };
-        let load = open("Load", Page::Load).filter(|_| self.can_save);
-        let survival = new("New game", "Wake beside a damaged lander", false);
-        let creative = new("New creative game", "No needs, and free blocks", true);
-        let (settings, keys) = (open("Settings", Page::Settings), open("Keys", Page::Keys));
-        let items = match &self.occasion {
-            Occasion::Start(newest) => {
-                let go_on = newest.as_ref().map(|entry| Item {
+        let (new, load) = (
+            open("New game", "", Page::New),
+            open("Load", "", Page::Load),
+        );
+        let (demos, settings) = (
+            open("Demos", "", Page::Demos),
+            open("Settings", "", Page::Settings),
+        );
+        let title = leave("Title screen", "", Departure::Title);
+        let quit = leave(
+            ["Quit", "Save and quit"][usize::from(self.can_save)],
+            "",
+            Departure::Quit,
+        );
+        match &self.occasion {
+            Occasion::Title(None) => vec![new, demos, settings, quit],
+            Occasion::Title(Some(newest)) => {
+                let go_on = Item {
                     text: "Continue".to_owned(),
-                    command: Some(Command::Resume),
-                    ..save(entry)
-                });
-                vec![go_on, load, survival, creative, settings, quit("Quit")]
+                    deed: Deed::Ask(Command::Depart(Departure::Continue)),
+                    ..save(newest)
+                };
+                vec![go_on, new, load, demos, settings, quit]
             }
-            Occasion::Breakdown(_) => vec![load, survival, creative, quit("Quit")],
+            Occasion::Breakdown(_) => vec![load, new, title, quit],
             Occasion::Pause | Occasion::Help => vec![
-                Some(item("Resume", "", Command::Resume)),
-                open("Save as", Page::SaveAs).filter(|_| self.can_save),
+                item("Resume", "", Command::Resume),
+                if self.can_save {
+                    open("Save as", "", Page::SaveAs)
+                } else {
+                    demos
+                },
                 load,
-                new("New game", "This one is saved first", false),
-                new("New creative game", "", true),
+                new,
                 settings,
-                keys,
-                quit(["Quit", "Save and quit"][usize::from(self.can_save)]),
+                open("Keys", "", Page::Keys),
+                title,
+                quit,
             ],
+        }
+    }
+
+    fn new_game(&self) -> Vec<Item> {
+        let (mode, about) = match self.plan.creative {
+            true => ("Creative", "No needs, free blocks, ready to fly"),
+            false => ("Survival", "Mend a lander, and reach the moon"),
         };
-        items.into_iter().flatten().collect()
+        let mut items = vec![
+            leave("Start", "", Departure::New(self.plan)),
+            row("Mode", about, mode, Deed::Mode),
+        ];
+        if !self.plan.creative {
+            items.push(difficulty(self.plan.difficulty, Deed::Difficulty));
+        }
+        let about = "Each number makes other land. Type any";
+        items.push(row("Seed", about, self.plan.seed.to_string(), Deed::Seed));
+        items
     }
 
     /// The field to type in, and then the names that this game already has.
     fn save_as(&self) -> Vec<Item> {
-        let slot = Slot::named(&self.name);
-        let under = match &slot {
-            None => "Type a name",
-            Some(slot) if self.slots.iter().any(|it| it.is_same(slot)) => {
-                "This replaces the save of that name"
+        let is_taken = |slot: &Slot| self.slots.iter().any(|it| it.is_same(slot));
+        let (slot, under) = match Slot::named(&self.name) {
+            Some(slot) if is_taken(&slot) => {
+                (slot, "This replaces the save of that name".to_owned())
             }
-            Some(_) => "A new save",
+            Some(slot) => (slot, "A new save".to_owned()),
+            // A pad cannot type.
+            None => {
+                let mut numbered =
+                    (1..=self.slots.len() + 1).map(|it| Slot::Named(format!("Save {it}")));
+                let slot = numbered.find(|it| !is_taken(it)).unwrap_or(Slot::Quick);
+                let under = format!("Type a name, or it is called {}", slot.name());
+                (slot, under)
+            }
         };
-        let field = Item {
-            text: self.name.clone(),
-            under: under.to_owned(),
-            command: slot.map(Command::Save),
-            ..Item::default()
-        };
+        let field = item(&self.name, &under, Command::Save(slot));
         let named = (self.slots.iter()).filter(|slot| matches!(slot, Slot::Named(_)));
         let replace = |it: &Slot| item(it.name(), "Replace this save", Command::Save(it.clone()));
         [field].into_iter().chain(named.map(replace)).collect()
     }
+}
+
+fn difficulty(level: Difficulty, deed: Deed) -> Item {
+    let about = match level {
+        Difficulty::Peaceful => "No raids, and nothing attacks you",
+        Difficulty::Easy => "Smaller raids, further apart",
+        Difficulty::Hard => "Larger raids, closer together",
+        _ => "Raiders come for what you build",
+    };
+    row("Difficulty", about, units::sentence(level.name()), deed)
 }
 
 fn save(entry: &Entry) -> Item {
@@ -172,7 +294,7 @@ fn save(entry: &Entry) -> Item {
         under,
         aside,
         is_bad: entry.label.is_err(),
-        command: Some(Command::Depart(Departure::Load(entry.path.clone()))),
+        ..item("", "", Command::Depart(Departure::Load(entry.path.clone())))
     }
 }
 
@@ -184,29 +306,4 @@ fn ago(seconds: u64) -> String {
         seconds => (seconds / 86_400, "day"),
     };
     units::count(count, unit) + " ago"
-}
-
-fn dials(settings: &Settings) -> Vec<Item> {
-    let fov = format!("{:.0}°", settings.fov_y_rad.to_degrees());
-    let mouse = format!("{:.2}° a count", settings.mouse_rad[0].to_degrees());
-    let invert = if settings.inverts_mouse() {
-        "Yes"
-    } else {
-        "No"
-    };
-    let autosave = match settings.autosave_s / 60.0 {
-        0.0 => "Not by the clock".to_owned(),
-        minutes => format!("Every {} min", minutes as f32),
-    };
-    let dials = [
-        ("Field of view", Dial::FieldOfView, fov),
-        ("Mouse speed", Dial::Mouse, mouse),
-        ("Invert the mouse", Dial::InvertMouse, invert.to_owned()),
-        ("Autosave", Dial::Autosave, autosave),
-    ];
-    let row = |(text, dial, aside)| Item {
-        aside,
-        ..item(text, "", Command::Turn(dial, true))
-    };
-    dials.map(row).into()
 }

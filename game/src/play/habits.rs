@@ -1,6 +1,8 @@
 //! The client's own part of a save: the toolbar, the view and the switches of the suit. It is JSON
 //! with a default for every key, and a game loads as well without it.
 
+use std::collections::BTreeSet;
+
 use farhold_world::save::Container;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +24,7 @@ pub struct Habits {
     light: bool,
     prone: bool,
     target: Option<Target>,
+    learnt: BTreeSet<String>,
 }
 
 impl Habits {
@@ -49,11 +52,13 @@ impl Game {
             light: self.hands.light,
             prone: self.hands.prone,
             target: self.hands.chosen,
+            learnt: self.practice.learnt(),
         }
     }
 
     /// Takes up whichever of `habits` make sense in this game.
     pub fn take_up(&mut self, habits: Habits) {
+        self.practice.recall(&habits.learnt);
         self.builder.set_toolbar(&habits.toolbar);
         self.chase.third_person = !habits.first_person;
         self.chase.zoom = habits.zoom.unwrap_or(self.chase.zoom);

@@ -13,6 +13,8 @@ use crate::input::{Action, Devices};
 const WARPS: [u32; 8] = [1, 2, 5, 10, 50, 100, 1_000, 10_000];
 /// How fast the turn keys turn someone on foot.
 const KEY_TURN_RADPS: f64 = 2.0;
+/// The steps in a stick's travel, to which a seat's turn of the keys is also rounded.
+const STICK_STEPS: f64 = 64.0;
 /// A trip that was held back goes if it is asked for again within this long.
 const INSIST_TICKS: u64 = 4 * 60;
 /// Presses of the target key that are no further apart than this go on through the list.
@@ -372,7 +374,8 @@ impl Hands {
         );
         // The keys are the pilot's, whichever way the seat faces.
         let seat = helm.helm_axes();
-        let own = |keys: Vector3<f64>| (seat * keys).map(f64::round);
+        let own =
+            |keys: Vector3<f64>| (seat * keys).map(|it| (it * STICK_STEPS).round() / STICK_STEPS);
         Controls {
             thrust: own(sticks(devices)),
             turn: own(turn),

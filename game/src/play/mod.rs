@@ -10,6 +10,7 @@ mod keys;
 mod means;
 mod news;
 mod pending;
+mod practice;
 mod subject;
 mod tape;
 mod target;
@@ -41,6 +42,7 @@ pub use hands::{Hands, sticks};
 pub use keys::is_minor;
 pub use means::Means;
 use news::Losses;
+use practice::Practice;
 pub use subject::{Subject, Vessel, surface_m};
 use tape::Tape;
 pub use tape::cause_of;
@@ -82,6 +84,7 @@ pub struct Game {
     pub score: Score,
     pub care: Care,
     pub chase: Chase,
+    pub practice: Practice,
     losses: Losses,
     intents: Vec<Intent>,
     /// The last thing that the player was told, and for how much longer.
@@ -129,6 +132,7 @@ impl Game {
             score: Score::default(),
             care: Care::default(),
             chase: Chase::default(),
+            practice: Practice::default(),
             losses: Losses::default(),
             intents: Vec::new(),
             notice: None,
@@ -233,6 +237,7 @@ impl Game {
         }
         self.destroyed.clear();
         self.ticking_s = 0.0;
+        self.practise(devices, seconds);
         let due = self.clock.advance(seconds);
         // Keys that are typed into a menu move nobody.
         let untouched = self.builder.has_panel().then(|| devices.untouched());

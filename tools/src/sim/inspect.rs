@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use farhold_world::save::{Container, Fault, Kind, Summary};
 use farhold_world::scenario::Run;
+use nalgebra::Vector3;
 use serde::Serialize;
 
 use super::print;
@@ -31,10 +32,39 @@ pub struct Arguments {
 struct Report {
     #[serde(flatten)]
     summary: Summary,
+    player: Option<Player>,
     /// Whether this build goes on from it bit for bit.
     exact: bool,
     /// The bytes of each part, before compression.
     parts: BTreeMap<String, u64>,
+}
+
+#[derive(Serialize)]
+struct Player {
+    /// In the site's coordinates.
+    position: [f64; 3],
+    /// Over the ground.
+    altitude: f64,
+    /// In degrees, clockwise from the site's north.
+    heading: f64,
+    pack: BTreeMap<String, u64>,
+}
+
+impl Player {
+    fn of(run: &Run) -> Option<Self> {
+        let (world, who) = (run.world(), run.player()?);
+        let sample = world.sample(who)?;
+        let ahead = sample.motion.rotation * -Vector3::z();
+        let goods = world.pack(who).into_iter().flat_map(|it| it.goods().iter());
+        Some(Self {
+            position: sample.motion.position_m.into(),
+            altitude: sample.altitude_m,
+            heading: ahead.x.atan2(-ahead.z).to_degrees().rem_euclid(360.0),
+            pack: goods
+                .map(|it| (it.item.to_string(), it.count.into()))
+                .collect(),
+        })
+    }
 }
 
 impl Arguments {
@@ -52,10 +82,11 @@ impl Arguments {
 impl Report {
     fn of(save: &Container) -> Result<Self, Fault> {
         // As a later release would, which is the harder test.
-        Run::rebuild(save)?;
+        let run = Run::rebuild(save)?;
         let parts = save.sizes().map(|(name, size)| (name.to_owned(), size));
         Ok(Self {
             summary: Summary::read(save)?,
+            player: Player::of(&run),
             exact: Run::loads_exactly(save),
             parts: parts.collect(),
         })

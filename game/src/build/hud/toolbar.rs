@@ -85,7 +85,7 @@ pub fn slot(sheet: &Sheet, number: usize, area: Rect) {
     if builder.slot == number && builder.hand == Hand::Block(kind) {
         pen.frame(area, ink::ACCENT);
     }
-    let key = sheet.keys.key(Action::SLOTS[number]).to_string();
+    let key = sheet.keys.label(Action::SLOTS[number]);
     pen.label(
         &key,
         area.point() + vec2(4.0, 9.0),

@@ -66,7 +66,7 @@ fn rack(sheet: &Sheet, row: Rect, held: Key) {
                 if is_owned { 1.0 } else { 0.2 },
             );
         }
-        let name = sheet.keys.key(Action::WEAPONS[index]).to_string();
+        let name = sheet.keys.label(Action::WEAPONS[index]);
         pen.text(
             &name,
             tile.point() + vec2(5.0, 10.0),
@@ -170,7 +170,9 @@ fn crosshair(sheet: &Sheet, arms: &ArmsSeen, weapon: &Weapon) {
     }
 
     let (colour, note) = match game.arsenal.aim.whom {
-        Some((whom, _)) if foes::is_friend(whom, subject.view) => (ink::GOOD, None),
+        Some((whom, _)) if foes::is_friend(whom, subject.view) => {
+            (ink::GOOD, Some("Friend".to_owned()))
+        }
         Some((_, away_m)) if away_m > arms.reach_m => (
             ink::AMBER,
             Some(format!("{}, out of reach", units::distance(away_m))),
@@ -185,6 +187,9 @@ fn crosshair(sheet: &Sheet, arms: &ArmsSeen, weapon: &Weapon) {
         let arm = [gap, gap + 7.0].map(|out| lens.centre + way * out);
         pen.stroke(&arm, false, 4.2, ink::SHADOW);
         pen.stroke(&arm, false, 2.0, colour);
+    }
+    if colour == ink::ALARM {
+        pen.ring(lens.centre, gap + 3.5, colour);
     }
     let note = match (arms.ammo, arms.reloading) {
         (Some(0), _) => weapon

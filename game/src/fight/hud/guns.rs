@@ -138,7 +138,8 @@ pub fn draw(sheet: &Sheet) -> Option<Vec2> {
             );
         }
         pen.trace(&Pen::polygon(pip, 8.0, 4), true, colour);
-        pen.fill(&Pen::polygon(pip, 3.0, 4), colour);
+        let core = if colour == ink::GOOD { 8.0 } else { 3.0 };
+        pen.fill(&Pen::polygon(pip, core, 4), colour);
     }
     nose
 }

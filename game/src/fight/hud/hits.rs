@@ -149,7 +149,7 @@ fn figure(sheet: &Sheet, cue: &Cue, age_s: f64, total: f64) -> Option<()> {
             let text = format!("{total:.0}");
             match critical {
                 true => (text + "!", Face::Large, ink::AMBER),
-                false if shielded > damage => (text, Face::Body, ink::ACCENT),
+                false if shielded > damage => (format!("({text})"), Face::Body, ink::ACCENT),
                 false => (text, Face::Body, ink::TEXT),
             }
         }
@@ -206,7 +206,14 @@ fn bearing(sheet: &Sheet, centre: Vec2, cue: &Cue, age_s: f64) {
         10.0,
         faded(ink::SHADOW, 0.4 * colour.a),
     );
-    arc(pen, centre, ARC_RADIUS, span, 6.0, colour);
+    arc(
+        pen,
+        centre,
+        ARC_RADIUS,
+        span,
+        if is_shielded { 2.5 } else { 6.0 },
+        colour,
+    );
     let foot = centre + out * (ARC_RADIUS + 2.0);
     pen.fill(
         &[

@@ -1,7 +1,7 @@
 //! Marks that lie on the world: health bars, enemies, their lairs and what they have fired.
 
 use farhold_world::sim::{Look, Party, Session};
-use macroquad::math::{Rect, Vec2};
+use macroquad::math::{Rect, Vec2, vec2};
 
 use super::guns;
 use crate::fight::foes::{self, Bulk};
@@ -76,6 +76,13 @@ fn bar(sheet: &Sheet, whom: Party, lately: f64, alpha: f32, is_aimed: bool) -> O
         1.5,
         faded(colour, alpha),
     );
+    if colour == ink::GOOD {
+        pen.tick(
+            vec2(whole.x - 9.0, whole.center().y),
+            9.0,
+            faded(colour, alpha),
+        );
+    }
     if health.shield_full > 0.0 {
         let over = Rect {
             y: whole.y - shield,

@@ -54,7 +54,13 @@ pub fn targets(sheet: &Sheet) -> Vec<Marker> {
             };
             let lift_m = vessel.map_or(0.0, |vessel| vessel.ship.hull.bounds.1.y * 0.8);
             let marker = Marker {
-                title: units::title(&each.name(subject)),
+                title: match units::title(&each.name(subject)) {
+                    title if chosen => format!("Target: {title}"),
+                    title if vessel.is_some_and(|it| foes::is_foe(it.seen)) => {
+                        format!("Hostile: {title}")
+                    }
+                    title => title,
+                },
                 at_m: motion.position_m + subject.up() * lift_m,
                 away_m: distance_m,
                 pin: Pin::Outline(radius_m),

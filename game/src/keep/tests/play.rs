@@ -5,28 +5,25 @@ use super::*;
 #[test]
 fn quit_and_continue_bring_back_the_place_the_view_and_the_suit() {
     let data = tempdir().unwrap();
-    let mut client = start(data.path(), &[]);
-    assert!(client.shell.menu.is_none());
-    let usual = client.shell.game.habits();
+    let mut client = begin(data.path());
+    assert!(client.desk.shell.menu.is_none());
+    let usual = client.game().habits();
     client.tap(&[V, L, T, RightBracket]);
     client.walk(1.0);
     client.tap(&[Escape, Up, Enter]);
-    assert!(client.shell.has_quit);
-    let (place, habits) = (client.place(), client.shell.game.habits());
+    assert!(client.desk.shell.has_quit);
+    let (place, habits) = (client.place(), client.game().habits());
     assert_ne!(habits, usual);
     drop(client);
 
-    // Someone who only looks at the start menu costs themselves no autosave.
+    // Someone who only looks at the title screen costs themselves no autosave.
     start(data.path(), &[]).close();
     assert_eq!(saves(data.path()).len(), 1);
     let mut client = start(data.path(), &[]);
     client.frame(1.0);
     client.tap(&[Enter]);
-    assert!(client.shell.menu.is_none());
-    assert_eq!(
-        (client.place(), client.shell.game.habits()),
-        (place, habits)
-    );
+    assert!(client.desk.shell.menu.is_none());
+    assert_eq!((client.place(), client.game().habits()), (place, habits));
 }
 
 #[test]
@@ -36,7 +33,10 @@ fn named_and_quick_saves_load_and_what_a_load_leaves_is_kept() {
     client.walk(0.5);
     client.tap(&[Escape, Down, Enter]);
     for letter in "../Nul é".chars() {
-        client.devices.char_event(letter, KeyMods::default(), false);
+        client
+            .desk
+            .devices
+            .char_event(letter, KeyMods::default(), false);
     }
     client.tap(&[Enter]);
     let named = client.place();
@@ -51,7 +51,7 @@ fn named_and_quick_saves_load_and_what_a_load_leaves_is_kept() {
     for (name, place) in [("../NUL É", named), ("before loading", left)] {
         assert_eq!(start(data.path(), &["--load", name]).place(), place);
     }
-    assert_eq!(start(data.path(), &[]).place(), quick);
+    assert_eq!(resume(data.path()).place(), quick);
     assert_eq!(fs::read_dir(data.path().join("saves")).unwrap().count(), 1);
 }
 
@@ -59,7 +59,7 @@ fn named_and_quick_saves_load_and_what_a_load_leaves_is_kept() {
 fn timer_saves_and_no_other_game_or_scenario_touches_those_saves() {
     let data = tempdir().unwrap();
     fs::write(data.path().join("settings.toml"), "autosave_minutes = 0.1").unwrap();
-    let mut client = start(data.path(), &[]);
+    let mut client = begin(data.path());
     client.walk(5.5);
     assert!(saves(data.path()).is_empty());
     client.walk(1.0);
@@ -78,10 +78,10 @@ fn timer_saves_and_no_other_game_or_scenario_touches_those_saves() {
         assert_eq!(bytes_of_saves(data.path()), before, "{arguments:?}");
     }
     let mut client = start(data.path(), &[]);
-    client.tap(&[Down, Down, Enter]);
+    client.choose(&["New game", "Start"]);
     assert_eq!(client.place().0, 0);
     for _ in 0..4 {
-        client.shell.game.wants_save = true;
+        client.game_mut().wants_save = true;
         client.walk(0.25);
     }
     let after = bytes_of_saves(data.path());
@@ -91,7 +91,7 @@ fn timer_saves_and_no_other_game_or_scenario_touches_those_saves() {
 #[test]
 fn replay_that_is_left_on_quit_plays_back_to_the_same_place_and_pauses() {
     let data = tempdir().unwrap();
-    let mut client = start(data.path(), &[]);
+    let mut client = begin(data.path());
     client.walk(1.0);
     let end = client.place();
     client.close();
@@ -100,7 +100,7 @@ fn replay_that_is_left_on_quit_plays_back_to_the_same_place_and_pauses() {
     for _ in 0..2 {
         client.tap(&[Equal, Enter]);
         (0..4).for_each(|_| client.frame(0.2));
-        let playback = client.shell.game.run().playback().unwrap();
+        let playback = client.game().run().playback().unwrap();
         assert!(playback.ended && playback.differs_at.is_none() && client.place() == end);
         client.tap(&[Backspace]);
         assert_eq!(client.place().0, 0);
@@ -112,10 +112,10 @@ fn mods_apply_to_new_and_loaded_games() {
     let data = tempdir().unwrap();
     fs::create_dir(data.path().join("mods")).unwrap();
     let path = data.path().join("mods/mine.toml");
-    for (stack, arguments) in [(7, &[][..]), (9, &["--load", "autosave"])] {
+    for (stack, arguments) in [(7, &["--seed", "1"][..]), (9, &["--load", "autosave"])] {
         fs::write(&path, format!("item.berries.stack = {stack}")).unwrap();
         let mut client = start(data.path(), arguments);
-        let mut items = client.shell.game.run().content().items();
+        let mut items = client.game().run().content().items();
         let berries = items.find(|it| it.1.title == "Berries").unwrap().1;
         assert_eq!(berries.stack, stack);
         drop(items);
@@ -124,7 +124,7 @@ fn mods_apply_to_new_and_loaded_games() {
     }
     let mut client = start(data.path(), &[]);
     fs::write(&path, "item.berries.stak = 7").unwrap();
-    client.tap(&[Down, Down, Enter]);
+    client.choose(&["New game", "Start"]);
     assert!(client.warning().contains("mine.toml:1:"));
 }
 
@@ -138,7 +138,7 @@ fn revive_saves_at_once() {
     let run = Run::new(&Scenario::parse(&Source::new("fall.toml", text)).unwrap()).unwrap();
     let fall = data.path().join("fall.farhold");
     fs::write(&fall, run.snapshot().encode().unwrap()).unwrap();
-    let life = |client: &Client| client.shell.game.views.later.life.clone().unwrap();
+    let life = |client: &Client| client.game().views.later.life.clone().unwrap();
 
     let mut client = start(data.path(), &["--load", fall.to_str().unwrap()]);
     while life(&client).condition == Condition::Up {
@@ -167,13 +167,15 @@ fn revive_saves_at_once() {
 #[test]
 fn difficulty_is_changed_in_the_menu_and_saved_with_the_game() {
     let data = tempdir().unwrap();
-    let mut client = start(data.path(), &[]);
+    let mut client = begin(data.path());
     client.walk(0.25);
-    let level = |client: &Client| client.shell.game.difficulty().unwrap().name();
-    client.tap(&[Escape, Up, Up, Up, Enter, Up, Up, Right, Right]);
+    let level = |client: &Client| client.game().difficulty().unwrap().name();
+    client.tap(&[Escape]);
+    client.choose(&["Settings", "Difficulty"]);
+    client.tap(&[Right]);
     assert_eq!(level(&client), "hard");
     client.tap(&[Left, Left, Left, Left]);
     assert_eq!(level(&client), "peaceful");
     client.close();
-    assert_eq!(level(&start(data.path(), &[])), "peaceful");
+    assert_eq!(level(&resume(data.path())), "peaceful");
 }

@@ -1,0 +1,57 @@
+//! What a menu can ask for.
+
+use std::path::PathBuf;
+
+use farhold_world::save::Slot;
+
+use crate::input::{Action, Key};
+use crate::keep::{Demo, Plan};
+use crate::settings::Dial;
+
+/// A way out of the title screen, or of the game that is being played.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Departure {
+    Quit,
+    Title,
+    /// To the newest save that loads.
+    Continue,
+    Load(PathBuf),
+    New(Plan),
+    Demo(&'static Demo),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Resume,
+    Back,
+    Open(Page),
+    Save(Slot),
+    /// Up, or else down.
+    Turn(Dial, bool),
+    /// Makes this game's raids harder, or else easier.
+    Press(bool),
+    Bind(Action, Key),
+    UsualKeys,
+    /// Saves, and leaves.
+    Depart(Departure),
+    /// Leaves with no save.
+    Abandon(Departure),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Page {
+    Front,
+    New,
+    Load,
+    Demos,
+    SaveAs,
+    Settings,
+    Picture,
+    Controls,
+    /// A row for each action, to give it another key.
+    Bind,
+    /// Every key at a glance.
+    Keys,
+    /// The save on the way out has failed.
+    Unsaved(Departure),
+}
