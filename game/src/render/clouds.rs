@@ -1,4 +1,4 @@
-//! Clouds: puffy meshes, gathered into weather and drifting east. They are the same from the ground
+//! Clouds: puffy meshes under a thin veil, drifting east. They are the same from the ground
 //! and from orbit, and melt away round a camera that flies through.
 
 use farhold_physics::space::{Atmosphere, CelestialId};
@@ -22,19 +22,24 @@ const PLACES: usize = 7_000;
 const STAGED: usize = 30;
 const WIND_MPS: f64 = 7.0;
 /// The cells a side of each mesh, and the least angle that a cloud's radius fills to earn it.
-const DETAILS: [(u32, f64); 4] = [(14, 0.11), (7, 0.045), (4, 0.022), (2, 0.0)];
+const DETAILS: [(u32, f64); 4] = [(16, 0.11), (8, 0.04), (4, 0.018), (2, 0.0)];
 const VARIETIES: usize = 4;
+const VEIL_CELLS: u32 = 36;
 /// The half width of the map of their shade, from the ground. It doubles with height.
 const SHADE_M: f64 = 12_000.0;
 
-/// Each variety of cloud at each detail.
-pub(super) struct Puffs([[Mesh; DETAILS.len()]; VARIETIES]);
+/// Each variety of cloud at each detail, and the sheet of the high veil.
+pub(super) struct Puffs([[Mesh; DETAILS.len()]; VARIETIES], Mesh);
 
 impl Puffs {
     pub fn new(context: Context) -> Self {
-        Self(std::array::from_fn(|variety| {
-            DETAILS.map(|(cells, _)| Mesh::upload(context, &shapes::cloud(variety as u64, cells)))
-        }))
+        Self(
+            std::array::from_fn(|variety| {
+                DETAILS
+                    .map(|(cells, _)| Mesh::upload(context, &shapes::cloud(variety as u64, cells)))
+            }),
+            Mesh::upload(context, &shapes::sheet(VEIL_CELLS)),
+        )
     }
 }
 
@@ -190,6 +195,14 @@ impl Weather {
                     Placing::new(&axes_m, &centre_m, lobes),
                 );
             }
+        }
+    }
+
+    /// Draws the thin cloud that lies over the puffs, if `body` can be seen.
+    pub fn draw_veil(painter: &mut Painter, view: &View, body: &BodyView, puffs: &Puffs) {
+        if view.depth_m == 0.0 && view.shows(&body.centre_m, 1.2 * body.radius_m) {
+            painter.uniforms.model = Self::turn(view, body).transpose().to_homogeneous().cast();
+            painter.draw_one(Program::Veil, &puffs.1);
         }
     }
 

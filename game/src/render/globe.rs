@@ -15,12 +15,14 @@ use super::patch::{self, Bounds, PatchData};
 use super::programs::Program;
 use super::quality::Budget;
 use super::stream::{Pace, Stream};
-use super::view::{BodyView, SEA_CLEAR_M, View, below_horizon};
+use super::view::{BodyView, View, below_horizon};
 
 /// Patches are built for where the camera will be this much later.
 const AHEAD_S: f64 = 1.0;
 /// A patch that comes late grows out of its parent over this many frames.
 const GROWTH_FRAMES: f32 = 20.0;
+/// The sea is opaque over ground this deep.
+const SEA_CLEAR_M: f64 = 45.0;
 /// Past this, triangles are small for their distance, so their depth can be worked out at their
 /// corners. That lets the graphics card skip what is hidden.
 const FAR_M: f64 = 90.0;
@@ -136,8 +138,7 @@ impl Globe {
         let (radius_m, split_m) = (self.terrain.radius_m(), self.split_m(chunk.level()));
         let sea_m = self.terrain.sea_level_m();
         let afloat_m = sea_m.filter(|sea_m| eye_m.norm() > radius_m + sea_m);
-        let blocker_m = radius_m
-            + afloat_m.map_or(self.terrain.height_range_m().0, |sea_m| sea_m - SEA_CLEAR_M);
+        let blocker_m: f64 = radius_m + afloat_m.unwrap_or(self.terrain.height_range_m().0);
         let mut pick = Pick {
             chunk,
             distance_m: f64::INFINITY,
@@ -146,7 +147,9 @@ impl Globe {
         };
         for (index, (child, bounds)) in chunk.children().into_iter().zip(quarters).enumerate() {
             let distance_m = (bounds.centre_m - eye_m).norm() - bounds.radius_m;
-            let top_m = bounds.highest_m.max(sea_m.unwrap_or(f64::MIN)) + 0.1 * bounds.radius_m;
+            // Finer patches find peaks between this one's points.
+            let top_m: f64 =
+                bounds.highest_m + bounds.radius_m * 0.8 / f64::from(self.budget.patch_cells);
             if below_horizon(eye_m, blocker_m, radius_m + top_m, distance_m) {
                 continue;
             }
@@ -161,7 +164,11 @@ impl Globe {
             if shows && !split {
                 let drowned = afloat_m.is_some_and(|sea_m| bounds.highest_m < sea_m - SEA_CLEAR_M);
                 pick.ground |= u8::from(!drowned) << index;
-                pick.sea |= u8::from(sea_m.is_some_and(|sea_m| bounds.lowest_m < sea_m)) << index;
+                let is_wet: bool = sea_m.is_some_and(|sea_m| {
+                    bounds.lowest_m < sea_m
+                        && !below_horizon(eye_m, blocker_m, radius_m + sea_m, distance_m)
+                });
+                pick.sea |= u8::from(is_wet) << index;
                 pick.distance_m = pick.distance_m.min(distance_m);
             }
         }

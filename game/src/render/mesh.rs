@@ -8,6 +8,10 @@ use rapier3d::parry::transformation::try_convex_hull;
 
 use super::gpu::{Buffer, Context};
 
+/// A mesh of more triangles than this is given a bulk, with this share of its area.
+const BULKY: usize = 400;
+const BULK_SHARE: f32 = 0.88;
+
 /// A corner of a mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
@@ -62,6 +66,30 @@ impl MeshData {
         mesh
     }
 
+    /// The indices of its largest triangles, which are enough to cast its shadow.
+    fn bulk(&self) -> Vec<u32> {
+        let area = |triangle: &[u32]| {
+            let [a, b, c]: [Vector3<f32>; 3] =
+                [0, 1, 2].map(|corner| self.vertices[triangle[corner] as usize].position.into());
+            (b - a).cross(&(c - a)).norm()
+        };
+        // Areas are sorted into octaves, which is near enough and takes one pass.
+        let octave = |area: f32| usize::from((area.to_bits() >> 23) as u8);
+        let areas: Vec<f32> = self.indices.chunks_exact(3).map(area).collect();
+        let mut sums: [f32; 256] = [0.0; 256];
+        areas.iter().for_each(|area| sums[octave(*area)] += area);
+        let mut spare: f32 = (1.0 - BULK_SHARE) * sums.iter().sum::<f32>();
+        let dropped = sums.iter().take_while(|sum| {
+            spare -= **sum;
+            spare >= 0.0
+        });
+        let least: usize = dropped.count();
+        (self.indices.chunks_exact(3).zip(areas))
+            .filter(|(_, area)| octave(*area) >= least)
+            .flat_map(|(triangle, _)| triangle.iter().copied())
+            .collect()
+    }
+
     /// Adds one flat, matt triangle.
     pub(super) fn add_facet(&mut self, corners: [Vector3<f32>; 3], [red, green, blue]: [u8; 3]) {
         let normal = (corners[1] - corners[0]).cross(&(corners[2] - corners[0]));
@@ -85,21 +113,57 @@ impl MeshData {
 pub struct Mesh(pub(super) Rc<Uploaded>);
 
 pub(super) struct Uploaded {
-    pub vertices: Buffer,
+    pub vertices: Rc<Buffer>,
     pub indices: Buffer,
     pub index_count: i32,
     /// The radius about its origin that holds it.
     pub radius: f32,
+    /// The same without its small triangles.
+    bulk: Option<Mesh>,
 }
 
 impl Mesh {
     pub(super) fn upload(context: Context, data: &MeshData) -> Self {
         let reach = |vertex: &Vertex| Vector3::from(vertex.position).norm();
-        Self(Rc::new(Uploaded {
-            vertices: Buffer::of_vertices(context, &data.vertices),
-            indices: Buffer::of_indices(context, &data.indices),
-            index_count: data.indices.len() as i32,
-            radius: data.vertices.iter().map(reach).fold(0.0, f32::max),
-        }))
+        let vertices: Rc<Buffer> = Rc::new(Buffer::of_vertices(context, &data.vertices));
+        let radius: f32 = data.vertices.iter().map(reach).fold(0.0, f32::max);
+        let mut of = |indices: &[u32], bulk: Option<Self>| {
+            Self(Rc::new(Uploaded {
+                vertices: Rc::clone(&vertices),
+                indices: Buffer::of_indices(context, indices),
+                index_count: indices.len() as i32,
+                radius,
+                bulk,
+            }))
+        };
+        let bulk: Option<Self> = (data.indices.len() > 3 * BULKY).then(|| of(&data.bulk(), None));
+        of(&data.indices, bulk)
+    }
+
+    pub(super) fn bulk(&self) -> &Self {
+        self.0.bulk.as_ref().unwrap_or(self)
+    }
+
+    pub(super) fn triangles(&self) -> usize {
+        self.0.index_count as usize / 3
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bulk_drops_trim_but_not_a_surface_that_is_made_of_it() {
+        let of = |sides: &[f32]| {
+            let mut mesh = MeshData::default();
+            for side in sides {
+                let corners = [Vector3::zeros(), Vector3::x(), Vector3::y()];
+                mesh.add_facet(corners.map(|it| it * *side), [0; 3]);
+            }
+            mesh.bulk()
+        };
+        assert_eq!(of(&[0.1, 4.0, 0.1, 0.1]), [3, 4, 5]);
+        assert_eq!(of(&[0.1; 50]).len(), 150);
     }
 }

@@ -31,7 +31,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use farhold_world::cosmos::Cosmos;
-use nalgebra::{Matrix3, UnitQuaternion, Vector3};
+use nalgebra::{UnitQuaternion, Vector3};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use mesh::{Mesh, MeshData, Vertex};
@@ -43,10 +43,11 @@ use effects::Effects;
 use globe::Globe;
 use gpu::{Context, with_context};
 use kit::Kit;
-use painter::{Batches, Painter, Placing, Screen};
+use painter::{Batches, Painter, Screen};
 use programs::Program;
 use quality::Budget;
 use scatter::{Models, Scatter};
+use shadows::Shadows;
 use stream::Pace;
 use uniforms::Uniforms;
 use view::View;
@@ -256,22 +257,37 @@ impl Renderer {
         }
     }
 
-    /// Sorts every mesh of this frame into its batch.
-    fn gather(&mut self, view: &View, scene: &Scene) {
-        let radius_m =
-            |instance: &Instance| f64::from(instance.mesh.0.radius * instance.scale.amax());
-        let looms = |instance: &&Instance| {
-            radius_m(instance).powi(2) / (instance.pose.translation.vector.norm() + 10.0)
-        };
-        let anchor = scene
+    /// Aims the shadow maps, and gives them the scene's casters.
+    fn cast(&mut self, view: &View, scene: &Scene) {
+        let solids = scene
             .instances
             .iter()
-            .filter(|instance| instance.finish == Finish::Opaque)
-            .max_by(|a, b| looms(a).total_cmp(&looms(b)));
-        self.kit.shadows.aim(
-            view,
-            &anchor.map_or_else(Vector3::zeros, |instance| instance.pose.translation.vector),
-        );
+            .filter(|it| it.finish == Finish::Opaque);
+        let looms = |it: &Instance| it.radius_m().powi(2) / (it.centre_m().norm() + 10.0);
+        let anchor = solids.clone().max_by(|a, b| looms(a).total_cmp(&looms(b)));
+        let shadows: &mut Shadows = &mut self.kit.shadows;
+        shadows.aim(view, anchor.map_or(&Vector3::zeros(), Instance::centre_m));
+        let mut cast = |mesh: &Mesh, it: &Instance| {
+            shadows.cast(mesh, it.placing(it.tint), it.centre_m(), it.radius_m())
+        };
+        let Some(mut spare) = self.kit.budget.caster_triangles else {
+            return solids.for_each(|it| _ = cast(&it.mesh, it));
+        };
+        let mut solids: Vec<(f64, &Instance)> = solids
+            .map(|it| (it.centre_m().norm() / it.radius_m().sqrt(), it))
+            .collect();
+        solids.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, instance) in solids {
+            let bulk: &Mesh = instance.mesh.bulk();
+            if bulk.triangles() <= spare && cast(bulk, instance) {
+                spare -= bulk.triangles();
+            }
+        }
+    }
+
+    /// Sorts every mesh of this frame into its batch.
+    fn gather(&mut self, view: &View, scene: &Scene) {
+        self.cast(view, scene);
         self.kit.overcast.aim(view.home(), self.kit.shadows.turn);
         if let Some(weather) = &self.scenery[view.camera.body.index()].weather {
             weather.shade(view, &self.screen.square, &mut self.kit.overcast);
@@ -284,30 +300,14 @@ impl Renderer {
             .filter(|it| it.finish == Finish::Ghost);
         let tinted = scene.instances.iter().map(|it| (it, it.tint));
         for (instance, tint) in ghosts.map(|it| (it, [0.0; 4])).chain(tinted) {
-            let turn = instance
-                .pose
-                .rotation
-                .to_rotation_matrix()
-                .into_inner()
-                .cast::<f32>();
-            let centre_m = &instance.pose.translation.vector;
-            let placing = Placing::new(
-                &(turn * Matrix3::from_diagonal(&instance.scale)),
-                centre_m,
-                tint,
-            );
             let program = match instance.finish {
                 Finish::Opaque => Program::Opaque,
                 Finish::Glass => Program::Glass,
                 Finish::Ghost => Program::Ghost,
             };
-            if program == Program::Opaque {
-                self.kit
-                    .shadows
-                    .cast(&instance.mesh, placing, centre_m, radius_m(instance));
-            }
-            if !instance.shadow_only && view.shows(centre_m, radius_m(instance)) {
-                self.batches.add(program, &instance.mesh, placing);
+            if !instance.shadow_only && view.shows(instance.centre_m(), instance.radius_m()) {
+                self.batches
+                    .add(program, &instance.mesh, instance.placing(tint));
             }
         }
         for (scenery, body) in self.scenery.iter().zip(&view.bodies) {
@@ -361,6 +361,13 @@ impl Renderer {
         self.batches
             .draw(painter, &[Program::Sky, Program::Stars, Program::Sun]);
         draw_globes(painter, true, &self.kit.sea_indices);
+        for (scenery, body) in self.scenery.iter().zip(&view.bodies) {
+            if scenery.weather.is_some() {
+                painter.uniforms.stand_on(&self.cosmos, body);
+                Weather::draw_veil(painter, view, body, &self.puffs);
+            }
+        }
+        painter.uniforms.stand_on(&self.cosmos, view.home());
         self.batches.draw(
             painter,
             &[

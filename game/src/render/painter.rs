@@ -87,10 +87,14 @@ impl Painter<'_> {
 
     /// Runs `program` on every pixel of the target.
     pub fn fill(&mut self, program: Program) {
-        let Screen { square, unmoved } = self.screen;
+        self.draw_one(program, &self.screen.square);
+    }
+
+    /// Draws a mesh that its shader places.
+    pub fn draw_one(&mut self, program: Program, Mesh(mesh): &Mesh) {
         self.select(program);
-        self.bind(&[square.0.vertices.id, unmoved.id], square.0.indices.id);
-        self.draw(0, square.0.index_count, 1);
+        self.bind(&[mesh.vertices.id, self.screen.unmoved.id], mesh.indices.id);
+        self.draw(0, mesh.index_count, 1);
     }
 
     pub fn draw(&mut self, first: i32, indices: i32, copies: usize) {

@@ -203,7 +203,7 @@ fn grass(mesh: &mut MeshData, tufts: u8) {
         for index in 0..4 {
             let turn: f32 = (index as f32 + random.random::<f32>()) / 4.0;
             let foot: Vector3<f32> = root + round(random.random_range(0.05..0.35), 0.0, turn);
-            let side: Vector3<f32> = round(0.075, 0.0, turn + 0.25);
+            let side: Vector3<f32> = round(0.105, 0.0, turn + 0.25);
             let (lean, height) = (
                 random.random_range(0.1..0.5),
                 random.random_range(0.55..1.15),

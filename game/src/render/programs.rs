@@ -26,6 +26,7 @@ pub(super) enum Program {
     Sun,
     Sea,
     FarSea,
+    Veil,
     Glass,
     Smoke,
     Plume,
@@ -46,6 +47,7 @@ const MODEL: &str = include_str!("shaders/model.glsl");
 const SHADOW: &str = include_str!("shaders/shadow.glsl");
 const PLANT: &str = include_str!("shaders/plant.glsl");
 const CLOUD: &str = include_str!("shaders/cloud.glsl");
+const VEIL: &str = include_str!("shaders/veil.glsl");
 const GROUND: &str = include_str!("shaders/ground.glsl");
 const SKY: &str = include_str!("shaders/sky.glsl");
 const SHOW: &str = include_str!("shaders/show.glsl");
@@ -65,6 +67,7 @@ const SOURCES: &[(Program, &str)] = &[
     (Program::Sun, FLARE),
     (Program::Sea, GROUND),
     (Program::FarSea, GROUND),
+    (Program::Veil, VEIL),
     (Program::Glass, MODEL),
     (Program::Smoke, FLARE),
     (Program::Plume, FLARE),

@@ -30,6 +30,9 @@ pub(super) struct Budget {
     /// The half width of each shadow map, and the side of each.
     pub shadows_m: &'static [f64],
     pub shadow_texels: u32,
+    /// The most triangles that the scene may cast shadows with, in its bulk alone. With none, it
+    /// casts with all.
+    pub caster_triangles: Option<usize>,
     /// The side of the map of the clouds' shade, or zero for none.
     pub overcast_texels: u32,
     pub lamps: usize,
@@ -63,12 +66,13 @@ impl Quality {
     pub(super) fn budget(self, software: bool) -> Budget {
         let level = self as usize;
         Budget {
-            patch_cells: [16, 32, 32][level],
-            split_widths: [[1.0, 2.0], [1.0, 2.0], [1.8, 3.4]][level],
-            patches_max: [1_500, 1_200, 2_400][level],
+            patch_cells: [16, 32, 64][level],
+            split_widths: [[1.0, 1.55], [1.0, 1.9], [1.0, 1.7]][level],
+            patches_max: [1_000, 900, 600][level],
             building_share: if software { 0.3 } else { f64::INFINITY },
             shadows_m: [&[20.0][..], &[13.0, 52.0, 260.0], &[13.0, 60.0, 320.0]][level],
             shadow_texels: [512, 1_024, 2_048][level],
+            caster_triangles: [Some(12_000), None, None][level],
             overcast_texels: [0, 512, 1_024][level],
             lamps: [6, 12, 12][level],
             props_m: [650.0, 1_400.0, 2_400.0][level],

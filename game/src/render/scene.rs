@@ -2,9 +2,10 @@
 //! are sRGB bytes.
 
 use farhold_physics::space::CelestialId;
-use nalgebra::{Isometry3, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Matrix3, UnitQuaternion, Vector3};
 
 use super::Mesh;
+use super::painter::Placing;
 
 /// Where the view is from. It looks along its own −Z.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +53,23 @@ impl Instance {
             finish: Finish::Opaque,
             shadow_only: false,
         }
+    }
+
+    pub(super) fn centre_m(&self) -> &Vector3<f64> {
+        &self.pose.translation.vector
+    }
+
+    pub(super) fn radius_m(&self) -> f64 {
+        (self.mesh.0.radius * self.scale.amax()).into()
+    }
+
+    pub(super) fn placing(&self, tint: [f32; 4]) -> Placing {
+        let turn: Matrix3<f32> = self.pose.rotation.to_rotation_matrix().into_inner().cast();
+        Placing::new(
+            &(turn * Matrix3::from_diagonal(&self.scale)),
+            self.centre_m(),
+            tint,
+        )
     }
 }
 

@@ -66,20 +66,30 @@ impl Shadows {
         self.casters.clear();
     }
 
-    /// Adds a caster that lies within `radius_m` of `centre_m` to each map that it touches.
-    pub fn cast(&mut self, mesh: &Mesh, placing: Placing, centre_m: &Vector3<f64>, radius_m: f64) {
+    /// Adds a caster that lies within `radius_m` of `centre_m` to each map that it touches, and says
+    /// whether there was one.
+    pub fn cast(
+        &mut self,
+        mesh: &Mesh,
+        placing: Placing,
+        centre_m: &Vector3<f64>,
+        radius_m: f64,
+    ) -> bool {
         let lit_m: Vector3<f64> = self.turn * centre_m;
         if lit_m.z.abs() > DEPTH_M + radius_m {
-            return;
+            return false;
         }
+        let mut touches: bool = false;
         for (index, (reach_m, middle_m)) in self.maps.iter().enumerate() {
             let shows: bool = index == 0 || radius_m * self.texels > TEXELS_MIN * 2.0 * reach_m;
             if shows && (lit_m.xy() - middle_m).amax() < reach_m + radius_m {
                 // A caster has no use for a tint, which tells the shader of its map instead.
                 let map = middle_m.push(1.0 / reach_m).push(index as f64).cast();
                 (self.casters).add(Program::Shadow, mesh, placing.tinted(map.into()));
+                touches = true;
             }
         }
+        touches
     }
 
     /// Draws the maps, and tells the uniforms how to read them.

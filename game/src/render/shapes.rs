@@ -24,13 +24,13 @@ pub(super) fn any_direction(random: &mut Pcg32) -> Vector3<f32> {
 /// A heap of round puffs with a flat base, about 2 long, on `cells` a side of each face of a cube.
 pub(super) fn cloud(variety: u64, cells: u32) -> MeshData {
     let mut random = Pcg32::seed_from_u64(variety + 40);
-    let puffs: Vec<_> = (0..11)
+    let puffs: Vec<_> = (0..16)
         .map(|index| {
-            let out = (index as f32 / 10.0).sqrt();
-            let radius = (0.4 - 0.2 * out) * random.random_range(0.8..1.15);
+            let out = (index as f32 / 15.0).sqrt();
+            let radius = (0.38 - 0.22 * out) * random.random_range(0.75..1.2);
             let centre = round(
-                0.72 * out,
-                radius * random.random_range(0.0..0.5),
+                0.76 * out,
+                radius * random.random_range(0.0..0.5) + 0.16 * (1.0 - out),
                 index as f32 * 0.382,
             );
             (centre.component_mul(&Vector3::new(1.0, 1.0, 0.62)), radius)
@@ -40,9 +40,9 @@ pub(super) fn cloud(variety: u64, cells: u32) -> MeshData {
     let field = |point: Vector3<f32>| {
         let near: f32 = puffs
             .iter()
-            .map(|(centre, radius)| (26.0 * (radius - (point - centre).norm())).exp())
+            .map(|(centre, radius)| (44.0 * (radius - (point - centre).norm())).exp())
             .sum();
-        (1.0 / near + (-34.0 * (point.y + 0.1)).exp()).ln()
+        (1.0 / near + (-44.0 * (point.y + 0.1)).exp()).ln()
     };
     let mut mesh = MeshData::default();
     for face in ChunkId::roots() {
@@ -58,7 +58,7 @@ pub(super) fn cloud(variety: u64, cells: u32) -> MeshData {
             let ray = face
                 .direction(across, along)
                 .cast::<f32>()
-                .component_mul(&Vector3::new(1.0, 0.5, 0.7));
+                .component_mul(&Vector3::new(1.0, 0.55, 0.7));
             let reach = (1..12).fold(0.75, |reach: f32, halving| {
                 reach - field(ray * reach).signum() * 0.75 / (1 << halving) as f32
             });
@@ -109,7 +109,7 @@ pub(super) fn stars() -> MeshData {
             [186, 208, 255, 255],
         ][random.random_range(0..4)];
         let emission =
-            0.12 + 0.3 * random.random::<f32>().powi(3) + 1.1 * random.random::<f32>().powi(40);
+            0.09 + 0.28 * random.random::<f32>().powi(4) + 1.1 * random.random::<f32>().powi(40);
         for position in [[-0.37, 0.0, 0.0], [1.37, 0.0, 0.0], [0.5, 1.5, 0.0]] {
             mesh.indices.push(mesh.vertices.len() as u32);
             mesh.vertices.push(Vertex {

@@ -11,8 +11,8 @@ use super::Camera;
 const NEAR_M: f64 = 0.03;
 /// Nothing shows through this much water.
 const MURK_M: f64 = 160.0;
-/// The sea is opaque over ground this deep.
-pub(super) const SEA_CLEAR_M: f64 = 45.0;
+/// The sea hides what is past its horizon. Its flat triangles sag by less than this.
+const SAG_M: f64 = 1.0;
 /// Moonlight is for those who are near: it fades out between these heights over a body.
 const MOONLIT_M: [f64; 2] = [40_000.0, 160_000.0];
 /// Where the light comes from, in the site's axes, when there is no sun.
@@ -137,7 +137,7 @@ impl View {
                     let afloat_m =
                         sea_m.filter(|sea_m| centre_m.norm() > terrain.radius_m() + sea_m);
                     terrain.radius_m()
-                        + afloat_m.map_or(terrain.height_range_m().0, |it| it - SEA_CLEAR_M)
+                        + afloat_m.map_or(terrain.height_range_m().0, |it| it - SAG_M)
                 });
                 BodyView {
                     id,

@@ -43,18 +43,22 @@ vec3 sunAt(vec3 point, out vec4 key) {
         return MOONLIGHT * NIGHT.w * ramp(-0.05, -0.2, clear);
     }
     if (BODY == AIR) key.w = OVERCAST.w * ramp(0.12, 0.3, rise) * ramp(0.28, 0.2, (radius - AIR.w) / AIR_TOP);
-    return SUNLIGHT * ramp(-0.04, 0.02, clear) * (AIR_DENSITY > 0.0 ? throughAir(point - AIR.xyz) : vec3(1.0));
+    vec3 sun = SUNLIGHT * ramp(-0.04, 0.02, clear);
+    if (AIR_DENSITY == 0.0) return sun;
+    // The eye opens as the sun sinks.
+    float golden = ramp(0.45, 0.05, rise) * ramp(AIR_TOP, 0.2 * AIR_TOP, length(point - AIR.xyz) - AIR.w);
+    return sun * throughAir(point - AIR.xyz) * mix(vec3(1.0), vec3(1.45, 1.1, 0.85), golden);
 }
 
 // The light from the whole sky. It never falls so low that a player cannot find the way.
 vec3 skyAt(vec3 point) {
     if (STUDIO > 0.0) return vec3(0.36, 0.4, 0.48);
-    vec3 bare = vec3(0.055, 0.07, 0.125);
+    vec3 bare = vec3(0.07, 0.09, 0.17);
     if (AIR_DENSITY == 0.0) return bare;
     vec3 out_ = point - AIR.xyz;
     float radius = length(out_);
     float rise = dot(out_, TO_SUN) / radius;
-    vec3 dusk = vec3(0.24, 0.16, 0.22) * ramp(-0.24, 0.04, rise);
+    vec3 dusk = vec3(0.27, 0.21, 0.28) * ramp(-0.24, 0.04, rise);
     vec3 sky = STARLIGHT + mix(dusk, vec3(0.2, 0.29, 0.42), ramp(0.0, 0.4, rise));
     return mix(sky, bare, ramp(0.4 * AIR_TOP, 1.3 * AIR_TOP, radius - AIR.w));
 }
@@ -82,6 +86,8 @@ void airAlong(vec3 ray, float range, float shown, out vec3 haze, out vec3 glare,
     int steps = to - from < AIR_SCALE ? 1 : 4 + QUALITY;
 #endif
     float stride = (to - from) / float(steps);
+    // Gold towards the sun, and rose away from it.
+    vec3 warmth = mix(vec3(2.3, 0.85, 0.6), vec3(3.0, 1.05, 0.14), ramp(0.0, 1.0, dot(ray, TO_SUN)));
     float floor_ = exp(-AIR_TOP / AIR_SCALE);
     for (int step = 0; step < steps; step++) {
         vec3 point = miss + ray * (from + stride * (float(step) + 0.5));
@@ -92,13 +98,16 @@ void airAlong(vec3 ray, float range, float shown, out vec3 haze, out vec3 glare,
         vec3 passed = exp(-stopping * column);
         vec3 caught = through * (1.0 - passed);
         float rise = dot(point, TO_SUN) / radius;
-        // So shallow an air would hardly colour its own sunset, so its low layers are warmed.
-        float low = ramp(0.3, 0.0, rise) * ramp(0.05, 0.6, density);
-        vec3 sun = throughAir(point) * mix(vec3(1.0), vec3(2.4, 1.0, 0.4), low);
+        // So shallow an air would hardly colour its own sunset. So its low layers are warmed where
+        // they are seen edge on, and the rest is kept blue, as ozone keeps ours.
+        float evening = ramp(0.42, 0.04, rise);
+        float low = ramp(0.04, 0.5, density) * ramp(0.5, 0.02, abs(dot(point, ray)) / radius);
+        vec3 sun = throughAir(point);
+        vec3 warmed = sun * mix(vec3(1.0), mix(vec3(0.42, 0.72, 1.0), warmth, low), evening);
         // Light scattered more than once keeps the twilight blue, and the night from black.
         float twilight = ramp(-0.3, 0.1, rise);
-        haze += caught * (0.86 * sun + vec3(0.17, 0.15, 0.3) * twilight + vec3(0.016, 0.018, 0.03));
-        glare += through * sun * sun * DUST * column;
+        haze += caught * (0.86 * warmed + vec3(0.1, 0.16, 0.3) * twilight + vec3(0.014, 0.022, 0.042));
+        glare += through * sun * sun * DUST * column * mix(vec3(1.0), vec3(2.2, 0.9, 0.2), evening);
         through *= passed;
     }
 }
@@ -110,6 +119,30 @@ float glareAt(float cosine) {
     float spread = 1.5 - 1.414 * cosine;
     return 0.2 * inversesqrt(spread) / spread;
 }
+
+// A spot in a wider spill, at this cosine from a lamp's axis.
+float beam(float cosine) {
+    return 0.5 * ramp(0.7, 0.92, cosine) + ramp(0.91, 0.98, cosine);
+}
+
+vec3 lampsAt(vec3 point, vec3 normal) {
+    vec3 sum = vec3(0.0);
+    for (int lamp = 0; lamp < LAMPS; lamp++) {
+        vec3 to = LAMP(lamp, 0).xyz - point;
+        float range = length(to) + 1e-4;
+        float reach = unit(1.0 - range / LAMP(lamp, 0).w);
+        float cone = mix(1.0, beam(-dot(to, LAMP(lamp, 2).xyz) / range), LAMP(lamp, 2).w);
+        float facing = dot(normal, to) / range;
+        sum += LAMP(lamp, 1).rgb * reach * reach * cone * unit(facing * 10.0 + 0.2) * (0.5 + 0.5 * facing);
+    }
+    return sum;
+}
+
+// A software driver pays for the loop at every pixel, even with no lamp lit.
+#if QUALITY == 0 && defined(PATCH) && !defined(CHEQUER)
+#define COARSE_LAMPS
+VARYING vec3 vLamps;
+#endif
 
 #ifndef SKY
 VARYING vec3 vPoint;
@@ -136,6 +169,9 @@ void emit(vec3 point) {
     vPoint = point;
     vSun = sunAt(point, vKey);
     vSky = skyAt(point);
+#ifdef COARSE_LAMPS
+    vLamps = lampsAt(point, upAt(point));
+#endif
     gl_Position = CLIP * vec4(point, 1.0);
 #ifdef FAR
     gl_Position.z = (2.0 * depthAt(max(gl_Position.w, 0.0)) - 1.0) * gl_Position.w;
@@ -146,7 +182,7 @@ void emit(vec3 point) {
 
 #if defined(FRAGMENT) && !defined(SKY)
 
-#if defined(PATCH) || defined(OPAQUE) || defined(GLASS) || defined(PLANT) || defined(CLOUD)
+#if defined(PATCH) || defined(OPAQUE) || defined(GLASS) || defined(PLANT) || defined(CLOUD) || defined(VEIL)
 // To a lit surface, the sun is whichever of sun and moon shines on it.
 #undef TO_SUN
 #define TO_SUN vKey.xyz
@@ -199,16 +235,11 @@ float unshaded(vec3 normal) {
 }
 
 vec3 lamplight(vec3 normal) {
-    vec3 sum = vec3(0.0);
-    for (int lamp = 0; lamp < LAMPS; lamp++) {
-        vec3 to = LAMP(lamp, 0).xyz - vPoint;
-        float range = length(to) + 1e-4;
-        float reach = unit(1.0 - range / LAMP(lamp, 0).w);
-        float cone = mix(1.0, ramp(0.8, 0.95, -dot(to, LAMP(lamp, 2).xyz) / range), LAMP(lamp, 2).w);
-        float facing = dot(normal, to) / range;
-        sum += LAMP(lamp, 1).rgb * reach * reach * cone * unit(facing * 6.0) * (0.35 + 0.65 * facing);
-    }
-    return sum;
+#ifdef COARSE_LAMPS
+    return vLamps;
+#else
+    return lampsAt(vPoint, normal);
+#endif
 }
 
 // The sky from above and the ground's bounce from below, on a surface that faces up by `upward`.

@@ -29,7 +29,7 @@ void main() {
     vec3 light = clamp(root, 0.0, 3.5);
     light *= light;
     float peak = max(light.r, max(light.g, light.b));
-    outColour = vec4(light * (0.04 + 0.96 * ramp(0.6, 2.2, peak)), 1.0);
+    outColour = vec4(light * (0.03 + 0.97 * ramp(0.7, 2.6, peak)), 1.0);
 }
 
 #elif defined(SHRINK)
@@ -57,7 +57,7 @@ void main() {
         vec2 off = (spot - centre) * vec2(TEXEL.y / TEXEL.x, 1.0);
         sum += min(textureLod(uGrain, spot, 0.0).rgb, 2.0) * ramp(0.4, 0.0, length(off));
     }
-    outColour = vec4(sum / float(STEPS) * strength * 2.0, 0.0);
+    outColour = vec4(sum / float(STEPS) * strength * 0.6, 0.0);
 }
 
 #else
@@ -85,7 +85,7 @@ void main() {
     float open = 1.0 - 0.9 * dot(off, off) * dot(off, off);
 #if QUALITY > 0
     colour = max(colour, 0.0);
-    colour = shoulder((colour * colour + 0.2 * textureLod(uOverlay, vSpot, 0.0).rgb) * open);
+    colour = shoulder((colour * colour + 0.13 * textureLod(uOverlay, vSpot, 0.0).rgb) * open);
     colour += (dither() - 0.5) / 255.0;
 #else
     colour *= 0.5 + 0.5 * open;
