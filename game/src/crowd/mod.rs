@@ -81,6 +81,12 @@ impl Show {
         for &([index, place, kind], heights) in &self.shown {
             let (it, (key, kind)) = (&view.crowds[index].agents[place], kinds[kind]);
             let pose = Pose::of(it, kind, bands.detail(heights), view.time_s);
+            let caster: Option<Mesh> = pose.caster(kind, self.shown.len()).map(|still| {
+                let made =
+                    || renderer.upload(&agent(kind, kind.colour.0, still.detail, still.stance()));
+                let poses: &mut Poses = self.meshes.entry(key).or_default();
+                poses.entry((still, false)).or_insert_with(made).clone()
+            });
             let mesh = (self
                 .meshes
                 .entry(key)
@@ -98,6 +104,7 @@ impl Show {
                     true if flash == 0.0 => [0.4, 0.38, 0.38, 1.0],
                     _ => flushed(flash),
                 },
+                caster,
                 ..Instance::new(
                     mesh,
                     if is_dead {

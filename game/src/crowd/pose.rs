@@ -11,6 +11,8 @@ const BANDS: [(f64, usize); 2] = [(30.0, 300), (110.0, 2_500)];
 const EFFORTS: u8 = 3;
 const BLOW_S: f64 = 0.7;
 const WINGS_HZ: f64 = 9.0;
+/// In a crowd of more than this, those under this height cast shadows that do not move their legs.
+const THRONG: (usize, f64) = (40, 3.0);
 
 /// How many of its own heights away an agent loses full and plain detail.
 pub struct Bands([f64; 2]);
@@ -78,6 +80,15 @@ impl Pose {
             _ => Deed::Walk(frame(agent.stride), effort),
         };
         Self { detail, deed }
+    }
+
+    /// The one pose that casts the shadows of its kind, if it is lost among so many `shown`.
+    pub fn caster(self, kind: &AgentKind, shown: usize) -> Option<Self> {
+        let is_lost: bool = shown > THRONG.0 && kind.body.height.0 < THRONG.1;
+        (is_lost && self.detail != Detail::Speck).then_some(Self {
+            detail: Detail::Plain,
+            deed: Deed::Walk(0, 0),
+        })
     }
 
     pub fn stance(self) -> Stance {

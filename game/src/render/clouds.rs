@@ -24,7 +24,7 @@ const WIND_MPS: f64 = 7.0;
 /// The cells a side of each mesh, and the least angle that a cloud's radius fills to earn it.
 const DETAILS: [(u32, f64); 4] = [(16, 0.11), (8, 0.04), (4, 0.018), (2, 0.0)];
 const VARIETIES: usize = 4;
-const VEIL_CELLS: u32 = 36;
+const VEIL_CELLS: u32 = 28;
 /// The half width of the map of their shade, from the ground. It doubles with height.
 const SHADE_M: f64 = 12_000.0;
 

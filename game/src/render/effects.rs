@@ -40,7 +40,7 @@ fn daylight(view: &View) -> f32 {
 impl Effects {
     pub fn new(context: Context) -> Self {
         Self {
-            dome: Mesh::upload(context, &shapes::sheet(56)),
+            dome: Mesh::upload(context, &shapes::sheet(42)),
             stars: Mesh::upload(context, &shapes::stars()),
             flame: Mesh::upload(context, &shapes::sheet(10)),
             square: Mesh::upload(context, &shapes::sheet(1)),

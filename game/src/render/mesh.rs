@@ -8,9 +8,14 @@ use rapier3d::parry::transformation::try_convex_hull;
 
 use super::gpu::{Buffer, Context};
 
-/// A mesh of more triangles than this is given a bulk, with this share of its area.
-const BULKY: usize = 400;
+/// A mesh of more triangles than this is given a bulk and an outline.
+const BULKY: usize = 250;
+/// The share of its area that the bulk keeps.
 const BULK_SHARE: f32 = 0.88;
+/// An outline has one vertex in each cell of a grid of this many along the mesh's longest side.
+const OUTLINE_CELLS: usize = 6;
+/// It is drawn while the mesh's radius is under this many pixels, and so a cell under three.
+const OUTLINE_PX: f64 = 9.0;
 
 /// A corner of a mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -90,6 +95,29 @@ impl MeshData {
             .collect()
     }
 
+    /// The indices of what is left when all the vertices in a cell have become the first of them.
+    fn outline(&self) -> Vec<u32> {
+        let points = || self.vertices.iter().map(|it| Vector3::from(it.position));
+        let low: Vector3<f32> = points().fold(Vector3::repeat(f32::MAX), |low, it| low.inf(&it));
+        let span: f32 = points().map(|it| (it - low).max()).fold(0.0, f32::max);
+        let mut firsts: [Option<u32>; OUTLINE_CELLS.pow(3)] = [None; OUTLINE_CELLS.pow(3)];
+        let mut merged = |index: u32| {
+            let point: Vector3<f32> = self.vertices[index as usize].position.into();
+            let cell: usize = (point - low).fold(0, |cell: usize, part: f32| {
+                let step: usize = (part / span * OUTLINE_CELLS as f32) as usize;
+                cell * OUTLINE_CELLS + step.min(OUTLINE_CELLS - 1)
+            });
+            *firsts[cell].get_or_insert(index)
+        };
+        let mut triangles: Vec<[u32; 3]> = (self.indices.chunks_exact(3))
+            .map(|triangle| [0, 1, 2].map(|corner| merged(triangle[corner])))
+            .filter(|[a, b, c]| a != b && b != c && c != a)
+            .collect();
+        triangles.sort_unstable();
+        triangles.dedup();
+        triangles.into_flattened()
+    }
+
     /// Adds one flat, matt triangle.
     pub(super) fn add_facet(&mut self, corners: [Vector3<f32>; 3], [red, green, blue]: [u8; 3]) {
         let normal = (corners[1] - corners[0]).cross(&(corners[2] - corners[0]));
@@ -118,8 +146,8 @@ pub(super) struct Uploaded {
     pub index_count: i32,
     /// The radius about its origin that holds it.
     pub radius: f32,
-    /// The same without its small triangles.
-    bulk: Option<Mesh>,
+    /// Its bulk and its outline.
+    simpler: Option<[Mesh; 2]>,
 }
 
 impl Mesh {
@@ -127,21 +155,30 @@ impl Mesh {
         let reach = |vertex: &Vertex| Vector3::from(vertex.position).norm();
         let vertices: Rc<Buffer> = Rc::new(Buffer::of_vertices(context, &data.vertices));
         let radius: f32 = data.vertices.iter().map(reach).fold(0.0, f32::max);
-        let mut of = |indices: &[u32], bulk: Option<Self>| {
+        let mut of = |indices: &[u32], simpler: Option<[Self; 2]>| {
             Self(Rc::new(Uploaded {
                 vertices: Rc::clone(&vertices),
                 indices: Buffer::of_indices(context, indices),
                 index_count: indices.len() as i32,
                 radius,
-                bulk,
+                simpler,
             }))
         };
-        let bulk: Option<Self> = (data.indices.len() > 3 * BULKY).then(|| of(&data.bulk(), None));
-        of(&data.indices, bulk)
+        let simpler: Option<[Self; 2]> = (data.indices.len() > 3 * BULKY)
+            .then(|| [data.bulk(), data.outline()].map(|indices| of(&indices, None)));
+        of(&data.indices, simpler)
     }
 
     pub(super) fn bulk(&self) -> &Self {
-        self.0.bulk.as_ref().unwrap_or(self)
+        self.0.simpler.as_ref().map_or(self, |[bulk, _]| bulk)
+    }
+
+    /// What to draw for it when its radius is this many pixels.
+    pub(super) fn at_size(&self, radius_px: f64) -> &Self {
+        match &self.0.simpler {
+            Some([_, outline]) if radius_px < OUTLINE_PX && outline.triangles() > 0 => outline,
+            _ => self,
+        }
     }
 
     pub(super) fn triangles(&self) -> usize {
@@ -152,6 +189,19 @@ impl Mesh {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_outline_is_small_and_nearly_as_wide() {
+        let sheet = super::super::shapes::sheet(60);
+        let outline = sheet.outline();
+        let area: f32 = (outline.chunks(3))
+            .map(|it| [0, 1, 2].map(|corner| sheet.vertices[it[corner] as usize].position))
+            .map(|corners| corners.map(Vector3::from))
+            .map(|[a, b, c]| (b - a).cross(&(c - a)).z / 2.0)
+            .sum();
+        assert_eq!(outline.len() / 3, 2 * 5 * 5);
+        assert!((0.65..=1.0).contains(&area.abs()), "{area}");
+    }
 
     #[test]
     fn bulk_drops_trim_but_not_a_surface_that_is_made_of_it() {

@@ -271,14 +271,14 @@ impl Renderer {
             shadows.cast(mesh, it.placing(it.tint), it.centre_m(), it.radius_m())
         };
         let Some(mut spare) = self.kit.budget.caster_triangles else {
-            return solids.for_each(|it| _ = cast(&it.mesh, it));
+            return solids.for_each(|it| _ = cast(it.caster(), it));
         };
         let mut solids: Vec<(f64, &Instance)> = solids
             .map(|it| (it.centre_m().norm() / it.radius_m().sqrt(), it))
             .collect();
         solids.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, instance) in solids {
-            let bulk: &Mesh = instance.mesh.bulk();
+            let bulk: &Mesh = instance.caster().bulk();
             if bulk.triangles() <= spare && cast(bulk, instance) {
                 spare -= bulk.triangles();
             }
@@ -306,8 +306,10 @@ impl Renderer {
                 Finish::Ghost => Program::Ghost,
             };
             if !instance.shadow_only && view.shows(instance.centre_m(), instance.radius_m()) {
-                self.batches
-                    .add(program, &instance.mesh, instance.placing(tint));
+                let radius_px: f64 =
+                    instance.radius_m() / instance.centre_m().norm() / view.pixel_rad;
+                let mesh: &Mesh = instance.mesh.at_size(radius_px);
+                self.batches.add(program, mesh, instance.placing(tint));
             }
         }
         for (scenery, body) in self.scenery.iter().zip(&view.bodies) {

@@ -40,6 +40,8 @@ pub struct Instance {
     pub finish: Finish,
     /// Casts a shadow and is not seen, as one's own body in first person.
     pub shadow_only: bool,
+    /// A mesh to cast its shadow with, in place of its own. Many that share one save draws.
+    pub caster: Option<Mesh>,
 }
 
 impl Instance {
@@ -52,7 +54,12 @@ impl Instance {
             tint: [1.0; 4],
             finish: Finish::Opaque,
             shadow_only: false,
+            caster: None,
         }
+    }
+
+    pub(super) fn caster(&self) -> &Mesh {
+        self.caster.as_ref().unwrap_or(&self.mesh)
     }
 
     pub(super) fn centre_m(&self) -> &Vector3<f64> {

@@ -167,12 +167,15 @@ fn add_lamps(scene: &mut Scene, model: &ShipModel, ship: &ShipSeen, pose: Isomet
                 colour,
                 strength: 0.7,
             });
-        } else if position_m.norm() < LAMP_REACH_M {
+        }
+        // Outside, a lamp of a pure colour is a signal, and a pale one is a floodlight.
+        let floods: bool = !lamp.indoors && colour.iter().all(|part| *part > 100);
+        if (lamp.indoors || floods) && position_m.norm() < LAMP_REACH_M {
             let position_m = place(lamp.position_m + lamp.facing * 0.5);
             scene.lights.push(Light {
                 position_m,
                 colour,
-                range_m: lamp.range_m,
+                range_m: lamp.range_m * if floods { 3.0 } else { 1.0 },
                 strength: 0.7,
                 beam: None,
             });

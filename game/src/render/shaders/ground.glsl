@@ -132,7 +132,7 @@ void main() {
     facing = mix(sqrt(facing) * ramp(0.0, 0.12, facing) * 0.9, facing, 0.8 - 0.45 * (1.0 - living) * ramp(2e4, 2e5, length(vPoint)));
     // Turf catches a low sun on its blades, and shades itself under a high one.
     facing = mix(facing, 0.1 * ramp(-0.1, 0.08, dot(smooth_, TO_SUN)) + 0.74 * facing, living * (1.0 - rock));
-    facing *= 1.5 - 0.5 * living;
+    facing *= 1.3 - 0.3 * living;
     vec3 around = ambient(vPlace.w) * (1.3 - 0.6 * vCover.w) * (1.0 + 0.6 * tilt.y);
     vec3 light = colour * (vSun * facing * unshaded(smooth_) + lamplight(normal)) + dimmed(colour) * around;
     outColour = vec4(seen(light), 1.0);

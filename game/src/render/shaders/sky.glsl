@@ -9,8 +9,8 @@ VARYING vec3 vGlare;
 
 void main() {
     // The shares of the rings that lie below the horizon, and below the top of the air.
-    const float BELOW = 4.0 / 56.0;
-    const float WITHIN = 48.0 / 56.0;
+    const float BELOW = 3.0 / 42.0;
+    const float WITHIN = 36.0 / 42.0;
     bool airy = AIR_DENSITY > 0.0;
     float range = length(AIR.xyz);
     vec3 down = airy ? AIR.xyz / range : vec3(0.0, -1.0, 0.0);

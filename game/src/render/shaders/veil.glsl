@@ -28,7 +28,7 @@ void main() {
     vec2 front = vec2(texture(uGrain, at.xy * vec2(0.16, 0.34)).r, texture(uGrain, at.zy * vec2(0.16, 0.34) + 0.37).r) - 0.5;
     vec2 swirl = 0.35 * front;
     float wisps = texture(uGrain, at.xy * vec2(0.5, 1.5) + swirl).r + texture(uGrain, at.zy * vec2(0.5, 1.5) - swirl.yx).r - 1.0;
-    float cover = ramp(-0.02, 0.34, front.x + front.y + 0.6 * wisps) * 0.85 * vWhere.w;
+    float cover = ramp(-0.02, 0.34, front.x + front.y + 0.6 * wisps) * 0.72 * vWhere.w;
     float lining = 0.7 + 0.15 * min(glareAt(dot(normalize(vPoint), TO_SUN)), 4.0);
     outColour = vec4(seen(vSun * vSun / SUNLIGHT * lining + vSky * 1.3), 1.0) * cover;
     WRITE_DEPTH;
