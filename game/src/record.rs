@@ -13,7 +13,6 @@ use macroquad::window::next_frame;
 use crate::Failure;
 use crate::app::App;
 use crate::flags::Flags;
-use crate::input::Action;
 use crate::photo::{Overlay, Photo};
 use crate::render::Figures;
 use crate::window::guarded;
@@ -35,7 +34,7 @@ pub async fn record(app: &mut App, count: u32, flags: &Flags) -> Result<(), Fail
     }
     match photo.hud {
         Some(Overlay::Game) => (app.desk.shell.game.iter_mut()).for_each(|it| it.viewer = false),
-        Some(Overlay::None) => app.desk.press(Action::Hud)?,
+        Some(Overlay::None) => app.desk.hud = false,
         None => {}
     }
     // No loading screen is shown, so nothing is to wait for it.
