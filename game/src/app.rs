@@ -90,6 +90,9 @@ impl App {
     pub fn update(&mut self, seconds: f64) -> Result<(), Failure> {
         self.frame_s += (seconds - self.frame_s) * (4.0 * seconds).min(1.0);
         self.open_s += seconds;
+        // First, so that the loading screen has said what this slow step is.
+        self.follow_game()?;
+        self.build_ground();
         self.desk.begin_frame();
         repeat_all_miniquad_input(&mut self.desk.devices, self.subscriber);
         while let Some(event) = self.pads.poll() {
@@ -98,13 +101,17 @@ impl App {
         self.desk.update(&mut RealWindow, seconds)?;
         let aside = f64::from(self.desk.shell.menu.is_some());
         self.aside += (aside - self.aside) * (12.0 * seconds).min(1.0);
-        self.follow_game()?;
-        self.build_ground();
 
-        if self.desk.has_clicked {
-            self.speaker.click(Clip::Click);
-        }
         let shell = &mut self.desk.shell;
+        if self.desk.has_clicked {
+            let note = shell.menu.as_ref().and_then(|it| it.note.as_ref());
+            let is_refused = note.is_some_and(|it| it.is_bad);
+            self.speaker.click(if is_refused {
+                Clip::Refuse
+            } else {
+                Clip::Click
+            });
+        }
         let is_heard = shell.menu.is_none() && shell.progress().is_none();
         let score = shell
             .game

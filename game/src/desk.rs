@@ -117,7 +117,11 @@ impl Desk {
         let pointer = pointer_px.map(|at| fit.point_at(at));
         let in_menu = pointer.map(|at| at - menu::corner(fit.size));
         self.has_clicked = self.has_panel() && !self.devices.buttons.is_empty();
-        self.has_clicked |= self.shell.work_menu(&self.devices, in_menu);
+        if self.shell.menu.is_some() {
+            self.has_clicked = self.shell.work_menu(&self.devices, in_menu);
+            // The menu may have closed, and its keys are not also for the game.
+            self.devices.pressed.clear();
+        }
         if self.shell.progress().is_some() || self.shell.game.is_none() {
             self.map = None;
         }

@@ -34,8 +34,11 @@ pub(super) fn needed(sheet: &Sheet, mut hints: Vec<Hint>) -> Vec<Hint> {
     hints.retain(|hint| hint.actions.iter().all(|it| sheet.keys.is_at_hand(*it)));
     match sheet.hints {
         Hints::None => return Vec::new(),
-        // These are too many and too seldom used to learn.
-        Hints::New if game.watching || game.builder.is_building() => {}
+        Hints::New if game.watching => {}
+        // A builder has many keys and needs any at any time, so each stays until it is learnt.
+        Hints::New if game.builder.is_building() => hints.retain(|hint| {
+            hint.actions == [Action::PutAway] || !hint.actions.iter().all(|it| practice.knows(*it))
+        }),
         Hints::New => {
             hints.retain(|hint| {
                 practice.is_fresh() && !hint.actions.iter().any(|it| practice.knows(*it))

@@ -342,9 +342,24 @@ impl Bindings {
 
     /// The keys of `actions` in a row.
     pub fn caps(&self, actions: &[Action]) -> String {
-        match self.names_pad && actions == Action::MOVES {
-            true => cap("LS"),
-            false => actions.iter().map(|it| self.cap(*it)).collect(),
+        if self.names_pad && actions == Action::MOVES {
+            return cap("LS");
+        }
+        let labels: Vec<String> = actions.iter().map(|it| self.label(*it)).collect();
+        // The shoulder buttons that are held for them all are named once.
+        let held = |label: &String| label.rsplit_once('+').map(|it| it.0.to_owned());
+        match labels.first().and_then(held).filter(|_| self.names_pad) {
+            Some(first)
+                if labels.len() > 1
+                    && labels.iter().all(|it| held(it).as_ref() == Some(&first)) =>
+            {
+                let rest: String = labels
+                    .iter()
+                    .map(|it| cap(&it[first.len() + 1..]))
+                    .collect();
+                format!("{}+{rest}", cap(&first))
+            }
+            _ => labels.iter().map(|it| cap(it)).collect(),
         }
     }
 

@@ -273,7 +273,10 @@ impl EventHandler for Devices {
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
         self.release(Key::Mouse(button));
-        self.struck.get_or_insert(Key::Mouse(button));
+        // The pointer's coming into the window is reported as such a release.
+        if button != MouseButton::Unknown {
+            self.struck.get_or_insert(Key::Mouse(button));
+        }
         self.lift(button, vec2(x, y));
     }
 

@@ -151,7 +151,8 @@ impl Shell {
                 .menu()
                 .warn("That key cannot be used", "It opens the menu.");
         }
-        let moved = |(other, key): &(Action, Key)| format!("{} is now {key}.", title_of(*other));
+        let moved =
+            |(other, key): &(Action, Key)| format!("“{}” is now on {key}.", title_of(*other));
         let moved: Vec<String> = trade[1..].iter().map(moved).collect();
         let note = news("That key was taken", moved.join(" "));
         let keys: Vec<_> = trade.into_iter().map(|it| (it.0, Some(it.1))).collect();

@@ -82,7 +82,7 @@ impl Shell {
     pub(super) fn settings_fault(&self) -> Option<Note> {
         self.settings.fault.as_ref().map(|fault| Note {
             heading: "The settings file is damaged",
-            text: format!("{fault}. It is left as it is, and is not used. Until you mend or delete it, changes last only until you quit."),
+            text: format!("{fault}. The defaults apply, and the file is left as it is. No change is kept until you mend or delete it."),
             is_bad: true,
         })
     }

@@ -6,7 +6,7 @@ use crate::input::Place;
 /// In the order of that page. The menu's own key is not on it, so there is always a way back.
 pub(super) const TITLES: &[(Action, &str)] = &[
     (Forward, "Forward"),
-    (Back, "Back"),
+    (Back, "Backward"),
     (Left, "Left"),
     (Right, "Right"),
     (Up, "Jump, or go up"),

@@ -220,14 +220,25 @@ fn hills(pen: &Pen, (foot, rise, width, colours): (f32, f32, f32, [u32; 2]), sal
         .map(|x| vec2(x, height(x)))
         .collect();
     let low = |at: &Vec2| vec2(at.x, (foot + 0.02) * size.y);
-    pen.band(crest.iter().map(|at| [(*at, top), (low(at), haze)]));
+    // The haze deepens by height alone, or each peak would cast a streak.
+    let tint = |at: &Vec2| {
+        let depth = (at.y / size.y - foot + rise) / (rise + 0.02);
+        Color::from_vec(top.to_vec().lerp(haze.to_vec(), 0.75 * depth))
+    };
+    let haze = tint(&low(&Vec2::ZERO));
+    pen.band(crest.iter().map(|at| [(*at, tint(at)), (low(at), haze)]));
     pen.band([0.0, size.x].map(|x| {
         [
             (low(&vec2(x, 0.0)), haze),
             (vec2(x, (foot + 0.13) * size.y), haze),
         ]
     }));
-    pen.stroke(&crest, false, 1.2, top);
+    // A pixel of fade smooths the edge.
+    pen.band(
+        crest
+            .iter()
+            .map(|at| [(*at - Vec2::Y, faded(tint(at), 0.0)), (*at, tint(at))]),
+    );
     // Only the near ridges are close enough to show their trees.
     let tall = (foot - 0.81) * 0.42 * size.y;
     for tree in (0..110).filter(|_| tall > 0.0) {
@@ -237,7 +248,7 @@ fn hills(pen: &Pen, (foot, rise, width, colours): (f32, f32, f32, [u32; 2]), sal
                 pen,
                 vec2(x, height(x) + 2.0),
                 tall * (0.6 + 0.6 * chance(tree, salt + 1)),
-                top,
+                tint(&vec2(x, height(x))),
             );
         }
     }
@@ -262,7 +273,7 @@ fn foreground(pen: &Pen, time_s: f64) {
             .map(|at| [(*at, dark), (vec2(at.x, size.y + 1.0), dark)]),
     );
     pen.stroke(&crest, false, 1.5, dark);
-    for (share, height) in [(0.915, 0.2), (0.955, 0.31), (0.995, 0.24)] {
+    for (share, height) in [(0.9, 0.17), (0.965, 0.32)] {
         fir(pen, ground(share) + Vec2::Y * 12.0, height * size.y, dark);
     }
     let (feet, unit) = (ground(0.79) + Vec2::Y * 2.0, size.y / 720.0);
@@ -276,24 +287,24 @@ fn foreground(pen: &Pen, time_s: f64) {
     // First in the light of the dawn, which is left as a rim.
     for (shift, colour) in [(-1.3, hex(0xffb677)), (0.0, dark)] {
         let limbs = [
-            [-11.0, -36.0, 9.5, 38.0],
-            [1.5, -36.0, 9.5, 38.0],
-            [-12.5, -66.0, 25.0, 36.0],
-            [-20.0, -63.0, 8.0, 32.0],
-            [12.0, -63.0, 8.0, 32.0],
+            [-14.0, -34.0, 13.0, 37.0],
+            [1.0, -34.0, 13.0, 37.0],
+            [-15.0, -64.0, 30.0, 38.0],
+            [-24.0, -61.0, 11.0, 31.0],
+            [13.0, -61.0, 11.0, 31.0],
         ];
         for [x, y, w, h] in limbs {
-            part([x + shift, y + 0.5 * shift, w, h], 4.5, colour);
+            part([x + shift, y + 0.5 * shift, w, h], 5.5, colour);
         }
         part(
-            [-10.0 + shift, -85.0 + 0.5 * shift, 20.0, 20.0],
-            10.0,
+            [-13.0 + shift, -85.0 + 0.5 * shift, 26.0, 26.0],
+            13.0,
             colour,
         );
     }
-    part([-8.5, -64.0, 17.0, 25.0], 3.0, hex(0x1c2340));
+    part([-11.0, -63.0, 22.0, 28.0], 3.0, hex(0x1c2340));
     part(
-        [-2.5, -60.0, 5.0, 17.0],
+        [-2.5, -58.0, 5.0, 17.0],
         1.5,
         faded(hex(0xf07a2c), 0.8 + 0.2 * (time_s * 2.0).sin() as f32),
     );

@@ -162,7 +162,7 @@ fn rebinding_trades_keys_in_a_file_of_any_form() {
         client.tap(&[Escape]);
         client.choose(&["Settings", "Controls", "Change keys", "Forward"]);
         client.tap(&[Escape, Enter, F]);
-        assert!(client.warning().contains("take a seat is now W"));
+        assert!(client.warning().contains("take a seat” is now on W"));
         client.choose(&["Full screen"]);
         client.tap(&[F10]);
         let keys = Settings::load(data.path()).bindings;

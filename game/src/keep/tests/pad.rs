@@ -52,6 +52,8 @@ fn pad_goes_from_the_title_screen_to_flight_and_saves() {
         [Action::Board, Action::Park].map(|it| keys.cap(it)),
         [cap("X"), cap("LB+A")]
     );
+    let warps = keys.caps(&[Action::WarpDown, Action::WarpUp]);
+    assert_eq!(warps, format!("{}+{}{}", cap("LB"), cap("◀"), cap("▶")));
     client.push(&[Button::Start, Button::Down, Button::A, Button::A]);
     assert_eq!(saves(data.path())[0].1, Slot::Named("Save 1".into()));
     client.tap(&[L]);
