@@ -179,7 +179,7 @@ impl App {
         let fov_y_rad = self.desk.shell.settings.fov_y_rad;
         let aside =
             UnitQuaternion::from_axis_angle(&Vector3::y_axis(), self.aside * ASIDE * fov_y_rad);
-        let pose = game.chase.pose;
+        let pose = game.chase.shaken();
         Camera {
             body: game.views.now.body,
             position_m: pose.translation.vector,

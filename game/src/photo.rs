@@ -54,6 +54,7 @@ impl Tripod {
             && let Some(subject) = game.subject()
         {
             game.chase.pose = subject.motion().pose() * self.pose;
+            game.chase.shakes = false;
             game.chase.in_head = false;
         }
         shell.settings.fov_y_rad = self.field_rad.unwrap_or(shell.settings.fov_y_rad);

@@ -1,31 +1,52 @@
 //! Where the camera is: in the subject's eyes, or on a boom that shortens for whatever is behind.
 
+mod props;
+#[cfg(test)]
+mod tests;
+
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use farhold_physics::character::Mode;
 use farhold_physics::thrust::Envelope;
-use farhold_world::sim::{Deposits, Look, View};
+use farhold_world::grid::Seat;
+use farhold_world::sim::{Deposits, Look, Seen, View};
 use nalgebra::{Isometry3, UnitQuaternion, Vector2, Vector3};
 
-use super::clearance::{Clearance, share_clear_of_ore};
+use self::props::Props;
+use super::clearance::{Clearance, MARGIN_M, share_clear_of, share_clear_of_ore};
+use super::shake::Shake;
 use super::{Subject, Vessel, Views};
 
 /// Where the boom ends for someone on foot, from their eyes: over the right shoulder.
 const SHOULDER_M: Vector3<f64> = Vector3::new(0.6, 0.15, 4.0);
 /// Any nearer, and the subject's own suit would hide what it looks at.
 const BOOM_MIN_M: f64 = 1.8;
+/// From the eyes to the furthest that something in hand reaches, and the least share that it is drawn at.
+const HELD_M: Vector3<f64> = Vector3::new(0.25, -0.25, -1.5);
+const HAND_SCALE_MIN: f64 = 0.14;
 /// How far the chase camera looks down on a ship.
 const OVERLOOK_RAD: f64 = 0.16;
 const PITCH_MAX_RAD: f64 = FRAC_PI_2 - 0.02;
+/// A ship's boom that finds no room is swung up in this many steps, and then halved back.
+const LIFT_STEPS: u32 = 6;
+/// The view follows a boom that has swung further than this, to keep the ship in sight.
+const LIFT_SLACK_RAD: f64 = 0.4;
+/// With no room at all the view is from the seat, and stays there at least this long.
+const CRAMPED_S: f64 = 0.6;
+/// A shake may use up the camera's margin down to this.
+const SHAKEN_MARGIN_M: f64 = 0.11;
 
 pub struct Chase {
     pub third_person: bool,
     /// Whether thrust, wind and blows shake the picture.
     pub shakes: bool,
-    /// The camera's pose in the view. It looks along −Z.
+    /// The camera's steady pose in the view, which all aiming goes by. It looks along −Z.
     pub pose: Isometry3<f64>,
     /// Whether the camera is in or close behind the subject's head, which is then not drawn.
     pub in_head: bool,
+    /// In first person, what is in hand is drawn at this share of its size and distance. That looks the
+    /// same, and keeps it out of a wall that is nearer than its tip.
+    pub hand_scale: f64,
     /// The subject's own turn with the mouse's lead, so that its body does not trail the camera.
     pub body_rotation: UnitQuaternion<f64>,
     /// The turn to the right and up, away from where the subject faces.
@@ -38,6 +59,12 @@ pub struct Chase {
     /// Whether the subject was in a ship in the last frame.
     seated: Option<bool>,
     clearance: Clearance,
+    props: Props,
+    /// How much longer a ship's camera stays in its seat for want of room.
+    cramped_s: f64,
+    pub(super) shake: Shake,
+    /// What the shake adds to `pose`, in its axes.
+    tremble: Isometry3<f64>,
 }
 
 impl Default for Chase {
@@ -47,6 +74,7 @@ impl Default for Chase {
             shakes: true,
             pose: Isometry3::identity(),
             in_head: false,
+            hand_scale: 1.0,
             body_rotation: UnitQuaternion::identity(),
             around_rad: Vector2::zeros(),
             zoom: 1.0,
@@ -54,6 +82,10 @@ impl Default for Chase {
             trailing: None,
             seated: None,
             clearance: Clearance::default(),
+            props: Props::default(),
+            cramped_s: 0.0,
+            shake: Shake::default(),
+            tremble: Isometry3::identity(),
         }
     }
 }
@@ -68,10 +100,26 @@ fn closing(rate: f64, seconds: f64) -> f64 {
     1.0 - (-rate * seconds).exp()
 }
 
+/// The share of `boom_m` from the middle of a ship at which it is clear of that ship's box.
+fn share_within(vessel: Vessel, boom_m: &Vector3<f64>) -> f64 {
+    let own_m = vessel.seen.motion.rotation.inverse() * boom_m;
+    let half_m = (vessel.ship.hull.bounds.1 / 2.0).add_scalar(MARGIN_M);
+    half_m.component_div(&own_m.abs()).min()
+}
+
 impl Chase {
+    /// The pose that the picture is drawn from.
+    pub fn shaken(&self) -> Isometry3<f64> {
+        match self.shakes {
+            true => self.pose * self.tremble,
+            false => self.pose,
+        }
+    }
+
     /// Starts on a new subject. An onlooker stands back and to one side.
     pub(super) fn restart(&mut self, watching: bool) {
         (self.trailing, self.seated, self.extension) = (None, None, 1.0);
+        (self.shake, self.cramped_s) = (Shake::default(), 0.0);
         (self.around_rad, self.zoom) = match watching {
             true => (Vector2::new(-0.55, -0.2), 1.3),
             false => (Vector2::zeros(), 1.0),
@@ -104,6 +152,9 @@ impl Chase {
         if steers {
             self.around_rad *= 1.0 - closing(6.0, seconds);
         }
+        if let Some(ride) = subject.ride().filter(|_| self.seated.is_none()) {
+            self.clearance.learn_now(ride.seen);
+        }
         if self.seated.replace(subject.vessel.is_some()) == Some(subject.vessel.is_none()) {
             (self.trailing, self.extension, self.around_rad) = (None, 1.0, Vector2::zeros());
         }
@@ -126,23 +177,138 @@ impl Chase {
                 )
             }
         };
-        let (pivot_m, boom_m) = (
-            pivot.translation.vector,
-            pivot.rotation * boom_m * self.zoom,
-        );
-        let own = subject
-            .vessel
-            .map_or(subject.seen.id, |vessel| vessel.seen.id);
-        let free = self.clearance.free_share(subject, own, &pivot_m, &boom_m);
-        let free = free.min(share_clear_of_ore(subject, deposits, &pivot_m, &boom_m));
-        // In at once, so that it is never behind a wall, and out gently.
-        self.extension = free.min(self.extension + (free - self.extension) * closing(4.0, seconds));
-        let boom_m = boom_m * self.extension;
-        self.in_head = match subject.vessel {
-            Some(_) => !self.third_person,
-            None => boom_m.norm() < BOOM_MIN_M,
+        let boom_m = pivot.rotation * boom_m * self.zoom;
+        self.props
+            .gather(subject, &pivot.translation.vector, boom_m.norm());
+        self.cramped_s = (self.cramped_s - seconds).max(0.0);
+        match subject.vessel {
+            Some(_) if boom_m == Vector3::zeros() => (self.pose, self.in_head) = (pivot, true),
+            Some(vessel) => self.chase_ship(subject, deposits, vessel, (pivot, boom_m), seconds),
+            None => {
+                let pivot_m = pivot.translation.vector;
+                let others = |seen: &Seen| seen.id != subject.seen.id;
+                let free = self.free_share(subject, deposits, others, &pivot_m, &boom_m);
+                self.extension = self.eased(
+                    free.min(self.share_clear_of_props(&pivot_m, &boom_m)),
+                    seconds,
+                );
+                let boom_m = boom_m * self.extension;
+                self.in_head = boom_m.norm() < BOOM_MIN_M;
+                self.pose = Isometry3::from_parts((pivot_m + boom_m).into(), pivot.rotation);
+                let held_m = pivot.rotation * HELD_M * f64::from(self.in_head);
+                let free = self
+                    .clearance
+                    .free_share(subject, others, &(pivot_m + boom_m), &held_m);
+                self.hand_scale = free.max(HAND_SCALE_MIN);
+            }
+        }
+        self.shake.update(subject, seconds);
+        let at_m = self.pose.translation.vector;
+        let out_m = (at_m - pivot.translation.vector).norm() * f64::from(!self.in_head);
+        let (mut slide_m, roll_rad) = self.shake.offset(out_m);
+        if self.shakes && slide_m.norm() > 1e-5 {
+            let gap_m = self.gap_m(subject, |_| true, &at_m, slide_m.norm() + SHAKEN_MARGIN_M);
+            slide_m = slide_m.cap_magnitude((gap_m - SHAKEN_MARGIN_M).max(0.0));
+        }
+        self.tremble = Isometry3::new(slide_m, Vector3::z() * roll_rad);
+    }
+
+    fn free_share(
+        &mut self,
+        subject: &Subject,
+        deposits: &Deposits,
+        counts: impl Fn(&Seen) -> bool,
+        pivot_m: &Vector3<f64>,
+        boom_m: &Vector3<f64>,
+    ) -> f64 {
+        let free = self.clearance.free_share(subject, counts, pivot_m, boom_m);
+        free.min(share_clear_of_ore(subject, deposits, pivot_m, boom_m))
+    }
+
+    fn share_clear_of_props(&self, pivot_m: &Vector3<f64>, boom_m: &Vector3<f64>) -> f64 {
+        share_clear_of(|at_m| self.props.gap_m(at_m), pivot_m, boom_m)
+    }
+
+    /// How far a point is from the ground, from what stands on it and from what `counts`, up to `most_m`.
+    fn gap_m(
+        &mut self,
+        subject: &Subject,
+        counts: impl Fn(&Seen) -> bool,
+        at_m: &Vector3<f64>,
+        most_m: f64,
+    ) -> f64 {
+        let gap_m = self.clearance.gap_m(subject, counts, at_m, most_m);
+        gap_m.min(self.props.gap_m(*at_m))
+    }
+
+    /// The boom comes in at once, so that it is never behind a wall, and goes out gently.
+    fn eased(&self, free: f64, seconds: f64) -> f64 {
+        free.min(self.extension + (free - self.extension) * closing(4.0, seconds))
+    }
+
+    /// Puts the camera outside a ship. A boom that would end in its hull swings up until it has room.
+    fn chase_ship(
+        &mut self,
+        subject: &Subject,
+        deposits: &Deposits,
+        vessel: Vessel,
+        (pivot, boom_m): (Isometry3<f64>, Vector3<f64>),
+        seconds: f64,
+    ) {
+        let (pivot_m, own) = (pivot.translation.vector, vessel.seen.id);
+        // Trees and the pieces of a wreck would jerk the camera in as they pass, so only one that it meets counts.
+        let is_piece = |seen: &Seen| seen.name.is_none() && matches!(seen.look, Look::Ship(_));
+        let upward = UnitQuaternion::rotation_between(&boom_m, &subject.up());
+        let upward_rad = upward.map_or(Vector3::zeros(), |it| it.scaled_axis());
+        let reach = |chase: &mut Self, lift: f64| {
+            let boom_m = UnitQuaternion::new(upward_rad * lift) * boom_m;
+            let least = share_within(vessel, &boom_m);
+            [false, true].into_iter().find_map(|heeds_all| {
+                let counts = |seen: &Seen| seen.id != own && (heeds_all || !is_piece(seen));
+                let mut free = chase.free_share(subject, deposits, counts, &pivot_m, &boom_m);
+                if heeds_all {
+                    free = free.min(chase.share_clear_of_props(&pivot_m, &boom_m));
+                }
+                let share = chase.eased(free, seconds).max(least);
+                let at_m = pivot_m + boom_m * share;
+                let has_room = free >= least
+                    && chase.gap_m(subject, is_piece, &at_m, MARGIN_M) > 0.9 * MARGIN_M;
+                has_room.then_some((lift, share, at_m))
+            })
         };
-        self.pose = Isometry3::from_parts((pivot_m + boom_m).into(), pivot.rotation);
+        let step = 1.0 / f64::from(LIFT_STEPS);
+        let mut found = (0..=LIFT_STEPS).find_map(|it| reach(self, f64::from(it) * step));
+        for halving in 1..=7 {
+            if let Some((lift, ..)) = found.filter(|it| it.0 > 0.0) {
+                found = reach(self, lift - step * 0.5_f64.powi(halving)).or(found);
+            }
+        }
+        let seat = subject.seat.or(vessel.ship.hull.seats.first());
+        if found.is_none() && seat.is_some() {
+            self.cramped_s = CRAMPED_S;
+        }
+        self.in_head = self.cramped_s > 0.0;
+        self.pose = match (found, seat) {
+            (_, Some(seat)) if self.in_head => self.seat_eyes(vessel, seat),
+            (Some((lift, share, at_m)), _) => {
+                self.extension = share;
+                let swing_rad = upward_rad * lift;
+                let turn = UnitQuaternion::new(swing_rad - swing_rad.cap_magnitude(LIFT_SLACK_RAD));
+                Isometry3::from_parts(at_m.into(), turn * pivot.rotation)
+            }
+            // A piece with no seat, half buried, is seen from above.
+            (None, _) => {
+                let turn = UnitQuaternion::new(upward_rad);
+                Isometry3::from_parts((pivot_m + turn * boom_m).into(), turn * pivot.rotation)
+            }
+        };
+    }
+
+    fn seat_eyes(&self, vessel: Vessel, seat: &Seat) -> Isometry3<f64> {
+        Isometry3::from_parts(
+            vessel.at(seat.eye_m).position_m.into(),
+            vessel.seen.motion.rotation * seat.rotation * turned(self.around_rad),
+        )
     }
 
     fn ship_boom(
@@ -157,11 +323,7 @@ impl Chase {
             vessel.seen.motion.rotation * seat.map(|seat| seat.rotation).unwrap_or_default();
         if let Some(seat) = seat.filter(|_| !self.third_person) {
             self.trailing = None;
-            let eye_m = vessel.at(seat.eye_m).position_m;
-            return (
-                Isometry3::from_parts(eye_m.into(), attitude * turned(self.around_rad)),
-                Vector3::zeros(),
-            );
+            return (self.seat_eyes(vessel, seat), Vector3::zeros());
         }
         // Trailing the ship's turn lets the player see it turn.
         let rate = if vessel.on_autopilot() { 1.2 } else { 7.0 };

@@ -14,11 +14,12 @@ use super::{Subject, surface_m};
 use crate::tools::pose_of;
 
 /// The camera keeps this far from everything, which is more than its near plane needs.
-const MARGIN_M: f64 = 0.15;
+pub const MARGIN_M: f64 = 0.15;
 /// Each step goes as far as is known to be clear. Only a boom that grazes a wall all the way needs
 /// this many, and it then stops short.
 const STEPS_MAX: usize = 96;
 /// A hull of more solids than this gets its shape on a worker, and keeps its last meanwhile.
+/// Until it has one, it is its box.
 const PROMPT_SOLIDS_MAX: usize = 300;
 /// A ray is followed in steps of at least this, and then halved back to the surface.
 const STRIDE_M: f64 = 0.15;
@@ -66,8 +67,23 @@ impl Clearance {
             let outline = move || Form::Solids(hull.solids.as_slice().into()).shape().ok();
             match ship.hull.solids.len() {
                 ..=PROMPT_SOLIDS_MAX => known.outline = outline(),
-                _ => known.coming = Some(std::thread::spawn(outline)),
+                _ => {
+                    let (centre_m, size_m) = ship.hull.bounds;
+                    let stand_in = || Some((Form::Box { size_m }.shape().ok()?.0, centre_m));
+                    known.outline = known.outline.take().or_else(stand_in);
+                    known.coming = Some(std::thread::spawn(outline));
+                }
             }
+        }
+    }
+
+    /// Waits for the shape of `seen`, for a first frame that is to be right.
+    pub fn learn_now(&mut self, seen: &Seen) {
+        self.learn(seen);
+        if let Some(known) = self.0.get_mut(&seen.id)
+            && let Some(worker) = known.coming.take()
+        {
+            known.outline = worker.join().ok().flatten();
         }
     }
 
@@ -155,33 +171,52 @@ impl Clearance {
         Some(out_m)
     }
 
-    /// The share of `boom_m` from `pivot_m` that is clear of the ground and of all but `own`.
+    /// How far a point is from the ground and from what `counts`, at least, up to `most_m`.
+    pub fn gap_m(
+        &mut self,
+        subject: &Subject,
+        counts: impl Fn(&Seen) -> bool,
+        point_m: &Vector3<f64>,
+        most_m: f64,
+    ) -> f64 {
+        self.gauge(subject, counts, point_m, most_m)(*point_m).min(most_m)
+    }
+
+    /// The share of `boom_m` from `pivot_m` that is clear of the ground and of what `counts`.
     pub fn free_share(
         &mut self,
         subject: &Subject,
-        own: EntityId,
+        counts: impl Fn(&Seen) -> bool,
         pivot_m: &Vector3<f64>,
         boom_m: &Vector3<f64>,
     ) -> f64 {
-        let length_m = boom_m.norm();
-        if length_m == 0.0 {
-            return 1.0;
-        }
-        // The pieces of a wreck would jerk the camera in as they fly past.
-        let in_flight = subject.vessel.is_some();
-        let is_piece = |seen: &Seen| seen.name.is_none() && matches!(seen.look, Look::Ship(_));
-        let counts = |seen: &Seen| seen.id != own && !(in_flight && is_piece(seen));
-        let gap_m = self.gauge(subject, counts, pivot_m, length_m);
-        let mut out_m = 0.0;
-        for _ in 0..STEPS_MAX {
-            let spare_m = gap_m(pivot_m + boom_m * (out_m / length_m)) - MARGIN_M;
-            out_m += spare_m.max(0.0);
-            if out_m >= length_m || spare_m < 1e-3 {
-                break;
-            }
-        }
-        (out_m / length_m).min(1.0)
+        share_clear_of(
+            self.gauge(subject, counts, pivot_m, boom_m.norm()),
+            pivot_m,
+            boom_m,
+        )
     }
+}
+
+/// The share of `boom_m` from `pivot_m` that is clear of whatever `gap_m` gives the distance to.
+pub fn share_clear_of(
+    gap_m: impl Fn(Vector3<f64>) -> f64,
+    pivot_m: &Vector3<f64>,
+    boom_m: &Vector3<f64>,
+) -> f64 {
+    let length_m = boom_m.norm();
+    if length_m == 0.0 {
+        return 1.0;
+    }
+    let mut out_m = 0.0;
+    for _ in 0..STEPS_MAX {
+        let spare_m = gap_m(pivot_m + boom_m * (out_m / length_m)) - MARGIN_M;
+        out_m += spare_m.max(0.0);
+        if out_m >= length_m || spare_m < 1e-3 {
+            break;
+        }
+    }
+    (out_m / length_m).min(1.0)
 }
 
 /// The share of `boom_m` from `pivot_m` that is clear of outcrops.

@@ -11,6 +11,7 @@ mod means;
 mod news;
 mod pending;
 mod practice;
+mod shake;
 mod subject;
 mod tape;
 mod target;

@@ -81,6 +81,9 @@ impl Game {
         let both = before.as_ref().zip(after.as_ref());
         let news =
             both.and_then(|(before, after)| self.losses.hear(self.run.events(), before, after));
+        if let Some((before, after)) = both {
+            self.chase.shake.hear(self.run.events(), before, after);
+        }
         let of_life = after
             .as_ref()
             .and_then(|it| self.care.hear(&self.run, &self.views.earlier, it));
