@@ -15,6 +15,11 @@ const DARK: Material = Material::new([46, 40, 40], 0.2);
 const BONE: Material = Material::new([226, 214, 186], 0.3);
 const IRON: Material = Material::new([104, 108, 116], 0.6);
 const EYE: Material = Material::lit([255, 200, 70], 2.5);
+/// The marks by which each is known in the dark: cool spots on what is harmless, and hot spines on what is not.
+const MILD: Material = Material::lit([120, 240, 220], 1.3);
+const FIERCE: Material = Material::lit([255, 84, 40], 1.8);
+/// A hide shows this much of its own colour, so that no crowd is lost in the night.
+const HIDE_GLOW: f32 = 0.16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
@@ -53,7 +58,8 @@ pub fn agent(kind: &AgentKind, colour: [u8; 3], detail: Detail, stance: Stance) 
         sculpt: Sculpt::default(),
         unit_m: vec3(radius_m, height_m, radius_m),
         is_full: detail == Detail::Full,
-        skin: Material::new(colour, if kind.machine { 0.5 } else { 0.2 }),
+        skin: Material::new(colour, if kind.machine { 0.5 } else { 0.2 })
+            .glowing(HIDE_GLOW * f32::from(!stance.dead)),
         stance,
     };
     match kind.form {
@@ -151,11 +157,21 @@ impl Figure<'_> {
     }
 
     fn eyes(&mut self, [x, y, z]: [f32; 3], size: f32, material: Material) {
-        for side in SIDES.into_iter().filter(|_| self.is_full) {
-            let material = if self.stance.dead { DARK } else { material };
+        let material = self.alight(material);
+        if !self.is_full {
+            // One bar for both, which is still a pixel wide from far off.
+            let bar = [[-x, y, z - size], [0.0, y, z - size], [x, y, z - size]];
+            return self.limb(&[(bar[0], 0.0), (bar[1], size), (bar[2], 0.0)], material);
+        }
+        for side in SIDES {
             let at_m = vec3(side * x, y, z) * self.unit_m;
             (self.sculpt).slab(at_m, Vec3::splat(size * self.unit_m.x), 0.0, material);
         }
+    }
+
+    /// What shines, until it dies.
+    fn alight(&self, material: Material) -> Material {
+        if self.stance.dead { DARK } else { material }
     }
 
     /// How far forward a foot is from −1 to 1, and how far it is lifted from 0 to 1, if it is `behind` the
@@ -214,7 +230,10 @@ impl Figure<'_> {
             skin.shaded(1.25),
         );
         self.eyes([0.3, 0.9, -0.95 - lunge], 0.22, EYE);
-        self.trim(&[([0.0, 0.5, 0.6], 0.25), ([0.0, 0.76, 1.1], 0.0)], BONE);
+        self.limb(
+            &[([0.0, 0.5, 0.6], 0.3), ([0.0, 0.86, 1.2], 0.0)],
+            self.alight(FIERCE),
+        );
         for side in SIDES {
             for pair in (0..3_u8)
                 .filter(|pair| self.is_full || *pair != 1)
@@ -279,7 +298,10 @@ impl Figure<'_> {
             ],
             DARK,
         );
-        self.trim(&[([-0.5, 0.85, 0.8], 0.28), ([-0.7, 0.96, 0.8], 0.0)], BONE);
+        self.trim(
+            &[([-0.5, 0.85, 0.8], 0.28), ([-0.7, 0.96, 0.8], 0.0)],
+            self.alight(FIERCE),
+        );
         let [low, high] = SIDES.map(|side| (grip + vec3(0.0, 0.33 * side, 0.9)).to_array());
         self.limb(&[(low, 0.05), (grip.into(), 0.17), (high, 0.05)], BONE);
         self.trim(&[(low, 0.03), (high, 0.03)], DARK);
@@ -325,7 +347,7 @@ impl Figure<'_> {
                     ([side * 0.6, 0.97, -0.65 - lean], 0.09),
                     ([side * 0.55, 1.06, -0.8 - lean], 0.0),
                 ],
-                BONE,
+                self.alight(FIERCE),
             );
         }
         self.limb(&[(fist.into(), 0.1), (head.into(), 0.1)], DARK);
@@ -382,6 +404,26 @@ impl Figure<'_> {
             girth,
             skin,
         );
+        let back = girth * self.unit_m.x / self.unit_m.y;
+        for (z, size) in [(-0.55, 0.85), (-0.15, 1.0), (0.25, 0.9), (0.6, 0.7)] {
+            let z = z * long;
+            if hunts {
+                let spine = [
+                    ([0.0, 0.59 + 0.6 * back, z], 0.3 * girth),
+                    ([0.0, 0.59 + 2.1 * back * size, z + 0.3 * long], 0.0),
+                ];
+                self.limb(&spine, self.alight(FIERCE));
+            } else {
+                let [y, x] = [0.59 + 0.35 * back, (0.62 + 0.36 * size) * girth];
+                let spots = [
+                    ([-x, y, z], 0.0),
+                    ([-0.9 * x, y, z], 0.17 * girth),
+                    ([0.9 * x, y, z], 0.17 * girth),
+                    ([x, y, z], 0.0),
+                ];
+                self.trim(&spots, self.alight(MILD));
+            }
+        }
         for (side, end) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
             let (ahead, lift) = self.step(0.25 + 0.25 * side * end);
             let (x, z) = (side * 0.55 * girth, end * 0.65 * long);
@@ -393,9 +435,9 @@ impl Figure<'_> {
             ];
             self.limb(
                 &[
-                    ([x, 0.56, z], 0.42 * girth),
-                    (knee, 0.22 * girth),
-                    (foot, 0.15 * girth),
+                    ([x, 0.56, z], 0.5 * girth),
+                    (knee, 0.28 * girth),
+                    (foot, 0.22 * girth),
                 ],
                 skin.shaded(0.7),
             );
@@ -463,7 +505,7 @@ impl Figure<'_> {
                         ([2.6 * x, y + 0.17, z + 0.1], 0.09 * girth),
                         ([2.2 * x, y + 0.33, z - 0.1], 0.0),
                     ],
-                    BONE,
+                    self.alight(MILD),
                 );
             }
         }

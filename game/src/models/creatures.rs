@@ -36,7 +36,10 @@ struct Parts<'a> {
 impl CreatureModel<MeshData> {
     /// An open frame, or else a round body with a saw if it `cuts` and a gun if not.
     pub fn sculpt(kind: &CreatureKind, cuts: bool) -> Self {
-        let (mut parts, paint) = (Parts::default(), Material::new(kind.colour.0, 0.55));
+        let (mut parts, paint) = (
+            Parts::default(),
+            Material::new(kind.colour.0, 0.55).glowing(0.05),
+        );
         let [eye_m, jet_m] = match kind.body.frame.is_empty() {
             true => parts.round(&kind.body, paint, cuts),
             false => parts.frame(&kind.body, paint),

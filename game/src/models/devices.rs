@@ -6,11 +6,12 @@ use macroquad::math::{Vec3, vec3};
 
 use super::devices_plant as plant;
 use super::guns;
-use super::sculpt::{Material, Sculpt};
+use super::sculpt::{Material, Sculpt, squircle};
 use super::works::{self, Shares};
 
 const SCREEN: Material = Material::lit([40, 130, 165], 0.5);
 const AMBER: Material = Material::lit([255, 170, 50], 0.9);
+const BELL: Material = Material::new([74, 82, 98], 0.5);
 const CUSHION: Material = Material::new([150, 72, 34], 0.1);
 
 /// Adds a device of `shape`, painted `colour`.
@@ -89,56 +90,50 @@ pub fn device(sculpt: &mut Sculpt, shape: Shape, size_m: Vec3, colour: [u8; 3]) 
 
 /// The radius of the mouth of a thruster's bell.
 pub fn nozzle_radius_m(size_m: Vec3) -> f32 {
-    size_m.x.min(size_m.y) * 0.46
+    size_m.x.min(size_m.y) * 0.37
 }
 
+/// A cowl that is square where it is bolted on, and round where its bell comes out.
 fn thruster(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
-    let radius_m = nozzle_radius_m(size_m);
-    let scaled = |profile: &[[f32; 2]]| -> Vec<[f32; 2]> {
-        profile
-            .iter()
-            .map(|[along, radius]| [along * size_m.z, radius * radius_m])
-            .collect()
-    };
-    sculpt.slab(
-        size_m * vec3(0.0, 0.0, -0.27),
-        size_m * vec3(1.0, 1.0, 0.46),
-        size_m.x * 0.12,
-        paint,
-    );
-    let collar = [[-0.05, 0.86], [0.03, 0.86], [0.06, 0.55]];
-    let bell = [
-        [0.04, 0.52],
-        [0.16, 0.72],
-        [0.32, 0.9],
-        [0.5, 1.0],
-        [0.5, 0.93],
+    // Each ring's place along it, its radius, and how square it is.
+    const COWL: [[f32; 3]; 8] = [
+        [-0.5, 0.0, 5.0],
+        [-0.5, 0.84, 5.0],
+        [-0.42, 1.0, 5.0],
+        [-0.06, 1.0, 4.0],
+        [0.02, 1.0, 3.4],
+        [0.2, 0.96, 2.4],
+        [0.32, 0.86, 2.0],
+        [0.3, 0.5, 2.0],
     ];
-    let inside = [[0.5, 0.93], [0.28, 0.78], [0.12, 0.4]];
-    sculpt.turned(
-        Vec3::ZERO,
-        Vec3::Z,
-        &scaled(&collar),
-        Material::new([176, 124, 64], 0.8),
-    );
-    sculpt.turned(
-        Vec3::ZERO,
-        Vec3::Z,
-        &scaled(&bell),
-        Material::new([84, 88, 98], 0.8),
-    );
-    sculpt.turned(
-        Vec3::ZERO,
-        Vec3::Z,
-        &scaled(&inside),
-        Material::new([70, 72, 80], 0.6),
-    );
-    sculpt.turned(
-        Vec3::ZERO,
-        Vec3::Z,
-        &scaled(&[[0.12, 0.4], [0.12, 0.0]]),
-        Material::DARK.shaded(0.4),
-    );
+    let rings = COWL.map(|[z, radius, power]| {
+        let ring = squircle(if size_m.x < 0.75 { 8 } else { 16 }, power);
+        ring.map(|it| size_m * (it * radius / 2.0 + Vec3::Z * z))
+            .collect()
+    });
+    sculpt.loft(&rings, |band, _| {
+        (
+            if matches!(band, 3 | 6) {
+                Material::DARK
+            } else {
+                paint
+            },
+            None,
+        )
+    });
+    let radius_m = nozzle_radius_m(size_m);
+    let parts: [(&[[f32; 2]], Material); 5] = [
+        (&[[0.28, 0.8], [0.5, 1.0]], BELL),
+        (&[[0.5, 1.0], [0.5, 0.92]], Material::STEEL),
+        (&[[0.5, 0.92], [0.33, 0.72], [0.31, 0.5]], BELL.shaded(0.7)),
+        (&[[0.31, 0.5], [0.31, 0.4]], SCREEN),
+        (&[[0.31, 0.4], [0.31, 0.0]], Material::DARK.shaded(0.5)),
+    ];
+    for (profile, material) in parts {
+        let point = |it: &[f32; 2]| [it[0] * size_m.z, it[1] * radius_m];
+        let profile: Vec<[f32; 2]> = profile.iter().map(point).collect();
+        sculpt.turned(Vec3::ZERO, Vec3::Z, &profile, material);
+    }
 }
 
 fn tank(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
@@ -175,24 +170,30 @@ fn gear(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
         size_m * vec3(0.0, -0.4, -0.25),
     );
     let knee_m = hip_m.lerp(foot_m, 0.58);
-    sculpt.slab(
-        size_m * vec3(0.0, 0.3, 0.4),
-        size_m * vec3(0.55, 0.4, 0.24),
-        0.05,
+    sculpt.pillow(
+        size_m * vec3(0.0, 0.3, 0.38),
+        size_m * vec3(0.56, 0.4, 0.26),
         Material::DARK,
     );
-    sculpt.capsule(hip_m, knee_m, [0.14, 0.12], paint);
+    sculpt.capsule(hip_m, knee_m, [0.22, 0.16], paint.shaded(1.5));
+    sculpt.rod(
+        hip_m.lerp(knee_m, 0.78),
+        hip_m.lerp(knee_m, 0.94),
+        0.185,
+        Material::DARK,
+    );
     sculpt.capsule(
         knee_m,
         foot_m,
-        [0.07; 2],
-        Material::new([225, 228, 232], 1.0),
+        [0.09; 2],
+        Material::new([176, 182, 192], 1.0),
     );
+    sculpt.capsule(foot_m, foot_m, [0.15; 2], Material::DARK);
     for side in [-1.0, 1.0] {
         sculpt.rod(
             size_m * vec3(0.24 * side, 0.13, 0.46),
             hip_m.lerp(foot_m, 0.9),
-            0.035,
+            0.05,
             Material::DARK,
         );
     }
@@ -200,15 +201,15 @@ fn gear(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
     let pad = [
         [0.0, 0.0],
         [0.0, radius_m],
-        [0.07, radius_m],
-        [0.17, radius_m * 0.3],
-        [0.17, 0.0],
+        [0.1, radius_m],
+        [0.19, radius_m * 0.6],
+        [0.19, 0.0],
     ];
     sculpt.turned(
         size_m * vec3(0.0, -0.5, -0.25),
         Vec3::Y,
         &pad,
-        Material::new([190, 150, 70], 0.6),
+        Material::new([232, 160, 40], 0.3),
     );
 }
 
@@ -290,57 +291,58 @@ fn console(sculpt: &mut Sculpt, centre_m: Vec3) {
     sculpt.frame = outer;
 }
 
+/// A tub under a bubble, which is dark from outside and clear from the seat.
 fn canopy(sculpt: &mut Sculpt, size_m: Vec3, paint: Material) {
-    // Cross-sections from back to front. Each has its keel, sill, shoulder and roof on the right.
-    const RIBS: [(f32, [[f32; 2]; 4]); 4] = [
-        (0.5, [[0.4, -0.5], [0.5, -0.22], [0.5, 0.3], [0.33, 0.5]]),
-        (0.3, [[0.4, -0.5], [0.5, -0.22], [0.5, 0.3], [0.33, 0.5]]),
-        (
-            -0.12,
-            [[0.4, -0.5], [0.5, -0.22], [0.5, 0.26], [0.33, 0.47]],
-        ),
-        (
-            -0.5,
-            [[0.2, -0.36], [0.3, -0.26], [0.3, -0.16], [0.22, -0.1]],
-        ),
+    const SIDES: usize = 24;
+    const TINT: Material = Material::new([20, 84, 116], 1.0).glowing(0.2).sheer(200);
+    // Cross-sections from front to back: the place, half the width, and the keel, the sill and the roof.
+    const RIBS: [[f32; 5]; 11] = [
+        [-0.5, 0.0, -0.23, -0.23, -0.23],
+        [-0.5, 0.18, -0.32, -0.23, -0.17],
+        [-0.48, 0.27, -0.39, -0.22, -0.1],
+        [-0.43, 0.34, -0.44, -0.2, 0.0],
+        [-0.34, 0.41, -0.47, -0.18, 0.19],
+        [-0.2, 0.47, -0.5, -0.16, 0.37],
+        [0.0, 0.5, -0.5, -0.14, 0.48],
+        [0.3, 0.5, -0.5, -0.1, 0.5],
+        [0.35, 0.5, -0.5, -0.1, 0.5],
+        [0.5, 0.5, -0.5, -0.1, 0.5],
+        [0.5, 0.0, 0.0, 0.0, 0.0],
     ];
-    let ring = |rib: usize| -> [Vec3; 8] {
-        let (z, right) = RIBS[rib];
-        std::array::from_fn(|index| {
-            let [x, y] = right[index.min(7 - index)];
-            size_m * vec3(if index < 4 { x } else { -x }, y, z)
-        })
-    };
-    for bay in 0..3 {
-        let (back, front) = (ring(bay), ring(bay + 1));
-        for index in 0..8 {
-            let next = (index + 1) % 8;
-            let pane = [back[index], front[index], front[next], back[next]];
-            if bay > 0 && (1..6).contains(&index) {
-                sculpt.sheet(&pane, Material::GLASS);
-                sculpt.rod(back[index], back[next], 0.014, Material::DARK);
-            } else {
-                sculpt.face(&pane, paint);
-                sculpt.face(
-                    &[pane[3], pane[2], pane[1], pane[0]],
-                    Material::DARK.shaded(1.6),
-                );
-            }
-            if bay > 0 && [1, 3, 4, 6].contains(&index) {
-                sculpt.rod(back[index], front[index], 0.014, Material::DARK);
-            }
+    let (first_pane, last_pane) = (3, 7);
+    let rings = RIBS.map(|[z, half, keel, sill, roof]| {
+        let place = |it: Vec3| {
+            let high = if it.y > 0.0 { roof - sill } else { sill - keel };
+            size_m * vec3(it.x * half, sill + it.y * high, z)
+        };
+        let ring = squircle(SIDES, 3.0 + 8.0 * (z - 0.2).max(0.0));
+        ring.map(place).collect::<Vec<Vec3>>()
+    });
+    let lining = Some(Material::DARK.shaded(1.6));
+    sculpt.loft(&rings, |band, side| match side * 12 / SIDES {
+        ..6 if (first_pane..last_pane).contains(&band) => (TINT, Some(Material::GLASS.sheer(10))),
+        8 | 9 => (Material::DARK.shaded(1.5), lining),
+        _ if band == last_pane || band < 2 => (Material::DARK.shaded(1.5), lining),
+        _ => (paint, lining),
+    });
+    for side in [0, SIDES / 2] {
+        for pair in rings[first_pane..=last_pane].windows(2) {
+            sculpt.rod(pair[0][side], pair[1][side], 0.03, Material::DARK);
         }
     }
-    sculpt.sheet(&ring(0), Material::DARK);
-    let mut nose = ring(3);
-    sculpt.face(&nose, Material::DARK);
-    nose.reverse();
-    sculpt.face(&nose, paint);
+    for rib in [first_pane, last_pane - 1] {
+        for pair in rings[rib][..=SIDES / 2].windows(2) {
+            sculpt.rod(pair[0], pair[1], 0.014, Material::DARK);
+        }
+    }
+    let lamp = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
+    let lamp = lamp.map(|[x, y]| size_m * vec3(0.13 * x, 0.018 * y - 0.24, -0.503));
+    sculpt.face(&lamp, Material::lit([255, 232, 180], 1.6));
     let floor_m = Vec3::NEG_Y * (size_m.y / 2.0);
     chair(sculpt, floor_m + Vec3::Z * 0.5, 0.24, Material::DARK);
     console(sculpt, floor_m + vec3(0.0, 0.5, -0.5));
     sculpt.rod(
-        floor_m + vec3(0.0, 0.05, -0.6),
+        floor_m + vec3(0.0, 0.1, -0.6),
         floor_m + vec3(0.0, 0.46, -0.52),
         0.07,
         Material::DARK,

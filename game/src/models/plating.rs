@@ -14,7 +14,11 @@ use super::ship::{frame_of, narrow};
 
 /// The longest side of one plate.
 const PLATE_M: f64 = 2.5;
-const BEVEL_M: f32 = 0.03;
+/// How much is cut off the edge of a painted plate, and off that of a deck.
+const BEVEL_M: f32 = 0.055;
+const DECK_BEVEL_M: f32 = 0.03;
+/// Past this the cracks of a block glow, so that one about to go stands out from the soot, and at night.
+const GLOWING_HARM: f32 = 0.6;
 const SOOT: [u8; 3] = [44, 32, 26];
 
 /// The blocks, with like ones joined along every axis on which their shape does not change.
@@ -87,7 +91,12 @@ pub fn add_block(sculpt: &mut Sculpt, block: &Block, cell_m: f64, harm: f32) {
         (Some(solid), finish) => {
             let paint = Material::new(colour, if finish == Finish::Tread { 0.15 } else { 0.4 })
                 .shaded(shade);
-            sculpt.solid(solid, Vec3::ZERO, size_m, BEVEL_M, paint);
+            let bevel_m = if finish == Finish::Tread {
+                DECK_BEVEL_M
+            } else {
+                BEVEL_M
+            };
+            sculpt.solid(solid, Vec3::ZERO, size_m, bevel_m, paint);
             if shape == Shape::Cube {
                 add_caulking(sculpt, size_m, paint);
             }
@@ -125,18 +134,19 @@ fn scorched(colour: [u8; 3], harm: f32) -> [u8; 3] {
 fn add_cracks(sculpt: &mut Sculpt, face: &[Vec3], luck: u32, harm: f32) {
     let (normal, corner) = (normal_of(face), |index: usize| face[index % face.len()]);
     let start_m = centre_of(face).lerp(corner(luck as usize), 0.25) + normal * 0.006;
+    let split = match harm > GLOWING_HARM {
+        true => Material::lit([255, 110, 30], 1.2),
+        false => Material::new([8; 3], 0.0),
+    };
     for crack in 0..2 + (harm * 5.0) as usize {
         let chance = ((luck as usize + 7 * crack) as f32 * 0.618).fract();
         let rim_m = corner(crack).lerp(corner(crack + 1), chance) + normal * 0.006;
         let along_m = (rim_m - start_m) * (0.45 + 0.5 * harm);
         let across_m = normal.cross(along_m);
         let knee_m = start_m + along_m * 0.5 + across_m * (0.3 * chance - 0.15);
-        let width_m = across_m.normalize_or_zero() * (0.008 + 0.014 * harm);
+        let width_m = across_m.normalize_or_zero() * (0.012 + 0.022 * harm);
         for end_m in [start_m, start_m + along_m] {
-            sculpt.sheet(
-                &[knee_m - width_m, end_m, knee_m + width_m],
-                Material::new([8; 3], 0.0),
-            );
+            sculpt.sheet(&[knee_m - width_m, end_m, knee_m + width_m], split);
         }
     }
 }
@@ -206,14 +216,9 @@ fn add_fitting(sculpt: &mut Sculpt, face: &[Vec3], luck: u32, paint: Material) {
             add_stripes(sculpt, &vent, 0.12, paint.shaded(0.4));
         }
         1 | 2 => {
-            let [outer, inner] = [0.2, 0.225].map(|by_m| inset(face, by_m));
-            for (index, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-                let line = [outer[index], outer[next], inner[next], inner[index]];
-                sculpt.face(
-                    &line.map(|point| point + normal_of(face) * 0.004),
-                    paint.shaded(0.72),
-                );
-            }
+            let panel = inset(face, 0.2).into_iter();
+            let panel: Vec<Vec3> = panel.map(|it| it + normal_of(face) * 0.004).collect();
+            sculpt.face(&panel, paint.shaded(0.9));
         }
         _ => {}
     }

@@ -45,6 +45,12 @@ impl Material {
         Self { emission, ..self }
     }
 
+    /// The same as glass that hides this much of what is behind it.
+    pub const fn sheer(mut self, alpha: u8) -> Self {
+        self.colour[3] = alpha;
+        self
+    }
+
     /// The same, lighter or darker.
     pub fn shaded(mut self, factor: f32) -> Self {
         for part in &mut self.colour[..3] {
@@ -100,6 +106,15 @@ pub fn inset(corners: &[Vec3], by_m: f32) -> Vec<Vec3> {
         corner + (one.normalize_or_zero() + other.normalize_or_zero()) * along_m
     };
     corners.iter().enumerate().map(moved).collect()
+}
+
+/// A ring of radius 1 about Z, counter-clockwise from +X. It is round at a `power` of 2, and squarer above.
+pub fn squircle(sides: usize, power: f32) -> impl Iterator<Item = Vec3> {
+    (0..sides).map(move |side| {
+        let (sine, cosine) = (TAU * side as f32 / sides as f32).sin_cos();
+        let reach = sine.abs().powf(power) + cosine.abs().powf(power);
+        Vec3::new(cosine, sine, 0.0) * reach.powf(-1.0 / power)
+    })
 }
 
 /// The faces of `solid`, stretched to `size_m` about `centre_m`.
@@ -260,6 +275,64 @@ impl<'a> Sculpt<'a> {
                 self.fan(corners.into_iter(), corners[0].0, corners[0].1, material);
             }
         }
+    }
+
+    /// A skin over `rings`, which run counter-clockwise about the way that they follow each other.
+    /// `look` gives each quad's outside, and its inside if that is seen, by its band and its side.
+    pub fn loft(
+        &mut self,
+        rings: &[Vec<Vec3>],
+        look: impl Fn(usize, usize) -> (Material, Option<Material>),
+    ) {
+        let sides = rings[0].len();
+        let at = |ring: usize, side: usize| rings[ring][side % sides];
+        let slant = |band: usize, side: usize| {
+            let round = |ring: usize| at(ring, side + 1) - at(ring, side + sides - 1);
+            let along = at(band + 1, side) - at(band, side);
+            (round(band) + round(band + 1))
+                .cross(along)
+                .normalize_or_zero()
+        };
+        for band in 0..rings.len() - 1 {
+            for side in 0..sides {
+                let corners =
+                    [(0, side), (0, side + 1), (1, side + 1), (1, side)].map(|(end, side)| {
+                        // A gentle bend is shaded smooth, and a sharp one keeps its edge.
+                        let (own, other) = (slant(band, side), (band + 2 * end).wrapping_sub(1));
+                        let next = (other < rings.len() - 1).then(|| slant(other, side));
+                        let next = next.filter(|it| it.dot(own) > 0.75).unwrap_or(own);
+                        (at(band + end, side), (own + next).normalize_or_zero())
+                    });
+                let ((outside, inside), (centre_m, facing)) = (look(band, side), corners[0]);
+                self.fan(corners.into_iter(), centre_m, facing, outside);
+                if let Some(inside) = inside {
+                    let corners = corners
+                        .into_iter()
+                        .rev()
+                        .map(|(at_m, normal)| (at_m, -normal));
+                    self.fan(corners, centre_m, -facing, inside);
+                }
+            }
+        }
+    }
+
+    /// A box with well rounded edges, shaded smooth.
+    pub fn pillow(&mut self, centre_m: Vec3, size_m: Vec3, material: Material) {
+        const PROFILE: [[f32; 2]; 8] = [
+            [-1.0, 0.0],
+            [-1.0, 0.62],
+            [-0.86, 0.9],
+            [-0.5, 1.0],
+            [0.5, 1.0],
+            [0.86, 0.9],
+            [1.0, 0.62],
+            [1.0, 0.0],
+        ];
+        let rings = PROFILE.map(|[z, radius]| {
+            let ring = squircle(12, 4.0).map(|it| it * radius + Vec3::Z * z);
+            ring.map(|it| centre_m + it * size_m / 2.0).collect()
+        });
+        self.loft(&rings, |_, _| (material, None));
     }
 
     /// A round bar with open ends.

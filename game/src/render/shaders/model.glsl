@@ -18,6 +18,8 @@ VARYING vec3 vNormal;
 VARYING vec4 vColour;
 // Emission, gloss, indoors, and how far it faces up.
 VARYING vec4 vSurface;
+// How far up its mirror image of the view points.
+VARYING float vMirror;
 
 #ifdef VERTEX
 
@@ -35,6 +37,7 @@ void main() {
 #else
     vSurface = vec4(aSurface, dot(normal, upAt(point)));
 #endif
+    vMirror = dot(reflect(normalize(point), normal), upAt(point));
     emit(point);
 }
 
@@ -82,8 +85,13 @@ void main() {
     float glint = pow(unit(dot(normal, normalize(TO_SUN - ray))), 8.0 + 150.0 * gloss * gloss);
     float grazing = (1.0 - head_on) * (1.0 - head_on);
     vec3 sheen = gloss * (sun * glint * gloss * unit(facing * 8.0) + around * (0.04 + 0.5 * grazing * grazing));
+    // Polish mirrors a bright horizon over dark ground.
+    float horizon = ramp(-0.04, 0.06, vMirror) * (1.0 - 0.75 * vMirror) * (1.0 - indoors);
+    sheen += gloss * gloss * gloss * horizon * vSky * (0.3 + 1.1 * grazing);
+    // A cool rim parts made and living things from the dark. Plants and stones, with no gloss, have none.
+    sheen += unit(gloss * 10.0) * (1.0 - indoors) * grazing * (vColour.rgb + 0.25) * vec3(0.09, 0.13, 0.2);
 #ifdef GLASS
-    float cover = unit(vColour.a + 0.25 * grazing * grazing + 0.5 * sheen.g);
+    float cover = unit(vColour.a + 0.25 * grazing * grazing + (0.1 + 2.0 * vColour.a) * sheen.g);
     outColour = vec4(seen(light + sheen) * cover, cover);
 #else
     outColour = vec4(seen(light + sheen), 1.0);
