@@ -8,25 +8,38 @@ use std::collections::BTreeMap;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use farhold_world::content::{AgentForm, AgentKind, Content, Key};
-use farhold_world::sim::{Action, AgentSeen, View};
+use farhold_world::sim::{Action, AgentId, AgentSeen, SiteId, View};
 use nalgebra::{Isometry3, Point3, Translation3, Vector3};
 
 use crate::fight::flushed;
 use crate::models::agent;
-use crate::render::{Camera, Instance, Mesh, Renderer, Scene};
+use crate::render::{Camera, Glow, Instance, Mesh, Renderer, Scene};
 pub use plans::legend;
 use pose::{Bands, Pose};
 
 const FLASH_S: f64 = 0.16;
 const FALL_S: f64 = 0.4;
+/// A corpse that the world has taken away sinks out of sight in this long.
+const SINK_S: f64 = 0.8;
+const DEAD: [f32; 4] = [0.4, 0.38, 0.38, 1.0];
 /// More of its own heights away than this, an agent is under a pixel.
 const SEEN_HEIGHTS: f64 = 900.0;
 
 /// The meshes of one kind, in its own colour or in white.
 type Poses = BTreeMap<(Pose, bool), Mesh>;
 
+/// A corpse as it was last drawn, in the axes of its site.
+struct Corpse {
+    site: SiteId,
+    lying: Isometry3<f64>,
+    depth_m: Vector3<f64>,
+    mesh: Mesh,
+    seen_s: f64,
+}
+
 #[derive(Default)]
 pub struct Show {
+    corpses: BTreeMap<AgentId, Corpse>,
     meshes: BTreeMap<Key, Poses>,
     /// For each agent in view: its crowd, its place in that and its kind's, and how many of its own
     /// heights away it is.
@@ -97,11 +110,31 @@ impl Show {
                 renderer.upload(&agent(kind, colour, pose.detail, pose.stance()))
             });
             let (feet, is_dead) = (sites[index] * it.motion().pose(), it.action == Action::Dead);
+            // A lone hunter is the one that a player must not miss in the dark.
+            if kind.form == AgentForm::Hunter && !is_dead {
+                scene.glows.push(Glow {
+                    position_m: (feet * Point3::new(0.0, 0.9 * kind.body.height.0, 0.0)).coords,
+                    radius_m: kind.body.height.0 as f32,
+                    colour: [255, 84, 40],
+                    strength: 0.35,
+                });
+            }
+            if is_dead {
+                let own = it.motion().pose();
+                let corpse = Corpse {
+                    site: view.crowds[index].site,
+                    lying: own * fallen(it, kind),
+                    depth_m: own * Vector3::y() * -2.5 * kind.body.visual_radius.0,
+                    mesh: mesh.clone(),
+                    seen_s: view.time_s,
+                };
+                self.corpses.insert(it.id, corpse);
+            }
             let flash = (1.0 - it.hurt_s / FLASH_S).max(0.0) as f32;
             scene.instances.push(Instance {
                 tint: match is_dead {
                     _ if view.plans => plans::tint(it.action),
-                    true if flash == 0.0 => [0.4, 0.38, 0.38, 1.0],
+                    true if flash == 0.0 => DEAD,
                     _ => flushed(flash),
                 },
                 caster,
@@ -115,5 +148,18 @@ impl Show {
                 )
             });
         }
+        self.corpses.retain(|_, corpse| {
+            let share = (view.time_s - corpse.seen_s) / SINK_S;
+            let index = view.crowds.iter().position(|it| it.site == corpse.site);
+            let Some(index) = index.filter(|_| (0.0..1.0).contains(&share)) else {
+                return false;
+            };
+            let pose = sites[index] * Translation3::from(corpse.depth_m * share) * corpse.lying;
+            scene.instances.extend((share > 0.0).then(|| Instance {
+                tint: DEAD,
+                ..Instance::new(&corpse.mesh, pose)
+            }));
+            true
+        });
     }
 }

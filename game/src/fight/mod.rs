@@ -22,7 +22,7 @@ use crate::play::{Clearance, Subject, sticks};
 use crate::tools::Tools;
 use aim::Aim;
 pub use effects::{Cue, Effects, Role};
-pub use show::{Show, flushed};
+pub use show::{Brush, Kit, Show, Spray, blast, flushed};
 
 /// A click with empty hands draws a weapon while an enemy is this near.
 const ALERT_M: f64 = 60.0;

@@ -10,7 +10,7 @@ use farhold_world::sim::{
 use macroquad::input::{KeyCode, MouseButton};
 use nalgebra::{Point3, Vector2};
 
-use super::effects::{BEGUN_MAX, PLAYING_MAX};
+use super::effects::{BEGUN_MAX, DECAL_S, PLAYING_MAX};
 use super::raids;
 use crate::play::tests::{DECK, Player};
 use crate::play::{Subject, Target};
@@ -81,7 +81,13 @@ impl Player {
     fn hear(&mut self, all: impl IntoIterator<Item = Feedback>) {
         let events: Vec<_> = all.into_iter().map(Event::Combat).collect();
         let mut effects = std::mem::take(&mut self.game.effects);
+        let playing = effects.playing().count();
         effects.hear(&events, &self.game.views.later, &self.subject());
+        assert_eq!(
+            effects.playing().count(),
+            playing,
+            "it did not wait for the frame"
+        );
         self.game.effects = effects;
         self.frame(Vector2::zeros(), TICK_S);
     }
@@ -141,6 +147,12 @@ fn pooled_views_return_clean() {
     assert_eq!(player.pooled()[0], 0, "a bar hangs over the corpse");
     player.idle(2.0);
     assert_eq!((player.pooled()[2], player.playing(|_| true)), (0, 0));
+
+    // A mark stays for its time, and then leaves nothing.
+    player.impact();
+    assert!(player.pooled()[1] > 0);
+    (0..(10.0 * DECAL_S) as u32 + 10).for_each(|_| player.frame(Vector2::zeros(), 0.1));
+    assert_eq!(player.pooled(), [0; 3]);
 
     // The next bar starts from the health of its own drone, and not from where the last one ended.
     player.impact();

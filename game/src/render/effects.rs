@@ -7,7 +7,7 @@ use super::gpu::{Buffer, Context};
 use super::painter::{Batches, Painter, Placing};
 use super::programs::Program;
 use super::view::View;
-use super::{Glow, Line, Mesh, Scene, Vertex, shapes};
+use super::{Glow, Line, Mesh, Plume, Scene, Vertex, shapes};
 
 /// Lines are drawn this many ends at a time.
 const LINE_ENDS: u32 = 16_384;
@@ -16,6 +16,7 @@ pub(super) struct Effects {
     dome: Mesh,
     stars: Mesh,
     flame: Mesh,
+    sheath: Mesh,
     square: Mesh,
     line_indices: Buffer,
     line_ends: Option<Buffer>,
@@ -37,12 +38,23 @@ fn daylight(view: &View) -> f32 {
     (0.6 + 3.0 * (up.dot(&home.sunward) + dip)).clamp(0.25, 1.0) as f32
 }
 
+/// Axes whose Z runs down `plume`, at these shares of its radius and its length.
+fn along(plume: &Plume, width: f32, length: f32, tint: [f32; 4]) -> Placing {
+    let aside = Vector3::ith(plume.direction.iamin(), 1.0);
+    let turn = UnitQuaternion::face_towards(&plume.direction, &aside).to_rotation_matrix();
+    let radius_m = plume.radius_m * width;
+    let size = Vector3::new(radius_m, radius_m, plume.length_m * length);
+    let axes = turn.into_inner().cast::<f32>() * Matrix3::from_diagonal(&size);
+    Placing::new(&axes, &plume.nozzle_m, tint)
+}
+
 impl Effects {
     pub fn new(context: Context) -> Self {
         Self {
             dome: Mesh::upload(context, &shapes::sheet(42)),
             stars: Mesh::upload(context, &shapes::stars()),
             flame: Mesh::upload(context, &shapes::sheet(10)),
+            sheath: Mesh::upload(context, &shapes::sheet(24)),
             square: Mesh::upload(context, &shapes::sheet(1)),
             line_indices: Buffer::of_indices(context, &Vec::from_iter(0..LINE_ENDS)),
             line_ends: None,
@@ -70,11 +82,11 @@ impl Effects {
                 .push(alpha)
                 .into()
         };
-        let smokes = scene.smokes.iter().map(|it| (it, daylight(view)));
-        for (puff, light) in smokes.chain(scene.flames.iter().map(|it| (it, 1.0))) {
+        let smokes = scene.smokes.iter().map(|it| (it, daylight(view), 0.0));
+        for (puff, light, heat) in smokes.chain(scene.flames.iter().map(|it| (it, 1.0, 1.0))) {
             if view.sees(&puff.position_m, puff.radius_m.into()) {
                 let colour = puff.colour.map(|part| (f32::from(part) * light) as u8);
-                let size = Matrix3::identity() * puff.radius_m;
+                let size = Matrix3::from_diagonal(&Vector3::new(puff.radius_m, heat, 0.0));
                 let placing = Placing::new(&size, &puff.position_m, tint(colour, puff.strength));
                 batches.add(Program::Smoke, &self.square, placing);
             }
@@ -103,25 +115,17 @@ impl Effects {
             });
         }
         for plume in burning() {
-            let aside = Vector3::ith(plume.direction.iamin(), 1.0);
-            let turn = UnitQuaternion::face_towards(&plume.direction, &aside)
-                .to_rotation_matrix()
-                .into_inner();
             // A long outer flame round a short, white core.
             for (width, length, colour) in [(1.0, 1.0, plume.colour), (0.55, 0.5, [255, 246, 230])]
             {
-                let size = Vector3::new(
-                    plume.radius_m * width,
-                    plume.radius_m * width,
-                    plume.length_m * length,
-                );
-                let axes = turn.cast::<f32>() * Matrix3::from_diagonal(&size);
-                batches.add(
-                    Program::Plume,
-                    &self.flame,
-                    Placing::new(&axes, &plume.nozzle_m, tint(colour, plume.throttle)),
-                );
+                let placing = along(plume, width, length, tint(colour, plume.throttle));
+                batches.add(Program::Plume, &self.flame, placing);
             }
+        }
+        for sheath in &scene.sheaths {
+            // The shader knows a sheath by its alpha, which is below zero.
+            let placing = along(sheath, 1.0, 1.0, tint(sheath.colour, -sheath.throttle));
+            batches.add(Program::Plume, &self.sheath, placing);
         }
     }
 

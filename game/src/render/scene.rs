@@ -78,6 +78,13 @@ impl Instance {
             tint,
         )
     }
+
+    /// The same to look at, at `share` of its size and of its distance from the camera.
+    pub fn nearer(mut self, share: f64) -> Self {
+        self.pose.translation.vector *= share;
+        self.scale *= share as f32;
+        self
+    }
 }
 
 /// The flame of one thruster.
@@ -126,6 +133,8 @@ pub struct Line {
 pub struct Scene {
     pub instances: Vec<Instance>,
     pub plumes: Vec<Plume>,
+    /// The hot air round something fast: each a bowl from its nose, as bright as its throttle.
+    pub sheaths: Vec<Plume>,
     pub glows: Vec<Glow>,
     /// Soft discs that hide what is behind them by their strength: lit by the day, and by themselves.
     pub smokes: Vec<Glow>,
@@ -139,6 +148,7 @@ impl Scene {
     pub fn clear(&mut self) {
         self.instances.clear();
         self.plumes.clear();
+        self.sheaths.clear();
         self.glows.clear();
         self.smokes.clear();
         self.flames.clear();

@@ -2,7 +2,11 @@
 
 mod debris;
 mod devices;
+mod dust;
+mod entry;
+mod faults;
 mod piles;
+mod puffs;
 mod ships;
 mod sweeps;
 mod works;
@@ -10,29 +14,38 @@ mod works;
 use std::collections::BTreeMap;
 
 use farhold_physics::character::{Mode, Stance};
+use farhold_physics::space::CelestialId;
 use farhold_world::sim::{Condition, CrewSeen, EntityId, Look, Party, Seen, Session};
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 
 use self::debris::Debris;
 use self::devices::Devices;
+use self::dust::Dust;
 use self::piles::Piles;
+use self::puffs::Puffs;
 use self::ships::Ships;
 use crate::build::Show;
 use crate::crowd;
-use crate::fight;
+use crate::fight::{self, Brush, Kit};
 use crate::life;
 use crate::models::{Astronaut, Gait, Posture, prop};
 use crate::play::{Game, Subject, Vessel};
 use crate::render::{Camera, Instance, Light, Mesh, Plume, Renderer, Scene};
 use crate::tools;
 
-const FLAME: [u8; 3] = [110, 175, 255];
+/// A game begins with this many steps of dust and smoke already in the air.
+const WARM_STEPS: u32 = 20;
+const WARM_STEP_S: f64 = 0.1;
+const FLAME: [u8; 3] = [84, 160, 255];
 
 pub struct Stage {
     scene: Scene,
     astronaut: Astronaut,
     ships: Ships,
+    kit: Kit,
     debris: Debris,
+    dust: Dust,
+    puffs: Puffs,
     devices: Devices,
     piles: Piles,
     building: Show,
@@ -43,6 +56,7 @@ pub struct Stage {
     gaits: BTreeMap<EntityId, Gait>,
     /// The world time of the last frame, which animation follows so that it pauses and slows too.
     time_s: f64,
+    body: Option<CelestialId>,
 }
 
 impl Stage {
@@ -51,7 +65,10 @@ impl Stage {
             scene: Scene::default(),
             astronaut: Astronaut::new(renderer),
             ships: Ships::default(),
+            kit: Kit::new(renderer),
             debris: Debris::new(renderer),
+            dust: Dust::default(),
+            puffs: Puffs::default(),
             devices: Devices::default(),
             piles: Piles::default(),
             building: Show::new(renderer),
@@ -61,6 +78,7 @@ impl Stage {
             props: BTreeMap::new(),
             gaits: BTreeMap::new(),
             time_s: 0.0,
+            body: None,
         }
     }
 
@@ -73,6 +91,13 @@ impl Stage {
         sweeps: bool,
     ) -> &Scene {
         let view = &game.views.now;
+        // What hangs in the air belongs to one body's axes, and to one run of a scenario.
+        let is_fresh =
+            self.body.replace(view.body) != Some(view.body) || view.time_s < self.time_s - 0.1;
+        if is_fresh {
+            self.debris.clear();
+            (self.dust, self.puffs) = Default::default();
+        }
         let seconds =
             (view.time_s - std::mem::replace(&mut self.time_s, view.time_s)).clamp(0.0, 0.25);
         self.scene.clear();
@@ -102,13 +127,8 @@ impl Stage {
                             .as_ref()
                             .and_then(|subject| subject.vessel)
                             .is_some_and(|own| own.seen.id == seen.id);
-                    self.ships.add(
-                        &mut self.scene,
-                        Vessel { seen, ship },
-                        pose,
-                        inside,
-                        view.time_s,
-                    );
+                    self.ships
+                        .add(&mut self.scene, Vessel { seen, ship }, pose, inside);
                 }
                 Look::Character(crew) => {
                     self.add_character(game, seen, crew, pose, own == Some(seen.id), seconds)
@@ -123,7 +143,21 @@ impl Stage {
             .add(&mut self.scene, (view, content), camera, renderer);
         self.crowds
             .add(&mut self.scene, (view, content), camera, renderer);
-        self.debris.add(&mut self.scene, game, camera, seconds);
+        if let Some(subject) = followed.as_ref().filter(|_| camera.body == view.body) {
+            let detail = renderer.model_detail();
+            for _ in (0..WARM_STEPS).filter(|_| is_fresh) {
+                self.stir(&mut Scene::default(), subject, camera, WARM_STEP_S, detail);
+            }
+            let mut scene = std::mem::take(&mut self.scene);
+            self.stir(&mut scene, subject, camera, seconds, detail);
+            self.puffs.add(&mut scene, &camera.position_m);
+            let brush = &mut Brush {
+                scene: &mut scene,
+                kit: &self.kit,
+            };
+            self.debris.add(brush, game, camera, seconds);
+            self.scene = scene;
+        }
         self.building.add(&mut self.scene, game, camera, renderer);
         self.gathering.add(&mut self.scene, game, camera, renderer);
         self.fighting
@@ -139,6 +173,28 @@ impl Stage {
             sweeps::add(&mut self.scene.lines, &game.views, camera);
         }
         &self.scene
+    }
+
+    /// Moves dust and smoke on by `seconds`, and adds what ships do to the air and the ground.
+    fn stir(
+        &mut self,
+        scene: &mut Scene,
+        subject: &Subject,
+        camera: &Camera,
+        seconds: f64,
+        detail: f64,
+    ) {
+        (self.puffs).advance(subject.body(), subject.view.time_s, seconds, detail);
+        let brush = &mut Brush {
+            scene,
+            kit: &self.kit,
+        };
+        for vessel in subject.ships() {
+            entry::add(brush, subject, vessel, camera);
+            faults::add(brush, &mut self.puffs, subject, vessel, camera);
+        }
+        self.dust
+            .raise(&mut self.puffs, subject, &camera.position_m);
     }
 
     /// A suit lies by each pack that was left on dying, once its wearer has woken somewhere else.
@@ -220,7 +276,7 @@ impl Stage {
         }
         if !seated && crew.walker.mode() == Mode::Flying {
             self.scene.plumes.extend([-0.13, 0.13].map(|side_m| Plume {
-                nozzle_m: (pose * Point3::new(side_m, 0.95, 0.25)).coords,
+                nozzle_m: (pose * Point3::new(side_m, 0.85, 0.25)).coords,
                 direction: pose * Vector3::new(0.0, -0.96, 0.28),
                 radius_m: 0.05,
                 length_m: 0.5,

@@ -21,8 +21,6 @@ const THROTTLE_MIN: f64 = 0.01;
 const LAMP_REACH_M: f64 = 150.0;
 /// The blocks that one frame sculpts by itself, so that small ships and pieces never lag.
 const BLOCKS_PER_FRAME: usize = 600;
-/// The most sparks on one ship.
-const SPARKS_MAX: usize = 24;
 
 /// A model, and what it was made from.
 struct Design<M = ShipModel> {
@@ -98,7 +96,6 @@ impl Ships {
         Vessel { seen, ship }: Vessel,
         pose: Isometry3<f64>,
         shadow_only: bool,
-        time_s: f64,
     ) {
         let Some(Design { hull, model, .. }) = self.worn.get(&seen.id).map(Rc::as_ref) else {
             return;
@@ -113,7 +110,6 @@ impl Ships {
             add_flames(scene, model, ship, pose);
         }
         add_lamps(scene, model, ship, pose);
-        add_sparks(scene, ship, pose, time_s);
     }
 }
 
@@ -131,7 +127,7 @@ fn add_flames(scene: &mut Scene, model: &ShipModel, ship: &ShipSeen, pose: Isome
             nozzle_m: place(nozzle.position_m),
             direction: pose.rotation * -*thruster.direction,
             radius_m: nozzle.radius_m,
-            length_m: nozzle.radius_m * (2.0 + 12.0 * throttle as f32),
+            length_m: nozzle.radius_m * (3.0 + 14.0 * throttle as f32),
             throttle: throttle as f32,
             colour: FLAME,
         };
@@ -180,27 +176,5 @@ fn add_lamps(scene: &mut Scene, model: &ShipModel, ship: &ShipSeen, pose: Isomet
                 beam: None,
             });
         }
-    }
-}
-
-/// A flicker on each device that is out of order, so that one can find what to repair.
-fn add_sparks(scene: &mut Scene, ship: &ShipSeen, pose: Isometry3<f64>, time_s: f64) {
-    let Some(grid) = &ship.hull.blueprint else {
-        return;
-    };
-    let harmed = ship.harm.iter().filter_map(|(cell, _)| grid.block_at(cell));
-    let failed = harmed.filter(|it| !ship.harm.works(it) && it.kind.shape().polyhedron().is_none());
-    for (number, block) in failed.take(SPARKS_MAX).enumerate() {
-        let beat = (time_s * 11.0).floor() + 3.7 * number as f64;
-        let chance = |stride: f64| (beat * beat * stride).fract();
-        let (centre_m, size_m) = block.cells.metres(grid.cell_m());
-        let way = Vector3::new(0.618, 0.414, 0.732).map(|stride| chance(stride) - 0.5);
-        let skin_m = size_m.component_mul(&way) * (0.55 / way.amax().max(1e-3));
-        scene.glows.push(Glow {
-            position_m: (pose * Point3::from(centre_m + skin_m)).coords,
-            radius_m: 0.3,
-            colour: [255, 176, 84],
-            strength: chance(0.236) as f32,
-        });
     }
 }

@@ -54,7 +54,7 @@ impl Show {
         };
         let aimed = hands.aimed.as_ref().filter(|_| hands.working);
         let contact = aimed.and_then(|it| Some(contact_m(it, subject)? - camera.position_m));
-        let (in_head, eyes) = (game.chase.in_head, game.chase.pose);
+        let (in_head, eyes) = (game.chase.in_head, game.chase.shaken());
         let (grip_m, axes) = match subject.on_foot.filter(|_| !in_head) {
             Some(crew) => {
                 let pitch = UnitQuaternion::new(Vector3::x() * crew.walker.pitch_rad);
@@ -74,7 +74,8 @@ impl Show {
         let axle = grip * Isometry3::new(Vector3::y() * f64::from(AXIS_M), Vector3::z() * spin_rad);
         let arm = in_head.then_some((&self.arm, grip));
         let parts = [(body, grip), (rotor, axle)].into_iter().chain(arm);
-        (scene.instances).extend(parts.map(|(mesh, pose)| Instance::new(mesh, pose)));
+        let share = if in_head { game.chase.hand_scale } else { 1.0 };
+        (scene.instances).extend(parts.map(|(mesh, pose)| Instance::new(mesh, pose).nearer(share)));
 
         let (tip_m, heat) = (
             axle * Point3::new(0.0, 0.0, f64::from(-TIP_M)),

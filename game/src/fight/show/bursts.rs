@@ -311,7 +311,7 @@ fn impact(
 }
 
 /// The fire fills about the ball in which the blast does harm.
-fn blast(brush: &mut Brush, radius_m: f64, spray: Spray) {
+pub fn blast(brush: &mut Brush, radius_m: f64, spray: Spray) {
     let (at_m, age_s) = (spray.at_m, spray.age_s);
     let out = |times: f64, life_s: f64| Spray {
         scatter_mps: times * radius_m,

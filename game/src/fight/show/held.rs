@@ -178,11 +178,12 @@ impl Held {
             first_person.then_some((&self.arm, grip)),
             support.map(|pose| (&self.arm, pose)),
         ];
+        let share = if first_person { frame.hand_scale } else { 1.0 };
         (brush.scene.instances).extend(
             parts
                 .into_iter()
                 .flatten()
-                .map(|(mesh, pose)| Instance::new(mesh, pose)),
+                .map(|(mesh, pose)| Instance::new(mesh, pose).nearer(share)),
         );
         let muzzle = Point3::from(model.muzzle_m);
         self.muzzles_m.insert(who, (grip * muzzle).coords);

@@ -16,7 +16,8 @@ use crate::play::{Game, Subject};
 use crate::render::{Camera, Renderer, Scene};
 use bodies::Bodies;
 pub use bodies::flushed;
-use brush::{Brush, Kit};
+pub use brush::{Brush, Kit, Spray};
+pub use bursts::blast;
 use held::{Hands, Held};
 use shots::Shots;
 
@@ -29,6 +30,7 @@ struct Frame<'a> {
     camera: &'a Camera,
     renderer: &'a Renderer,
     in_head: bool,
+    hand_scale: f64,
     /// What sparks fall by where the subject is.
     gravity_mps2: Vector3<f64>,
     /// The world time since the last frame.
@@ -107,6 +109,7 @@ impl Show {
             camera,
             renderer,
             in_head: game.chase.in_head,
+            hand_scale: game.chase.hand_scale,
             gravity_mps2: match deck {
                 _ if !subject.is_in_space() => subject.body().gravity_at(&camera.position_m),
                 Some(it) => {
