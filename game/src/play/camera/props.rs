@@ -14,14 +14,16 @@ use crate::play::Subject;
 const HEIGHT_M: f64 = 20.0;
 const REACH_M: f64 = 80.0;
 
+/// A prop's shape, after where its origin is in the ground's axes.
+type Placed = (Vector3<f64>, Shape);
+
 #[derive(Default)]
 pub struct Props {
-    /// Each with its foot, in the ground's axes.
-    chunks: BTreeMap<(CelestialId, ChunkId), Vec<(Vector3<f64>, Shape)>>,
+    chunks: BTreeMap<(CelestialId, ChunkId), Vec<Placed>>,
     to_ground: UnitQuaternion<f64>,
 }
 
-pub fn shape_of(prop: Prop) -> Option<(Vector3<f64>, Shape)> {
+pub fn shape_of(prop: Prop) -> Option<Placed> {
     let corners_m = prop.kind.solid().flatten().map(|it| prop.axes_m * it);
     let form = Form::Solids([Solid::Convex(corners_m.collect())].into());
     let (shape, origin_m) = form.shape().ok()?;
