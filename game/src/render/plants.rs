@@ -3,10 +3,8 @@
 //! To the plants' shader, emission is the light that comes through, gloss is sway, and alpha is how
 //! much of its tint a vertex takes.
 
-use std::f32::consts::TAU;
-
 use farhold_world::terrain::PropKind;
-use nalgebra::Vector3;
+use nalgebra::{UnitQuaternion, Vector3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -214,12 +212,13 @@ fn grass(mesh: &mut MeshData, tufts: u8) {
     }
 }
 
-/// White blossoms, to float among grass of the same size.
+/// White blossoms, which nod among grass of the same size.
 fn flowers(mesh: &mut MeshData) {
+    const HEART: [u8; 4] = [255, 200, 70, 0];
     for head in [0.0, 1.0, 2.0] {
         let foot: Vector3<f32> = round(0.5 + 0.6 * head, -0.1, head * 0.38);
-        let top: Vector3<f32> = foot + Vector3::y() * (0.7 + 0.1 * head);
-        let side: Vector3<f32> = round(0.03, 0.0, head / TAU);
+        let top: Vector3<f32> = foot + round(0.1, 0.7 + 0.12 * head, head * 0.3);
+        let side: Vector3<f32> = round(0.045, 0.0, head * 0.2);
         blade(
             mesh,
             [foot - side, foot + side, top],
@@ -227,16 +226,22 @@ fn flowers(mesh: &mut MeshData) {
             [STEM; 2],
             0.15,
         );
-        let first: usize = mesh.vertices.len();
-        lathe(
-            mesh,
-            top.into(),
-            &[[0.0, -0.05], [0.14, 0.06]],
-            5,
-            [[255; 4]; 2],
+        let (first, nod) = (
+            mesh.vertices.len(),
+            UnitQuaternion::new(round(0.8, 0.0, head * 0.3 + 0.25)),
         );
+        for turn in [0.0, 0.2, 0.4, 0.6, 0.8] {
+            let [left, right] = [turn, turn + 0.13].map(|turn| top + nod * round(0.15, 0.03, turn));
+            blade(
+                mesh,
+                [left, right, top],
+                Vector3::y(),
+                [[255; 4], HEART],
+                0.15,
+            );
+        }
         for vertex in &mut mesh.vertices[first..] {
-            (vertex.normal, vertex.gloss) = (Vector3::y().into(), 0.15);
+            (vertex.emission, vertex.gloss) = (1.0, 0.15);
         }
     }
 }

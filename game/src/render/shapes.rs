@@ -109,7 +109,7 @@ pub(super) fn stars() -> MeshData {
             [186, 208, 255, 255],
         ][random.random_range(0..4)];
         let emission =
-            0.09 + 0.28 * random.random::<f32>().powi(4) + 1.1 * random.random::<f32>().powi(40);
+            0.12 + 0.3 * random.random::<f32>().powi(3) + 1.1 * random.random::<f32>().powi(40);
         for position in [[-0.37, 0.0, 0.0], [1.37, 0.0, 0.0], [0.5, 1.5, 0.0]] {
             mesh.indices.push(mesh.vertices.len() as u32);
             mesh.vertices.push(Vertex {

@@ -22,8 +22,7 @@ void main() {
     float rim = 1.0 - abs(dot(normal, ray));
     float lining = rim * rim * (0.14 + 0.3 * min(glareAt(dot(ray, TO_SUN)), 5.0));
     float top = ramp(-0.12, 0.22, vHeight);
-    vec3 sun = vSun * vSun / SUNLIGHT;
-    sun /= max(1.0, sun.r / SUNLIGHT.r);
+    vec3 sun = cloudlight();
     outColour = vec4(seen(sun * (0.1 + 0.1 * top + 0.58 * lit + lining) + vSky * vec3(0.9, 1.05, 1.25)), 1.0);
     WRITE_DEPTH;
 }

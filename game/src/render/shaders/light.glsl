@@ -5,7 +5,7 @@ const vec3 GAS = vec3(0.026, 0.15, 0.46);
 const float DUST = 0.035;
 const vec3 SUNLIGHT = vec3(1.42, 1.36, 1.27);
 const vec3 STARLIGHT = vec3(0.026, 0.044, 0.11);
-const vec3 MOONLIGHT = vec3(0.075, 0.115, 0.2);
+const vec3 MOONLIGHT = vec3(0.09, 0.14, 0.26);
 
 #ifdef VERTEX
 
@@ -240,6 +240,13 @@ vec3 lamplight(vec3 normal) {
 #else
     return lampsAt(vPoint, normal);
 #endif
+}
+
+// The sun on a cloud, whose depth reddens it further and whose droplets pale it again.
+vec3 cloudlight() {
+    vec3 sun = vSun * sqrt(max(vSun, 0.0) / SUNLIGHT);
+    sun /= max(1.0, sun.r / SUNLIGHT.r);
+    return mix(sun, sun.r * vec3(1.0, 0.8, 0.6), 0.2);
 }
 
 // The sky from above and the ground's bounce from below, on a surface that faces up by `upward`.

@@ -30,7 +30,7 @@ void main() {
     float wisps = texture(uGrain, at.xy * vec2(0.5, 1.5) + swirl).r + texture(uGrain, at.zy * vec2(0.5, 1.5) - swirl.yx).r - 1.0;
     float cover = ramp(-0.02, 0.34, front.x + front.y + 0.6 * wisps) * 0.72 * vWhere.w;
     float lining = 0.7 + 0.15 * min(glareAt(dot(normalize(vPoint), TO_SUN)), 4.0);
-    outColour = vec4(seen(vSun * vSun / SUNLIGHT * lining + vSky * 1.3), 1.0) * cover;
+    outColour = vec4(seen(cloudlight() * lining + vSky * 1.3), 1.0) * cover;
     WRITE_DEPTH;
 }
 
