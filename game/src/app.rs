@@ -28,6 +28,8 @@ use crate::stage::Stage;
 const ASIDE: f64 = 0.3;
 /// How long a frame of the loading screen waits for the ground.
 const LOADING_FRAME: Duration = Duration::from_millis(100);
+/// How long a change of quality waits for it, as the ground is then built afresh.
+const REDRAWING: Duration = Duration::from_secs(2);
 
 struct RealWindow;
 
@@ -130,7 +132,9 @@ impl App {
             return Ok(());
         };
         let (cosmos, quality) = (Arc::clone(game.cosmos()), shell.settings.quality);
+        let mut is_redrawn = false;
         if let Some((renderer, stage)) = &mut self.theatre {
+            is_redrawn = !is_another && renderer.quality() != quality;
             renderer.set_quality(quality)?;
             if is_another {
                 renderer.set_cosmos(cosmos);
@@ -140,6 +144,9 @@ impl App {
             let renderer = Renderer::new(cosmos, quality)?;
             let stage = Stage::new(&renderer);
             (self.theatre, self.aside) = (Some((renderer, stage)), 0.0);
+        }
+        if is_redrawn && let Some((renderer, camera, time_s)) = self.shot() {
+            renderer.load(&camera, time_s, REDRAWING);
         }
         Ok(())
     }

@@ -168,6 +168,10 @@ impl Renderer {
         Ok(())
     }
 
+    pub fn quality(&self) -> Quality {
+        self.quality
+    }
+
     /// Draws the sun where it will be after so many `hours` of a day of 24.
     pub fn turn_sun(&mut self, hours: f64) {
         self.sun_turn = UnitQuaternion::new(-Vector3::y() * TAU * hours / 24.0);
