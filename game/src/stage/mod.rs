@@ -33,7 +33,8 @@ use crate::play::{Game, Subject, Vessel};
 use crate::render::{Camera, Instance, Light, Mesh, Plume, Renderer, Scene};
 use crate::tools;
 
-/// A game begins with this many steps of dust and smoke already in the air.
+/// A game that goes on begins with this many steps of dust and smoke already in the air. A new one
+/// has had no time for them.
 const WARM_STEPS: u32 = 20;
 const WARM_STEP_S: f64 = 0.1;
 const FLAME: [u8; 3] = [84, 160, 255];
@@ -145,7 +146,8 @@ impl Stage {
             .add(&mut self.scene, (view, content), camera, renderer);
         if let Some(subject) = followed.as_ref().filter(|_| camera.body == view.body) {
             let detail = renderer.model_detail();
-            for _ in (0..WARM_STEPS).filter(|_| is_fresh) {
+            let steps = WARM_STEPS.min((view.time_s / WARM_STEP_S) as u32);
+            for _ in (0..steps).filter(|_| is_fresh) {
                 self.stir(&mut Scene::default(), subject, camera, WARM_STEP_S, detail);
             }
             let mut scene = std::mem::take(&mut self.scene);
