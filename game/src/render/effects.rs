@@ -92,6 +92,11 @@ impl Effects {
             }
         }
         let mut shine = |glow: &Glow| {
+            // The shader keeps it a few pixels wide.
+            let least_m: f64 = 2.5 * view.pixel_rad * glow.position_m.norm();
+            if !view.shows(&glow.position_m, least_m.max(glow.radius_m.into())) {
+                return;
+            }
             let size = Matrix3::identity() * glow.radius_m;
             batches.add(
                 Program::Glow,

@@ -68,7 +68,7 @@ impl Quality {
         Budget {
             patch_cells: [16, 32, 64][level],
             split_widths: [[1.0, 1.35], [1.0, 1.9], [1.0, 1.7]][level],
-            patches_max: [1_000, 900, 600][level],
+            patches_max: [450, 550, 300][level],
             building_share: if software { 0.3 } else { f64::INFINITY },
             shadows_m: [&[20.0][..], &[13.0, 52.0, 260.0], &[13.0, 60.0, 320.0]][level],
             shadow_texels: [512, 1_024, 2_048][level],

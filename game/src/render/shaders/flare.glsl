@@ -30,7 +30,7 @@ void main() {
     airAlong(aNormal, 1e12, 1.0, haze, glare, through);
     colour.rgb *= aSurface.x * sqrt(through) * ramp(0.1 + 0.08 * aSurface.x, 0.01, haze.b + haze.r);
     if (DECK) colour.rgb = vec3(0.0);
-    vec3 point = facing(aNormal, PIXEL * (1.35 + 0.7 * aSurface.x)) * 1e10;
+    vec3 point = facing(aNormal, max(PIXEL, 0.0013) * (1.35 + 0.7 * aSurface.x)) * 1e10;
 #elif defined(SUN)
     // The square reaches this many radii, for the corona.
     const float REACH = 14.0;

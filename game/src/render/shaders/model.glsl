@@ -1,18 +1,4 @@
-// Lit meshes: solid ones, glass, ghosts, clouds, and the depth of any of them as the sun sees it.
-
-#ifdef SHADOW
-
-#ifdef VERTEX
-void main() {
-    gl_Position = CLIP * vec4(placedAxes() * aPosition + placedOrigin(), 1.0);
-}
-#else
-void main() {
-    outColour = vec4(1.0);
-}
-#endif
-
-#else
+// Lit meshes: solid ones, glass and ghosts.
 
 VARYING vec3 vNormal;
 VARYING vec4 vColour;
@@ -32,11 +18,7 @@ void main() {
 #ifdef GHOST
     vColour = vec4(mix(colour.rgb, aTint.rgb * (0.78 + 0.3 * colour.g), 0.74), aTint.a);
 #endif
-#ifdef CLOUD
-    vSurface = vec4(aPosition.y, 0.0, 0.0, aNormal.y);
-#else
     vSurface = vec4(aSurface, dot(normal, upAt(point)));
-#endif
     vMirror = dot(reflect(normalize(point), normal), upAt(point));
     emit(point);
 }
@@ -46,21 +28,6 @@ void main() {
 void main() {
     float head_on = abs(dot(normalize(vNormal), normalize(vPoint)));
     outColour = vec4(vColour.rgb * (0.62 + 0.3 * head_on + 0.14 * vSurface.w), 1.0) * vColour.a;
-    WRITE_DEPTH;
-}
-
-#elif defined(CLOUD)
-
-void main() {
-    float range = length(vPoint);
-    if (dither() > ramp(40.0, 260.0, range)) discard;
-    vec3 normal = normalize(vNormal);
-    vec3 ray = vPoint / range;
-    float lit = ramp(-0.75, 0.75, dot(normal, TO_SUN));
-    float rim = 1.0 - abs(dot(normal, ray));
-    float lining = rim * rim * (0.12 + 0.2 * min(glareAt(dot(ray, TO_SUN)), 5.0));
-    float body = 0.92 + 0.08 * ramp(-0.1, 0.25, vSurface.x);
-    outColour = vec4(seen(body * (vSun * vSun / SUNLIGHT * (0.16 + 0.66 * lit + lining) + vSky * vec3(0.85, 1.0, 1.2))), 1.0);
     WRITE_DEPTH;
 }
 
@@ -99,5 +66,4 @@ void main() {
     WRITE_DEPTH;
 }
 
-#endif
 #endif
