@@ -65,6 +65,13 @@ impl Ships {
                 self.coming.remove(&id);
                 self.wear(id, design, renderer);
             }
+            // A scenario that starts again makes the same hulls anew, and needs no new models.
+            if let Some(design) = self.worn.get_mut(&id).and_then(Rc::get_mut)
+                && !Arc::ptr_eq(&design.hull, &ship.hull)
+                && design.hull == ship.hull
+            {
+                design.hull = Arc::clone(&ship.hull);
+            }
             if self.worn.get(&id).is_some_and(|design| design.shows(ship)) {
                 continue;
             }
