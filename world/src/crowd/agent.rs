@@ -5,6 +5,8 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::look::Close;
+
 /// Names one agent of a crowd. Once that has gone it names nothing, even if its place is reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Handle {
@@ -210,8 +212,7 @@ pub struct Agent {
     pub(super) hand: i8,
     /// Whether a holding body was in its way when it last looked.
     pub(super) crowded: bool,
-    /// Whether nobody can touch it before it next looks round.
-    pub(super) alone: bool,
+    pub(super) close: Close,
     /// Where it last made headway, and how many thinks ago that was.
     pub(super) anchor_m: Vec2,
     pub(super) stalled: u8,
@@ -241,7 +242,7 @@ impl Agent {
         if !self.action.moves() {
             (self.anchor_m, self.stalled, self.hand) = (self.at_m, 0, 0);
             (self.action, self.swerve, self.crowded) = (Action::Walking, 0.0, false);
-            self.alone = false;
+            self.close = Close::UNKNOWN;
         }
         (self.aim_m, self.brakes) = (aim_m, brakes);
     }

@@ -3,8 +3,11 @@
 //! A grid wraps round, so its size follows the crowd's number and not its spread. Agents that are
 //! far apart may share a cell, and are told apart by distance like any others.
 
+use std::ops::Range;
+
 use glam::Vec2;
 use rayon::prelude::*;
+use wide::f32x4;
 
 use super::step::PARALLEL_MIN;
 use super::{Action, Agent, Breed, Camp, Duty};
@@ -16,6 +19,21 @@ const SHIFT_M: f32 = 16_384.0;
 /// The side of a patch, and the patches along the side of their wrapping map.
 const PATCH_M: f32 = 8.0;
 const PATCHES: usize = 64;
+/// The most neighbours that one search of a grid finds, in a heap.
+pub const SIFTED_MAX: usize = 68;
+/// For each set of four lanes, as bits: those lanes in order, and how many they are.
+const LANES: [([u32; 4], usize); 16] = {
+    let (mut table, mut at) = ([([0; 4], 0); 16], 0);
+    while at < 64 {
+        let (bits, lane) = (at / 4, at % 4);
+        if bits >> lane & 1 == 1 {
+            table[bits].0[table[bits].1] = lane as u32;
+            table[bits].1 += 1;
+        }
+        at += 1;
+    }
+    table
+};
 
 /// The groups of agents that have a grid each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,8 +95,16 @@ impl Mote {
         }
     }
 
+    #[inline]
     pub fn is_alive(&self) -> bool {
         !matches!(self.layer, Layer::Fallen | Layer::Vacant)
+    }
+
+    /// Whether `other` is someone else, whose centre is within `times` the summed radii and `extra_m`.
+    #[inline]
+    pub fn is_near(&self, other: &Self, times: f32, extra_m: f32) -> bool {
+        let near_m = times * (self.radius_m + other.radius_m) + extra_m;
+        (self.at_m.distance_squared(other.at_m) < near_m * near_m) & (other.index != self.index)
     }
 }
 
@@ -89,7 +115,9 @@ pub struct Grid {
     bits: u32,
     /// Where each cell's motes begin.
     starts: Vec<u32>,
-    motes: Vec<Mote>,
+    pub motes: Vec<Mote>,
+    /// Their coordinates again, with four to spare, to be read four at a time.
+    places_m: [Vec<f32>; 2],
     pub radius_max_m: f32,
 }
 
@@ -108,6 +136,11 @@ impl Grid {
     /// Visits runs of motes that include all whose centres are in a box, and none twice.
     #[inline]
     pub fn runs<'a>(&'a self, low_m: Vec2, high_m: Vec2, mut visit: impl FnMut(&'a [Mote])) {
+        self.spans(low_m, high_m, |span| visit(&self.motes[span]));
+    }
+
+    #[inline(always)]
+    fn spans(&self, low_m: Vec2, high_m: Vec2, mut visit: impl FnMut(Range<usize>)) {
         if self.motes.is_empty() {
             return;
         }
@@ -117,13 +150,41 @@ impl Grid {
         let height = self.strip(high_m.y).wrapping_sub(top).min(mask) + 1;
         let (first, end) = ((left & mask) as usize, ((left & mask) + width) as usize);
         let side = mask as usize + 1;
-        for y in 0..height {
-            let starts = &self.starts[((top.wrapping_add(y) & mask) << self.bits) as usize..];
-            visit(&self.motes[starts[first] as usize..starts[end.min(side)] as usize]);
-            if end > side {
-                visit(&self.motes[starts[0] as usize..starts[end - side] as usize]);
+        let mut columns = |first: usize, end: usize| {
+            for y in 0..height {
+                let row = ((top.wrapping_add(y) & mask) << self.bits) as usize;
+                visit(self.starts[row + first] as usize..self.starts[row + end] as usize);
             }
+        };
+        for lap in 0..=usize::from(end > side) {
+            columns(first * (1 - lap), (end - lap * side).min(side));
         }
+    }
+
+    /// Lists in `found` where the motes are whose centres are within a disc, and says how many.
+    #[inline]
+    pub fn sift(&self, at_m: Vec2, reach_m: f32, found: &mut [u32; SIFTED_MAX]) -> usize {
+        let mut count: usize = 0;
+        self.spans(at_m - reach_m, at_m + reach_m, |span| {
+            let mut first = span.start;
+            // Written whether or not they count, since a branch here is a coin's toss.
+            while let Some(out) = found[count..].first_chunk_mut::<4>() {
+                let apart_m = |axis: usize| {
+                    let four = self.places_m[axis][first..].first_chunk::<4>();
+                    f32x4::from(*four.expect("four are spare")) - at_m[axis]
+                };
+                let (x_m, y_m) = (apart_m(0), apart_m(1));
+                let near = (x_m * x_m + y_m * y_m).simd_lt(reach_m * reach_m);
+                let present = (1 << (span.end - first).min(4)) - 1;
+                let (lanes, many) = &LANES[near.to_bitmask() as usize & present & 15];
+                *out = lanes.map(|lane| first as u32 + lane);
+                (count, first) = (count + many, first + 4);
+                if first >= span.end {
+                    break;
+                }
+            }
+        });
+        count
     }
 }
 
@@ -219,6 +280,7 @@ impl Neighbours {
                 Some(filler) => grid.motes.resize(count, *filler),
                 None => grid.motes.clear(),
             }
+            (grid.places_m.iter_mut()).for_each(|it| it.resize(count + 4, 0.0));
         }
         self.patches.bits.fill(0);
         self.patches.anywhere = 0;
@@ -250,6 +312,8 @@ impl Neighbours {
             if let Some(grid) = self.grids.get_mut(mote.layer as usize) {
                 let next = &mut grid.starts[cell as usize + 1];
                 grid.motes[*next as usize] = *mote;
+                grid.places_m[0][*next as usize] = mote.at_m.x;
+                grid.places_m[1][*next as usize] = mote.at_m.y;
                 *next += 1;
             }
         }
@@ -265,26 +329,28 @@ impl Neighbours {
         extra_m: f32,
         found: &mut [&'a Mote; MOST],
     ) -> usize {
+        let (mut count, mut sifted) = (0, [0; SIFTED_MAX]);
+        for grid in self.grids_of(me) {
+            let reach_m = times * (me.radius_m + grid.radius_max_m) + extra_m;
+            let many = grid.sift(me.at_m, reach_m, &mut sifted);
+            for at in &sifted[..many] {
+                let (other, Some(next)) = (&grid.motes[*at as usize], found.get_mut(count)) else {
+                    break;
+                };
+                *next = other;
+                count += usize::from(me.is_near(other, times, extra_m));
+            }
+        }
+        count
+    }
+
+    /// The grids that hold any of those whom `me` can bump into.
+    #[inline]
+    pub fn grids_of(&self, me: &Mote) -> impl Iterator<Item = &Grid> {
         let grids = match me.layer {
             Layer::Air => &self.grids[2..3],
             _ => &self.grids[..2],
         };
-        let mut count: usize = 0;
-        for grid in grids {
-            let reach_m = times * (me.radius_m + grid.radius_max_m) + extra_m;
-            grid.runs(me.at_m - reach_m, me.at_m + reach_m, |run: &'a [Mote]| {
-                for other in run {
-                    if count >= MOST {
-                        return;
-                    }
-                    let near_m = times * (me.radius_m + other.radius_m) + extra_m;
-                    let is_near = me.at_m.distance_squared(other.at_m) < near_m * near_m;
-                    // Written whether or not it counts, since a branch here is a coin's toss.
-                    found[count] = other;
-                    count += usize::from(is_near & (other.index != me.index));
-                }
-            });
-        }
-        count
+        grids.iter().filter(|it| !it.motes.is_empty())
     }
 }

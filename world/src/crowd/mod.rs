@@ -8,6 +8,7 @@ mod choice;
 mod field;
 mod grid;
 mod ground;
+mod look;
 mod obstacle;
 mod query;
 mod roll;

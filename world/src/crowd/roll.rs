@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::agent::scramble;
+use super::look::Close;
 use super::{AGENTS_MAX, Action, Agent, Breed, Camp, Crowd, Duty, Handle, Land};
 
 impl Crowd {
@@ -77,7 +78,7 @@ impl Crowd {
             swerve: 0.0,
             hand: 0,
             crowded: false,
-            alone: false,
+            close: Close::UNKNOWN,
             anchor_m: at_m,
             stalled: 0,
             routed: false,

@@ -1,20 +1,16 @@
-//! How an agent moves among others: the soft channel, going around, and the hard channel.
+//! How an agent moves among others: contacts, the hard channel, and the ground.
 //!
-//! The soft channel and going around only ever turn an agent, so nothing wide can reverse or slow a
-//! march. A mover also gives up the part of its step that would take it into a neighbour, which is
-//! why the hard channel can be gentle and a jam still does not stack.
+//! A mover gives up the part of its step that would take it into a neighbour, which is why the hard
+//! channel can be gentle and a jam still does not stack.
 
 use glam::Vec2;
 
-use super::agent::{scatter, scramble};
-use super::grid::{Mote, Patches, Stance};
-use super::step::{LOOK_STEPS, Step};
+use super::agent::scatter;
+use super::grid::{Layer, Mote, Patches, Stance};
+use super::look::Close;
+use super::step::Step;
 use super::{Agent, Breed, HZ, Note, STEP_S};
 
-/// The soft channel reaches this many times the summed radii.
-const SOFT_REACH: f32 = 1.5;
-/// The most that going around steers aside, for each unit forward.
-const AROUND_MAX: f32 = 2.0;
 /// The hard channel's speed for each metre of overlap. Among six neighbours, more would ring.
 const STIFFNESS_HZ: f32 = 12.0;
 /// An overlap this small is left alone, so that a crowd comes to rest.
@@ -24,8 +20,7 @@ const SLOP_M: f32 = 0.002;
 const LEAN: f32 = 0.015;
 const LEAN_MORE: f32 = 0.015;
 const PATIENCE: u8 = 10;
-/// More than two agents can stray from their courses between looks.
-const SPARE_M: f32 = 0.15;
+const CONTACTS_MAX: usize = 24;
 const ACCELERATION_MPS2: f32 = 18.0;
 /// The speed at which it closes on its aim, for each metre left.
 const BRAKING_HZ: f32 = 7.0;
@@ -38,96 +33,57 @@ const GAIT_MPS2: [f32; 2] = [-30.0, 24.0];
 const RUN_OVER_STEPS: u32 = 20;
 
 impl Step<'_> {
-    /// Sets the agent's swerve from its wide neighbourhood.
-    pub fn look_round(&self, agent: &mut Agent, me: &Mote, breed: &Breed, way: Vec2, left_m: f32) {
-        let mut near: [&Mote; 40] = [me; _];
-        let (look, across) = (self.rules.look_ahead, way.perp());
-        let count = self
-            .neighbours
-            .around(me, look.max(SOFT_REACH), 0.0, &mut near);
-        let (mut soft, mut urge, mut hand, mut crowded) = (0.0_f32, 0.0_f32, 0_i8, false);
-        let mut alone: bool = true;
-        for other in &near[..count] {
-            let (apart_m, summed_m) = (other.at_m - me.at_m, me.radius_m + other.radius_m);
-            let closing_m = (other.velocity_mps - me.velocity_mps) * (LOOK_STEPS as f32 * STEP_S);
-            let spare_m = summed_m + SPARE_M;
-            alone &= apart_m
-                .length_squared()
-                .min((apart_m + closing_m).length_squared())
-                > spare_m * spare_m;
-            let (ahead_m, aside_m) = (apart_m.dot(way), apart_m.dot(across));
-            let distance_m = apart_m.length();
-            let share = 2.0 * other.radius_m / summed_m;
-            let nearness = (SOFT_REACH - distance_m / summed_m).max(0.0) / (SOFT_REACH - 1.0);
-            soft -= share * nearness.min(1.0) * aside_m / distance_m.max(1e-3);
-            let onward_mps = other.velocity_mps.dot(way);
-            let in_corridor = (ahead_m > 0.0)
-                & (aside_m.abs() < summed_m)
-                & (ahead_m < left_m)
-                & (onward_mps < 0.5 * agent.pace_mps);
-            if !in_corridor {
-                continue;
-            }
-            crowded |= other.stance != Stance::Moving && distance_m < SOFT_REACH * summed_m;
-            let soon = 1.0 - (ahead_m / summed_m - 1.0).max(0.0) / look;
-            let own = share.min(1.0).powi(2) * soon * (1.1 - aside_m.abs() / summed_m);
-            if own > urge {
-                urge = own;
-                let is_oncoming = other.stance == Stance::Moving && onward_mps < 0.0;
-                // Two who meet both lean the same way round, which also sorts two streams into lanes.
-                let bias_m = if is_oncoming { 0.3 * summed_m } else { 0.0 };
-                hand = match aside_m - bias_m {
-                    offset_m if offset_m.abs() > 1e-3 => -offset_m.signum() as i8,
-                    _ => (scramble(me.index, 0) & 2) as i8 - 1,
-                };
-            }
-        }
-        if self.neighbours.patches.has(Patches::OBSTACLE, me.at_m) {
-            let level = self.scene.obstacles.iter();
-            for obstacle in level.filter(|it| it.is_level_with(me.base_m, breed.height_m)) {
-                let (out, gap_m) = obstacle.gap_m(me.at_m);
-                let soon = 1.0 - (gap_m - me.radius_m) / (look * me.radius_m + 0.5);
-                let own = soon.min(1.0) * -out.dot(way);
-                if own > urge && soon > 0.0 && gap_m < left_m {
-                    let aside_m = (obstacle.centre_m - me.at_m).dot(across);
-                    (urge, hand, crowded) = (own, -aside_m.signum() as i8, true);
-                }
-            }
-        }
-        // It keeps to the side that it chose, or it would dither before a row of bodies.
-        let keeps = hand != 0 && agent.hand != 0 && crowded && agent.crowded;
-        if !keeps {
-            agent.hand = hand;
-        }
-        let around = f32::from(agent.hand) * urge.min(1.0) * AROUND_MAX;
-        let soft = (0.5 * soft).clamp(-self.rules.soft_cap, self.rules.soft_cap);
-        // Close to its aim, a swerve would only make it circle.
-        let room = (left_m / (3.0 * me.radius_m)).min(1.0);
-        agent.swerve += 0.6 * ((soft + around) * room - agent.swerve);
-        (agent.crowded, agent.alone) = (crowded, alone);
-    }
-
     /// The velocity that is left of `drive_mps` after contacts, with the hard channel's push.
     #[inline]
     fn meet(&self, agent: &mut Agent, me: &Mote, breed: &Breed, way: Vec2) -> Vec2 {
-        const CONTACTS_MAX: usize = 24;
-        let mut velocity_mps = agent.drive_mps;
-        if agent.alone && agent.action.moves() {
-            return velocity_mps;
-        }
-        let is_driven = velocity_mps != Vec2::ZERO;
+        let close = agent.close.listed().filter(|_| agent.action.moves());
+        let is_driven = agent.drive_mps != Vec2::ZERO;
         let margin_m = 2.0 * STEP_S * if is_driven { agent.pace_mps } else { 0.0 };
-        let mut near: [&Mote; CONTACTS_MAX] = [me; _];
-        let count = self.neighbours.around(me, 1.0, margin_m, &mut near);
+        match close {
+            Some([]) => agent.drive_mps,
+            Some(close) => {
+                let (mut near, mut count) = ([me; Close::MOST], 0);
+                for other in close
+                    .iter()
+                    .filter_map(|it| self.neighbours.motes.get(*it as usize))
+                {
+                    // It may have died since, and its place been filled.
+                    let is_level = (other.layer == Layer::Air) == (me.layer == Layer::Air);
+                    near[count] = other;
+                    count +=
+                        usize::from(me.is_near(other, 1.0, margin_m) & other.is_alive() & is_level);
+                }
+                self.touch(agent, me, breed, way, (&near, count))
+            }
+            None => {
+                let mut near: [&Mote; CONTACTS_MAX] = [me; _];
+                let count = self.neighbours.around(me, 1.0, margin_m, &mut near);
+                self.touch(agent, me, breed, way, (&near, count))
+            }
+        }
+    }
+
+    /// The same, among the first `count` of `near`.
+    #[inline]
+    fn touch<const MOST: usize>(
+        &self,
+        agent: &mut Agent,
+        me: &Mote,
+        breed: &Breed,
+        way: Vec2,
+        (near, count): (&[&Mote; MOST], usize),
+    ) -> Vec2 {
+        let mut velocity_mps = agent.drive_mps;
+        let is_driven = velocity_mps != Vec2::ZERO;
         if count == 0 {
             return velocity_mps;
         }
         let (mut push_mps, enemy) = (Vec2::ZERO, me.camp.enemy());
         let lean = LEAN + LEAN_MORE * f32::from(agent.stalled.min(PATIENCE));
-        let mut limits: [(Vec2, f32); CONTACTS_MAX] = [(Vec2::ZERO, 0.0); _];
+        let mut limits: [(Vec2, f32); MOST] = [(Vec2::ZERO, 0.0); _];
         for (other, limit) in near[..count].iter().zip(&mut limits) {
             let (apart_m, summed_m) = (other.at_m - me.at_m, me.radius_m + other.radius_m);
-            let distance_m = apart_m.length();
+            let distance_m = length(apart_m);
             let toward = match distance_m > 1e-5 {
                 true => apart_m * (1.0 / distance_m),
                 false if me.index < other.index => scatter(me.index, other.index).normalize(),
@@ -164,11 +120,13 @@ impl Step<'_> {
             // It has to gather speed again, which keeps a jam from shivering.
             agent.drive_mps = velocity_mps;
         }
-        let hard_mps = push_mps.clamp_length_max(self.rules.hard_cap * breed.speed_mps);
-        (velocity_mps + hard_mps).clamp_length_max(match is_driven {
-            true => agent.pace_mps,
-            false => breed.speed_mps,
-        })
+        let hard_mps = capped(push_mps, self.rules.hard_cap * breed.speed_mps);
+        let most_mps = if is_driven {
+            agent.pace_mps
+        } else {
+            breed.speed_mps
+        };
+        capped(velocity_mps + hard_mps, most_mps)
     }
 
     /// Moves the agent by one step. It looks round only if it is its turn to.
@@ -191,7 +149,7 @@ impl Step<'_> {
             }
         }
         let to_m = agent.aim_m - agent.at_m;
-        let left_m = to_m.length();
+        let left_m = length(to_m);
         let way = match left_m > 1e-3 {
             true => to_m * (1.0 / left_m),
             false => agent.facing,
@@ -207,12 +165,12 @@ impl Step<'_> {
                 f32::MAX
             };
             let speed_mps = agent.pace_mps.min(most_mps);
-            let length = (1.0 + agent.swerve * agent.swerve).sqrt();
-            wanted_mps = (way + way.perp() * agent.swerve) * (speed_mps / length);
+            let stretch = (1.0 + agent.swerve * agent.swerve).sqrt();
+            wanted_mps = (way + way.perp() * agent.swerve) * (speed_mps / stretch);
         }
         let change_mps = wanted_mps - agent.drive_mps;
         agent.drive_mps = match change_mps.length_squared() > (ACCELERATION_MPS2 * STEP_S).powi(2) {
-            true => agent.drive_mps + change_mps.clamp_length_max(ACCELERATION_MPS2 * STEP_S),
+            true => agent.drive_mps + capped(change_mps, ACCELERATION_MPS2 * STEP_S),
             false => wanted_mps,
         };
         let from_m = agent.at_m;
@@ -227,7 +185,7 @@ impl Step<'_> {
         if left_m > 0.5 * me.radius_m {
             agent.facing = turned(agent.facing, way);
         }
-        let error_mps = agent.velocity_mps.length() - agent.gait_mps;
+        let error_mps = length(agent.velocity_mps) - agent.gait_mps;
         let rate_mps2 = GAIT_HZ * error_mps * (0.2 + error_mps.abs()).min(1.0);
         agent.gait_mps += rate_mps2.clamp(GAIT_MPS2[0], GAIT_MPS2[1]) * STEP_S;
         agent.gait_mps *= f32::from(agent.gait_mps > 0.03 || error_mps > 0.01);
@@ -320,4 +278,16 @@ fn turned(facing: Vec2, way: Vec2) -> Vec2 {
     let next = facing + facing.perp() * turn;
     // One step of Newton's method keeps it a unit vector.
     next * (1.5 - 0.5 * next.length_squared())
+}
+
+/// glam's own goes through libm, for Rapier's sake, and is a call.
+#[inline]
+fn length(vector: Vec2) -> f32 {
+    vector.length_squared().sqrt()
+}
+
+/// `vector`, shortened to `most` if it is longer. It has no branch, which in a press would be a guess.
+#[inline]
+fn capped(vector: Vec2, most: f32) -> Vec2 {
+    vector * (most / length(vector)).min(1.0)
 }
