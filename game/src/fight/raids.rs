@@ -7,7 +7,7 @@ use crate::hud::{Marker, Sheet, ink, units};
 use crate::play::{Subject, Target};
 
 /// Raiders who are nearer than this speak for themselves.
-const PLAIN_M: f64 = 40.0;
+const PLAIN_M: f64 = 8.0;
 
 fn hold(id: EntityId, subject: &Subject) -> String {
     match subject.view.get(id).and_then(|it| it.name.as_ref()) {
@@ -57,11 +57,14 @@ pub fn state(subject: &Subject) -> Option<String> {
     let ([began, left], place) = (raid.raiders, hold(raid.target, subject));
     Some(match raid.arrives_s >= 1.0 {
         true => format!(
-            "Raid {}: {left} at {place} in {}",
+            "Raid {}: {left} raiders reach {place} in {}",
             raid.number,
             units::duration(raid.arrives_s)
         ),
-        false => format!("Raid {}: {left} of {began} left at {place}", raid.number),
+        false => format!(
+            "Raid {}: {left} of {began} raiders left at {place}",
+            raid.number
+        ),
     })
 }
 

@@ -200,6 +200,14 @@ pub(super) fn check(content: &Content) -> Result<(), Fault> {
         within(key.to_owned(), value, range)?;
     }
     agent("outpost.gatherer".to_owned(), outpost.gatherer)?;
+    let is_missing =
+        |it: &Difficulty| *it != Difficulty::Peaceful && content.pressure(*it).is_none();
+    if let Some(level) = Difficulty::ALL.iter().copied().find(is_missing) {
+        return Err((
+            format!("difficulty.{}", level.name()),
+            "is missing".to_owned(),
+        ));
+    }
     for (level, pressure) in &tables.difficulty {
         let key = |key: &str| format!("difficulty.{}.{key}", level.name());
         within(key("strength"), pressure.strength.0, 0.01..=100.0)?;

@@ -80,7 +80,7 @@ impl Step<'_> {
             && (matches!(quarry.foe, Foe::Wall(_)) || self.sees(me, breed, quarry))
     }
 
-    /// Whether no wall stands between them that is high enough to hide the quarry.
+    /// Whether no wall or cliff stands between them that is high enough to hide the quarry.
     fn sees(&self, me: &Mote, breed: &Breed, quarry: &Quarry) -> bool {
         let (ground, apart_m) = (&self.footing, quarry.at_m - me.at_m);
         let (eye_m, top_m) = (me.base_m + breed.height_m, quarry.span_m[1]);
@@ -91,7 +91,7 @@ impl Step<'_> {
             let part = clear * probe as f32 / probes as f32;
             let cell = ground.cell_of(me.at_m + apart_m * part);
             let line_m = eye_m + (top_m - eye_m) * part;
-            ground.is_open(cell) || ground.wall(cell).is_none_or(|wall| wall.top_m <= line_m)
+            ground.is_open(cell) || ground.top_m(cell) <= line_m
         })
     }
 
@@ -145,11 +145,17 @@ impl Step<'_> {
     pub fn choose(&self, agent: &mut Agent, me: &Mote, breed: &Breed) -> Option<Quarry> {
         if let Duty::Chase(foe) = agent.duty {
             let quarry = self.find(foe, me);
-            agent.foe = quarry.map(|it| it.foe);
             if quarry.is_none() {
                 agent.duty = Duty::Idle;
             }
-            return quarry;
+            let is_kept_out =
+                quarry.is_some_and(|it| agent.breaking && !self.reaches(me, breed, &it));
+            let wall = agent
+                .foe
+                .filter(|it| is_kept_out && matches!(it, Foe::Wall(_)));
+            let wall = wall.and_then(|it| self.find(it, me));
+            (agent.breaking, agent.foe) = (wall.is_some(), wall.or(quarry).map(|it| it.foe));
+            return wall.or(quarry);
         }
         breed.attack?;
         let wall = agent.foe.filter(|foe| matches!(foe, Foe::Wall(_)));

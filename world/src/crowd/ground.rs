@@ -99,6 +99,8 @@ struct Tile {
     /// Whether any of it has a deck.
     decked: bool,
     corners_m: Arc<[f32]>,
+    /// The height at the centre of each cell, which on a narrow wall is above all of its corners.
+    tops_m: Arc<[f32]>,
 }
 
 impl Tile {
@@ -332,7 +334,17 @@ impl Footing<'_> {
                     .is_some()
             }),
             corners_m: corners.map(corner_m).collect(),
+            tops_m: (cells(IVec2::ZERO, IVec2::splat(TILE - 1)))
+                .map(|at| plot(at).height_m.unwrap_or(f32::MIN))
+                .collect(),
         })
+    }
+
+    /// The height of whatever is highest in a cell: its wall, or else its land.
+    pub fn top_m(&self, cell: IVec2) -> f32 {
+        let land_m = |tile: &Tile| tile.tops_m[((cell.y & 31) * TILE + (cell.x & 31)) as usize];
+        let wall_m = self.wall(cell).map(|wall| wall.top_m);
+        wall_m.or(self.tile(cell).map(land_m)).unwrap_or(f32::MIN)
     }
 
     #[inline]

@@ -202,6 +202,16 @@ impl Crowd {
         }
     }
 
+    /// Takes an agent out of the war, so that it picks no fight and nobody picks one with it.
+    pub fn discharge(&mut self, who: Handle) {
+        if let Some(agent) = self.relieve(who) {
+            let camp = std::mem::replace(&mut agent.camp, Camp::Wild);
+            (agent.foe, agent.breaking) = (None, false);
+            self.living[camp as usize] -= 1;
+            self.living[Camp::Wild as usize] += 1;
+        }
+    }
+
     /// Turns an agent at once to a unit vector.
     pub fn face(&mut self, who: Handle, facing: Vec2) {
         if self.get(who).is_some() {

@@ -6,7 +6,7 @@ use super::field::Lead;
 use super::grid::{Mote, Stance};
 use super::routes::{Goal, Jam};
 use super::step::{Step, THINK_STEPS};
-use super::{Action, Agent, Breed, Duty, Foe, HZ, Note};
+use super::{Action, Agent, Breed, Camp, Duty, Foe, HZ, Note};
 
 /// An agent looks this far along its straight way for something that bars it.
 const LOOK_M: f32 = 24.0;
@@ -167,7 +167,9 @@ impl Step<'_> {
         let is_raiding = matches!(agent.duty, Duty::March { .. } | Duty::Besiege(_));
         let has_rows =
             matches!(agent.duty, Duty::Besiege(it) if self.sieges.approach(it, agent).is_none());
-        if is_raiding && !has_rows && breed.attack.is_some() && agent.foe.is_none() {
+        let is_hunting = matches!(agent.duty, Duty::Chase(_)) && me.camp != Camp::Wild;
+        let is_free = is_raiding && !has_rows && agent.foe.is_none();
+        if (is_free || is_hunting) && breed.attack.is_some() {
             let wall = self.footing.wall_near(me.at_m, me.radius_m + 0.3);
             let wall =
                 wall.filter(|it| self.footing.wall(*it).is_some_and(|it| it.camp != me.camp));

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::field::Window;
 use super::step::{SQUAD, THINK_STEPS, phase};
-use super::{Action, Agent, Breed, Crowd, Duty, Footing, Ground, Rules};
+use super::{Action, Agent, Breed, Crowd, Duty, Foe, Footing, Ground, Rules};
 
 /// Attackers are counted, and each kind's lure is renewed, once in so many steps.
 const REVIEW_STEPS: u32 = 32;
@@ -183,7 +183,9 @@ impl Sieges {
                     .iter_mut()
                     .filter(|it| it.duty == Duty::Besiege(structure))
                 {
-                    (agent.duty, agent.slot, agent.roused) = (Duty::Idle, None, true);
+                    // What is left may be overhead, and is then a mark with the structure's number.
+                    let duty = Duty::Chase(Foe::Mark(structure.into()));
+                    (agent.duty, agent.slot, agent.roused) = (duty, None, true);
                 }
                 continue;
             };

@@ -1,7 +1,7 @@
 //! The pilot of a ship that fights by itself. It works the same keys and triggers as a player does,
 //! so the flight computer makes what it can of whatever thrusters are left.
 
-use farhold_physics::flight::{Controls, Mode};
+use farhold_physics::flight::{Controls, Mode, Order};
 use farhold_physics::space::FrameKind;
 use nalgebra::Vector3;
 
@@ -77,7 +77,11 @@ impl World {
             ..Controls::default()
         };
         let engaged = track.and_then(|track| self.engage(id, &track, cannon));
-        let (controls, fires) = engaged.unwrap_or((idle, false));
+        let (mut controls, fires) = engaged.unwrap_or((idle, false));
+        // Two who each keep station on the other would copy one another's burn for ever.
+        if target.is_some_and(|it| self.keeps_station_on(it, id)) {
+            (controls.mode, controls.thrust) = (idle.mode, Vector3::zeros());
+        }
         let (ship, body) = self.home_mut(id)?.0.ship_mut(id)?;
         if ship.controls != controls {
             (ship.controls, ship.report.idle) = (controls, false);
@@ -87,6 +91,15 @@ impl World {
         let triggers = &mut ship.systems.guns.triggers;
         (triggers.cannons, triggers.missiles) = (fires, fires);
         Some(())
+    }
+
+    /// Whether the pilot of `follower` has its flight computer follow `id`.
+    fn keeps_station_on(&self, follower: EntityId, id: EntityId) -> bool {
+        self.ship(follower).is_some_and(|ship| {
+            let Controls { mode, order, .. } = ship.controls;
+            let follows = mode == Mode::Match || order == Some(Order::Rendezvous);
+            follows && ship.target == Some(id) && !ship.systems.guns.fights
+        })
     }
 
     /// Ends the fight of a ship that has lost its helm or been boarded. It is then anyone's.

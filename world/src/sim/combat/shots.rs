@@ -16,6 +16,8 @@ use crate::sim::{EntityId, World};
 
 /// What is left of a bouncing shot's speed along the surface.
 const SKID: f64 = 0.7;
+/// A body gives back this share of what a wall would, so a grenade drops at its feet.
+const SOFT: f64 = 0.1;
 /// A bouncing shot lies still once it is this slow on a floor.
 const STILL_MPS: f64 = 0.6;
 /// A bounce leaves a shot this far off the surface.
@@ -179,6 +181,7 @@ impl World {
             self.land_shot(shot.kind, contact, into_mps, by, shot.offence);
         }
         let back_mps = (own_mps + normal * into_mps) * SKID + normal * (into_mps * bounce.0);
+        let back_mps = back_mps * if contact.is_living { SOFT } else { 1.0 };
         let up = (-deck_mps2).try_normalize(0.0);
         let up = up.unwrap_or_else(|| *self.stage.system()[shot.body].up_at(&point.position_m));
         if back_mps.norm() < STILL_MPS && normal.dot(&up) > 0.5 && !contact.is_living {

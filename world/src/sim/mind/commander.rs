@@ -5,7 +5,7 @@ use farhold_physics::TICK_S;
 use nalgebra::Vector2;
 
 use super::outpost::{LANES, Outpost, lane_towards, turrets_max};
-use super::{News, Plan, Structure, plan, ticks_in};
+use super::{News, Plan, Structure, bearing, plan, ticks_in};
 use crate::sim::{Action, AgentId, Camp, Command, Event, Feedback, Party, Side, Topic, World};
 
 /// Each pit head after the first adds this share to what a forager brings in.
@@ -143,9 +143,12 @@ impl World {
                 .of(Structure::Works)
                 .nth(number % works)
                 .map(|it| own.plot_m(it.class, it.number));
-            let agent = self
-                .agent(*id)
-                .filter(|it| matches!(it.action, Action::Idle | Action::Arrived | Action::Blocked));
+            let agent = self.agent(*id).filter(|it| {
+                matches!(
+                    it.action,
+                    Action::Idle | Action::Arrived | Action::Blocked | Action::Stuck
+                )
+            });
             if let Some((pit_m, agent)) = pit.zip(agent).filter(|_| self.is_awake(own.site)) {
                 let [home_m, pit_m] = [
                     Self::door_m(own.at_m, pit_m),
@@ -157,7 +160,9 @@ impl World {
                 } else {
                     home_m
                 };
-                _ = self.command(&[*id], &Command::Go(to_m), 0.7);
+                // Each has a place of its own, as nothing parts them while their site sleeps.
+                let own_m = bearing(0.381_966 * number as f64) * 0.6 * (number as f64).sqrt();
+                _ = self.command(&[*id], &Command::Go(to_m + own_m), 0.7);
             }
         }
     }

@@ -70,6 +70,11 @@ impl Minds {
         digest.add(&(self.difficulty, self.stocked, &self.herds));
         if let Some(own) = &self.outpost {
             digest.add(&(own.stock, own.tier, own.alarms, own.project, own.due_tick));
+            let raid = own.raid.as_ref();
+            digest.add(&(
+                own.sent,
+                raid.map(|it| (it.size, it.raiders.len(), it.ends_tick)),
+            ));
         }
     }
 }

@@ -280,11 +280,12 @@ impl World {
         Some(())
     }
 
-    /// Has a group walk off towards a point, to be taken away soon after.
+    /// Has a group stop fighting and walk off towards a point, to be taken away soon after.
     pub(super) fn send_home(&mut self, own: &mut Outpost, group: Vec<AgentId>, to_m: Vector2<f64>) {
         if self.command(&group, &Command::Go(to_m), 1.0).is_err() {
             _ = self.command(&group, &Command::Idle, 1.0);
         }
+        group.iter().for_each(|id| self.discharge_agent(*id));
         let until_tick = self.stage.ticks + ticks_in(LEAVING_S);
         own.leaving
             .extend(group.into_iter().map(|id| (id, until_tick)));

@@ -8,7 +8,7 @@ use super::victims::side_of;
 use super::{AgentId, Site, widen};
 use crate::content::ShotForm;
 use crate::crowd::{Foe, Note};
-use crate::sim::combat::{Discharge, Filter, Hit, Offence, Track};
+use crate::sim::combat::{Discharge, Filter, Hit, Offence, Probe, Track};
 use crate::sim::{Cause, EntityId, Mount, Party, Spot, World};
 
 /// An agent strikes and shoots from this share of its height above its middle.
@@ -58,10 +58,13 @@ impl World {
                 .map(|it| (EntityId(it.owner), it.block))?,
             Foe::Mark(mark) => {
                 let (id, gun) = marked(mark);
-                (
-                    id,
-                    self.ship(id)?.hull.fittings.guns.get(gun?)?.block.cells.min,
-                )
+                match gun {
+                    Some(at) => (
+                        id,
+                        self.ship(id)?.hull.fittings.guns.get(at)?.block.cells.min,
+                    ),
+                    None => (id, site.stamps.get(&id)?.aloft?.0),
+                }
             }
             Foe::Agent(_) => return None,
         };
@@ -94,6 +97,13 @@ impl World {
                 ..track
             };
         }
+        let filter = Filter {
+            by: Some(Party::Agent(id)),
+            ordered: Some(whom),
+            locked: shot.form == ShotForm::Cut,
+            spared: side_of(agent.camp),
+        };
+        let (damage, energy_j) = (shot.damage.0, shot.energy.0);
         if shot.form != ShotForm::Cut {
             let firing = Discharge {
                 weapon: name,
@@ -105,15 +115,22 @@ impl World {
                     .lead_m(&shoulder, shot, &Vector3::zeros())
                     .try_normalize(1e-6)?,
                 reach_m: weapon.range.0 + kind.body.radius.0 + track.half_extent_m,
-                filter: Filter {
-                    by: Some(Party::Agent(id)),
-                    ordered: Some(whom),
-                    locked: false,
-                    spared: side_of(agent.camp),
-                },
+                filter,
                 offence: Offence::default(),
             };
             return self.discharge(&firing).map(|_| ());
+        }
+        if block_m.is_none() && whom.thing().is_some() {
+            // A fence may be too thin for the crowd's cells to hide anyone.
+            let line = Probe::line(
+                body,
+                [shoulder, track.motion].map(|it| it.position_m),
+                filter,
+            );
+            let first = self.first_hit(&line, &mut 0.0);
+            if first.is_some_and(|it| it.whom != Some(whom)) {
+                return None;
+            }
         }
         let [from_m, mut at_m] = [shoulder, track.motion].map(|it| axes.relate(&it).position_m);
         if block_m.is_none() && track.is_footprint {
@@ -124,8 +141,8 @@ impl World {
             by: Some(Party::Agent(id)),
             tick: self.stage.ticks,
             cause: Cause::Cut,
-            damage: shot.damage.0,
-            energy_j: shot.energy.0,
+            damage,
+            energy_j,
             impulse_ns: 0.0,
             spot: Spot { mount, at_m },
             way: (at_m - from_m).try_normalize(1e-9).unwrap_or_default(),

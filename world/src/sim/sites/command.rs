@@ -260,6 +260,13 @@ impl World {
         }
     }
 
+    /// Ends an agent's part in any fight, for good.
+    pub(in crate::sim) fn discharge_agent(&mut self, id: AgentId) {
+        if let Some(site) = self.sites.get_mut(id.site) {
+            site.crowd.discharge(id.handle);
+        }
+    }
+
     /// Turns an agent at once to face along a direction.
     pub fn turn_agent(&mut self, id: AgentId, facing: Vector2<f64>) {
         if let Some((site, facing)) = self

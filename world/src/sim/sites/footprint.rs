@@ -99,6 +99,8 @@ pub struct Stamp {
     open: Vec<[i32; 3]>,
     camp: Camp,
     works: Arc<Works>,
+    /// If nothing of it is in a walker's way: the lowest block of its heart, and where that is.
+    pub aloft: Option<([i32; 3], Vector3<f64>)>,
 }
 
 /// Whether a ship stands still on something.
@@ -202,7 +204,14 @@ impl Stamp {
         for (key, wall) in &mut works.walls {
             (wall.top_m, wall.heart) = (tops_m[key], wall.heart || is_heartless);
         }
+        let grid = hull.blueprint.as_ref().filter(|_| works.walls.is_empty());
+        let hearts = grid.into_iter().flat_map(|grid| {
+            let middle = |block: &Block| Motion::at(block.cells.metres(grid.cell_m()).0);
+            let hearts = grid.blocks().iter().filter(|it| is_heart(it));
+            hearts.map(move |it| (it.cells.min, origin.carry(&middle(it)).position_m))
+        });
         Self {
+            aloft: hearts.min_by(|a, b| a.1.y.total_cmp(&b.1.y)),
             hull: Arc::clone(hull),
             origin,
             open,

@@ -94,6 +94,17 @@ impl World {
                         priority: rules.player_priority,
                     });
                 }
+                let aloft = site.stamps.get(&thing.id).and_then(|it| it.aloft);
+                // It draws nobody but those who were sent against it.
+                marks.extend(aloft.map(|(_, at_m)| Mark {
+                    id: mark_id(thing.id, None),
+                    camp,
+                    at_m: plan(&at_m),
+                    base_m: at_m.y as f32 - GUN_M,
+                    height_m: 1.5 * GUN_M,
+                    radius_m: GUN_M,
+                    priority: 0.0,
+                }));
                 let guns = ship.hull.fittings.guns.iter().enumerate();
                 for (at, gun) in guns.filter(|it| ship.fabric.harm.works(&it.1.block)) {
                     let at_m = origin
@@ -142,18 +153,21 @@ impl World {
                 }));
             }
         }
+        if self.minds.is_peaceful() {
+            marks.retain(|it| it.camp != Camp::Settlers);
+        }
     }
 
-    /// Keeps each armed structure in the tick while raiders are about, though its owner be far off.
+    /// Keeps each structure that is armed or overhead in the tick while raiders are about, though its owner be far off.
     fn rouse_defences(&mut self, index: usize) {
         let mut after: Option<EntityId> = None;
         while self.sites.each[index].crowd.living(Camp::Raiders) > 0 {
             let mut ids = self.sites.each[index].stamps.keys().copied();
-            let is_armed = |id: EntityId| {
-                self.ship(id)
-                    .is_some_and(|it| !it.hull.fittings.guns.is_empty())
+            let is_mark = |id: EntityId| {
+                self.sites.each[index].stamps[&id].aloft.is_some()
+                    || (self.ship(id)).is_some_and(|it| !it.hull.fittings.guns.is_empty())
             };
-            after = ids.find(|id| Some(*id) > after && is_armed(*id));
+            after = ids.find(|id| Some(*id) > after && is_mark(*id));
             if after.and_then(|id| self.wake_home(id)).is_none() {
                 return;
             }
