@@ -190,7 +190,7 @@ fn vacuum_leaves_only_what_the_hull_carries() {
 
 #[test]
 fn shot_is_heard_once() {
-    let mut player = Player::new(&Scenario::builtin("range").unwrap(), true);
+    let mut player = Player::new(&Scenario::builtin("range").unwrap(), false);
     player.tap(KeyCode::J);
     player.tap(KeyCode::Key2);
     listen(&mut player, 30);

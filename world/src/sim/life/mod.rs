@@ -113,7 +113,7 @@ impl fmt::Display for Cause {
             Self::Cold => "the cold",
             Self::Heat => "the heat",
             Self::Shot => "a shot",
-            Self::Cut => "a blade",
+            Self::Cut => "a blow",
             Self::Blast => "a blast",
         })
     }
