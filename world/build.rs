@@ -1,21 +1,26 @@
 //! Fingerprints everything that decides how the simulation is laid out and what it computes. A
-//! save's exact part is used only by a build with the same fingerprint.
+//! save's exact part is used only by a build with the same fingerprint. Games play together if this
+//! crate's own source is the same, whatever the machine.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{env, fs, io};
 
+const OWN: [&str; 2] = ["src", "content"];
 /// A packaged crate lacks its neighbours, and its version stands for them.
-const INPUTS: [&str; 4] = ["src", "content", "../physics/src", "../Cargo.lock"];
+const NEIGHBOURS: [&str; 2] = ["../physics/src", "../Cargo.lock"];
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    (env!("CARGO_PKG_VERSION"), env::var("TARGET").ok()).hash(&mut hasher);
-    for input in INPUTS.map(Path::new).into_iter().filter(|it| it.exists()) {
-        println!("cargo::rerun-if-changed={}", input.display());
-        add(input, &mut hasher)?;
+    env!("CARGO_PKG_VERSION").hash(&mut hasher);
+    for (name, inputs) in [("SOURCE", OWN), ("BUILD", NEIGHBOURS)] {
+        for input in inputs.map(Path::new).into_iter().filter(|it| it.exists()) {
+            println!("cargo::rerun-if-changed={}", input.display());
+            add(input, &mut hasher)?;
+        }
+        println!("cargo::rustc-env=FARHOLD_{name}={:016x}", hasher.finish());
+        env::var("TARGET").ok().hash(&mut hasher);
     }
-    println!("cargo::rustc-env=FARHOLD_BUILD={:016x}", hasher.finish());
     Ok(())
 }
 

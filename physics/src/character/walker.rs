@@ -73,6 +73,16 @@ impl Walker {
         }
     }
 
+    /// A walker that looks as one does in `mode` and `stance`, for showing someone who is moved elsewhere.
+    pub fn posed(feet: &Motion, mode: Mode, stance: Stance) -> Self {
+        Self {
+            mode,
+            stance,
+            eye_m: Settings::default().eye_m(stance),
+            ..Self::new(feet)
+        }
+    }
+
     /// This walker, aboard the mover `carrier`. Its next step finds whether it stands there.
     #[must_use]
     pub fn aboard(self, carrier: Option<u32>) -> Self {

@@ -89,6 +89,17 @@ impl Body {
         Self { bounce, ..self }
     }
 
+    /// A [kinematic](Self::kinematic) body of its shape, that moves as its origin does.
+    pub fn into_kinematic(self) -> Self {
+        let origin = self.origin();
+        Self::kinematic(self.id, self.layer, self.shape, origin)
+    }
+
+    /// Has it go on from a step, in another arena, in which it was `touching` and `supported`.
+    pub fn set_contact(&mut self, touching: bool, supported: bool) {
+        (self.touching, self.supported) = (touching, supported);
+    }
+
     /// The id that it was made with.
     pub fn id(&self) -> u32 {
         self.id

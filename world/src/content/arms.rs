@@ -231,6 +231,10 @@ impl Content {
         &self.tables.numbered_shots[usize::from(number)]
     }
 
+    pub(crate) fn shot_kinds(&self) -> usize {
+        self.tables.numbered_shots.len()
+    }
+
     /// The weapon called `key`.
     pub fn weapon(&self, key: Key) -> Option<&Weapon> {
         self.tables.weapon.get(&key)

@@ -77,6 +77,13 @@ pub struct AgentKind {
     pub weapon: Option<Key>,
 }
 
+impl AgentKind {
+    /// How far it goes in one cycle of its legs.
+    pub(crate) fn cycle_m(&self) -> f64 {
+        self.stride.map_or(self.body.height.0.max(0.5), |it| it.0)
+    }
+}
+
 impl Content {
     /// Every kind of agent, in order of name.
     pub fn agent_kinds(&self) -> impl Iterator<Item = (Key, &AgentKind)> {
@@ -105,7 +112,7 @@ impl Content {
             health: kind.health.0 as f32,
             priority: kind.priority.0 as f32,
             spacing_m: (kind.spacing).map_or((3.0 * radius_m).max(1.0), |it| it.0) as f32,
-            stride_m: kind.stride.map_or(height_m.max(0.5), |it| it.0) as f32,
+            stride_m: kind.cycle_m() as f32,
             sight_m: kind.sight.0 as f32,
             attack: weapon.map(|weapon| Attack {
                 range_m: weapon.range.0 as f32,

@@ -71,6 +71,7 @@ impl Side {
 
 /// Where a block's own forward and up point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "(Side, Side)")]
 pub struct Orientation {
     facing: Side,
     up: Side,
@@ -80,6 +81,14 @@ impl Default for Orientation {
     fn default() -> Self {
         let (facing, up) = (Side::Forward, Side::Up);
         Self { facing, up }
+    }
+}
+
+impl TryFrom<(Side, Side)> for Orientation {
+    type Error = &'static str;
+
+    fn try_from((facing, up): (Side, Side)) -> Result<Self, Self::Error> {
+        Self::new(Some(facing), Some(up)).ok_or("a block is turned in no possible way")
     }
 }
 

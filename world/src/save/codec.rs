@@ -50,6 +50,14 @@ pub(crate) fn decode<T: DeserializeOwned>(part: &str, mut bytes: &[u8]) -> Resul
     }
 }
 
+/// The value that fills a message from the network. A false length can claim 128 MiB, which is never
+/// touched.
+pub(crate) fn decode_message<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T, Fault> {
+    let value = take_within::<T, { 1 << 27 }>("message", &mut bytes)?;
+    let damaged = || Fault::Damaged("a message is too long".to_owned());
+    bytes.is_empty().then_some(value).ok_or_else(damaged)
+}
+
 fn take_within<T: DeserializeOwned, const LIMIT: usize>(
     part: &str,
     bytes: &mut &[u8],

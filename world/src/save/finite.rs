@@ -6,7 +6,7 @@ use serde::ser::{self, Error as _, Serialize, Serializer};
 const SIZE_MAX: f64 = 1e30;
 
 /// Fails with text such as `origin.velocity_mps[1] is NaN`.
-pub(super) fn check(value: &impl Serialize) -> Result<(), String> {
+pub(crate) fn check(value: &impl Serialize) -> Result<(), String> {
     // Tracking the path is slow, so it is done only to name a fault.
     value.serialize(Inspector).or_else(|_| {
         serde_path_to_error::serialize(value, Inspector)

@@ -5,7 +5,7 @@ mod container;
 mod disk;
 mod error;
 mod exact;
-mod finite;
+pub(crate) mod finite;
 mod name;
 pub(crate) mod owned;
 mod replay;

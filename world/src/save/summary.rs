@@ -44,6 +44,12 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// How the game stands, as "Survival · on the moon, seated in lander".
+    pub fn about(&self) -> String {
+        let mode = ["Creative", "Survival"][usize::from(self.survival)];
+        format!("{mode} · {}", self.place)
+    }
+
     /// The only part of a save that [`read`](Self::read) needs.
     pub const PART: &str = "summary";
 

@@ -19,7 +19,7 @@ use crate::input::InputError;
 use crate::save::Tape;
 use crate::sim::{
     Build, Deposits, EntityId, Event, Holder, HolderSeen, Intent, Kind, Order, Prompt, Quote,
-    Rescue, Sample, Session, Sighting, View, World,
+    Rescue, Sample, Session, Sighting, SpawnError, View, World,
 };
 
 /// Refusals past this many are dropped, so that a long game does not gather them for ever.
@@ -212,6 +212,14 @@ impl Run {
     pub fn set_content(&mut self, content: Content) {
         self.world.set_content(content);
         self.restart_recording();
+    }
+
+    /// Brings in a character for a new player: beside `host` if that stands on the ground or is aboard a
+    /// ship with room, and else at the start.
+    pub fn admit(&mut self, host: Option<EntityId>) -> Result<EntityId, SpawnError> {
+        let who = self.world.admit(host)?;
+        self.restart_recording();
+        Ok(who)
     }
 
     /// The thing called `name`.

@@ -98,4 +98,6 @@ pub enum Order {
     Guns(Triggers),
     /// The outpost presses this hard from now on.
     Difficulty(Difficulty),
+    /// A character's player leaves a game that goes on. It sleeps, safe, until they [rejoin](Self::Rejoin).
+    Depart,
 }

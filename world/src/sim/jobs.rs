@@ -25,7 +25,21 @@ type Work<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 /// A result that is on its way.
 pub struct Job<T>(Arc<Work<T>>);
 
+impl<T: Send + 'static> Job<T> {
+    /// A result that is there already.
+    pub fn done(result: T) -> Self {
+        let job = Self(Arc::new(Work::new(Box::new(move || result))));
+        job.wait();
+        job
+    }
+}
+
 impl<T> Job<T> {
+    /// Whether it would not be waited for. Nothing that is simulated may ask.
+    pub fn is_done(&self) -> bool {
+        LazyLock::get(&self.0).is_some()
+    }
+
     pub fn wait(&self) -> &T {
         &self.0
     }

@@ -18,6 +18,7 @@ mod jobs;
 mod keep;
 mod life;
 mod mind;
+pub mod mirror;
 mod orders;
 mod probe;
 mod quest;

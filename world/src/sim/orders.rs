@@ -123,6 +123,7 @@ impl World {
             Order::Revive(whom) => self.revive(who, whom)?,
             Order::GiveUp => self.die(who)?,
             Order::Respawn => self.respawn(who)?,
+            Order::Depart => self.depart(who)?,
             Order::Rejoin => self.rejoin(who)?,
             Order::Rescue(rescue) => self.call_for(who, rescue)?,
             Order::Arm(arm) => {

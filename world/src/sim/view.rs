@@ -19,7 +19,7 @@ use super::{
     Pile, Store, Streaming, SystemsSeen, World,
 };
 use super::{
-    ClutterSeen, CombatSeen, CreatureSeen, CrowdSeen, GunSeen, HandsSeen, Health, Side, Taken,
+    ClutterSeen, CombatSeen, CreatureSeen, CrowdSeen, GunSeen, HandsSeen, Health, Side, Taken, Tool,
 };
 use crate::content::{Inventory, Key, Knowledge};
 use crate::grid::Hull;
@@ -172,6 +172,10 @@ pub struct CrewSeen {
     pub health: Health,
     /// The weapon in its hands.
     pub weapon: Option<Key>,
+    /// The tool in its hands.
+    pub tool: Option<Tool>,
+    /// Whether its player has left the game.
+    pub away: bool,
 }
 
 /// A region that is being stepped.
@@ -255,6 +259,16 @@ impl View {
     }
 
     pub(super) fn fill(&mut self, world: &World, from: EntityId) {
+        self.fill_about(world, from);
+        let axes = Frame::orbit(self.body, UniversePoint::default(), Vector3::zeros());
+        self.fill_crowds(world, &axes);
+        self.things.clear();
+        self.things
+            .extend(world.entities().filter_map(|id| see(world, id, &axes)));
+    }
+
+    /// Fills all but its things and its crowds.
+    pub(super) fn fill_about(&mut self, world: &World, from: EntityId) {
         let stage = &world.stage;
         let located = world.locate(from).map(|(frame, _)| frame.body());
         (self.tick, self.time_s, self.warp) = (stage.ticks, stage.time_s(), world.warp);
@@ -271,10 +285,6 @@ impl View {
         self.achieved.clear();
         self.achieved.extend(world.objectives_done());
         let axes = Frame::orbit(self.body, UniversePoint::default(), Vector3::zeros());
-        self.fill_crowds(world, &axes);
-        self.things.clear();
-        self.things
-            .extend(world.entities().filter_map(|id| see(world, id, &axes)));
         self.regions.clear();
         self.regions.extend(world.regions.live.iter().map(|region| {
             let (origin, bounds) = (stage.within(&region.frame, &axes), &region.standing.bounds);
@@ -297,7 +307,7 @@ impl View {
     }
 }
 
-fn see(world: &World, id: EntityId, axes: &Frame) -> Option<Seen> {
+pub(super) fn see(world: &World, id: EntityId, axes: &Frame) -> Option<Seen> {
     let (frame, local) = world.locate(id)?;
     let within = world.stage.within(&frame, axes);
     let region = world.regions.holding(id).map(|(region, _)| region);
@@ -310,10 +320,7 @@ fn see(world: &World, id: EntityId, axes: &Frame) -> Option<Seen> {
         id,
         name: world.name(id).cloned(),
         motion: within.carry(&local.carry(&Motion::at(-centre_m.unwrap_or_default()))),
-        carrier: crew.and_then(|crew| match crew.seat {
-            Some((ship, _)) => Some(ship),
-            None => EntityId::of(crew.walker.carrier()?),
-        }),
+        carrier: crew.and_then(|crew| crew.carrier()),
         altitude_m: world.altitude(&frame, &local.position_m),
         grounded: region.is_some_and(|region| region.is_grounded(id)),
         look: match region {
@@ -336,32 +343,40 @@ fn look(region: &Region, id: EntityId, within: &Motion, stage: &Stage) -> Option
             condition: crew.life.condition(),
             health: crew.health(stage),
             weapon: crew.arms.arm.weapon,
+            tool: crew.hands.tool(),
+            away: crew.life.is_away(),
         })));
     }
     let (thing, body) = region.thing(id)?;
-    Some(match &thing.role {
-        Role::Plain(form) => Look::Form(form.clone()),
-        Role::Pile(pile) => Look::Pile(pile.clone()),
-        Role::Creature(creature) => Look::Creature(Box::new(creature.seen(stage))),
-        Role::Clutter(clutter) => Look::Clutter(clutter.seen(stage)),
-        Role::Ship(ship) => Look::Ship(Box::new(ShipSeen {
-            hull: Arc::clone(&ship.hull),
-            harm: ship.fabric.harm.clone(),
-            mooring: ship.fabric.mooring,
-            mass: *body.mass()?,
-            fuel_kg: ship.fuel_kg,
-            delta_v_mps: super::helm::delta_v_mps(ship, body.mass()?.kg, stage)
-                .filter(|_| stage.survival),
-            throttles: ship.firing.throttles().to_vec(),
-            dead: ship.dead().to_vec(),
-            envelope: *ship.allocator.envelope(),
-            controls: ship.controls,
-            target: ship.target,
-            report: ship.report,
-            systems: SystemsSeen::of(ship),
-            guns: ship.guns_seen(body, stage),
-            triggers: ship.triggers(),
-            side: ship.systems.guns.side,
-        })),
-    })
+    thing.role.look(body, stage)
+}
+
+impl Role {
+    pub(super) fn look(&self, body: &Body, stage: &Stage) -> Option<Look> {
+        Some(match self {
+            Role::Plain(form) => Look::Form(form.clone()),
+            Role::Pile(pile) => Look::Pile(pile.clone()),
+            Role::Creature(creature) => Look::Creature(Box::new(creature.seen(stage))),
+            Role::Clutter(clutter) => Look::Clutter(clutter.seen(stage)),
+            Role::Ship(ship) => Look::Ship(Box::new(ShipSeen {
+                hull: Arc::clone(&ship.hull),
+                harm: ship.fabric.harm.clone(),
+                mooring: ship.fabric.mooring,
+                mass: *body.mass()?,
+                fuel_kg: ship.fuel_kg,
+                delta_v_mps: super::helm::delta_v_mps(ship, body.mass()?.kg, stage)
+                    .filter(|_| stage.survival),
+                throttles: ship.firing.throttles().to_vec(),
+                dead: ship.dead().to_vec(),
+                envelope: *ship.allocator.envelope(),
+                controls: ship.controls,
+                target: ship.target,
+                report: ship.report,
+                systems: SystemsSeen::of(ship),
+                guns: ship.guns_seen(body, stage),
+                triggers: ship.triggers(),
+                side: ship.systems.guns.side,
+            })),
+        })
+    }
 }

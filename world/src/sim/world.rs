@@ -180,7 +180,7 @@ impl World {
         self.tend_research(1);
     }
 
-    fn step_regions(&mut self) {
+    pub(super) fn step_regions(&mut self) {
         let (stage, live) = (&self.stage, &mut self.regions.live);
         if live.len() > 1 && live.iter().map(Region::work).sum::<usize>() >= PARALLEL_WORK_MIN {
             live.par_iter_mut()

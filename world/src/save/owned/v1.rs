@@ -351,6 +351,8 @@ pub struct Life {
     /// Health, oxygen, suit power and food, from 0 to 100, and the body's temperature.
     pub vitals: [f64; 5],
     pub flat: bool,
+    /// Whether its player has left the game.
+    pub away: bool,
     /// Unless it is up.
     pub fall: Option<Fall>,
 }

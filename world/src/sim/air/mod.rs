@@ -90,6 +90,10 @@ impl Air {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.pockets.len()
+    }
+
     /// The air of `now`, which was `was` and had `old`. A cabin that is new starts with none.
     pub fn after_refit(old: &Self, was: &Hull, now: &Hull) -> Self {
         let mut mixes = vec![Mix::default(); now.cabins.each.len()];

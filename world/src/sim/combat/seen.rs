@@ -2,8 +2,9 @@
 
 use farhold_physics::TICK_S;
 use farhold_physics::rigid::{Body, Motion};
-use farhold_physics::space::CelestialId;
+use farhold_physics::space::{CelestialId, Frame};
 use nalgebra::{UnitQuaternion, Vector3};
+use serde::{Deserialize, Serialize};
 
 use super::aim::Band;
 use super::loadout::Guard;
@@ -58,7 +59,7 @@ pub struct ShotSeen {
 }
 
 /// A shot that has come to rest.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LodgedSeen {
     /// The id that it flew with.
@@ -72,7 +73,7 @@ pub struct LodgedSeen {
 }
 
 /// What something has left to lose.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Health {
     /// Its health or durability.
@@ -272,7 +273,7 @@ impl Ship {
 }
 
 impl Shot {
-    fn seen(&self, centre: &Motion, world: &World) -> ShotSeen {
+    pub(super) fn seen(&self, centre: &Motion, world: &World) -> ShotSeen {
         let (kind, spec) = world.stage.content.numbered_shot(self.kind);
         let aside = Vector3::ith(self.along.iamin(), 1.0);
         let roll = Vector3::z() * (spec.spin.0.to_radians() * self.age_s());
@@ -308,24 +309,17 @@ impl CombatSeen {
                 .extend(own.iter().map(|it| it.seen(&centre, world)));
         }
         self.lodged.clear();
-        self.lodged
-            .extend(combat.lodged.iter().map(|it| LodgedSeen {
-                id: it.id,
-                kind: stage.content.numbered_shot(it.kind).0,
-                spot: it.spot,
-                way: it.way,
-            }));
+        self.lodged.extend(world.lodged());
         self.arms = world.person(from).map(|(_, crew)| crew.arms_seen(stage));
         self.lead = world.lead(world.seat_of(from).map_or(from, |it| it.0), body);
         self.lairs.clear();
-        for (id, place) in world.lair_places().iter().flat_map(|it| it.iter()) {
-            let found = world.locate_lair(place).zip(stage.content.lair(id.0));
-            self.lairs
-                .extend(found.map(|((frame, own), lair)| LairSeen {
-                    title: lair.title.clone(),
-                    position_m: stage.within(&frame, &axes_of(body)).carry(&own).position_m,
-                    guards: world.guards_left(*id, lair),
-                }));
+        for (title, (frame, own), guards) in world.lairs() {
+            let position_m = stage.within(&frame, &axes_of(body)).carry(&own).position_m;
+            self.lairs.push(LairSeen {
+                title,
+                position_m,
+                guards,
+            });
         }
     }
 
@@ -340,6 +334,25 @@ impl CombatSeen {
 }
 
 impl World {
+    pub(in crate::sim) fn lodged(&self) -> impl Iterator<Item = LodgedSeen> {
+        self.combat.lodged.iter().map(|it| LodgedSeen {
+            id: it.id,
+            kind: self.stage.content.numbered_shot(it.kind).0,
+            spot: it.spot,
+            way: it.way,
+        })
+    }
+
+    /// The title of each lair, where it is, and how many of its guards are alive.
+    pub(in crate::sim) fn lairs(&self) -> Vec<(String, (Frame, Motion), usize)> {
+        let places = self.lair_places().unwrap_or_default();
+        let seen = places.iter().filter_map(|(id, place)| {
+            let (at, lair) = self.locate_lair(place).zip(self.stage.content.lair(id.0))?;
+            Some((lair.title.clone(), at, self.guards_left(*id, lair)))
+        });
+        seen.collect()
+    }
+
     /// The health of a character or a creature, or the durability of clutter.
     pub fn health(&self, id: EntityId) -> Option<Health> {
         let (region, _) = self.regions.holding(id)?;

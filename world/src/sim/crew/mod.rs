@@ -126,6 +126,14 @@ impl Crew {
         (self.input, self.rest_mps) = (Input::default(), feet.velocity_mps);
     }
 
+    /// What it sits in or stands on.
+    pub fn carrier(&self) -> Option<EntityId> {
+        match self.seat {
+            Some((ship, _)) => Some(ship),
+            None => EntityId::of(self.walker.carrier()?),
+        }
+    }
+
     pub fn sits_in(&self, ship: EntityId) -> bool {
         self.seat.is_some_and(|seat| seat.0 == ship)
     }

@@ -78,6 +78,10 @@ impl Hands {
         self.wield.trigger && self.wield.tool.is_some()
     }
 
+    pub fn tool(&self) -> Option<Tool> {
+        self.wield.tool
+    }
+
     pub(super) fn progress(&self, job: Job) -> f64 {
         self.job.filter(|it| it.0 == job).map_or(0.0, |it| it.1)
     }

@@ -9,6 +9,7 @@ use crate::cosmos::Cosmos;
 use crate::save::owned::{self, within};
 use crate::sim::assembly::{Built, build, loose};
 use crate::sim::combat::{Clutter, Creature};
+use crate::sim::ground::Piece;
 use crate::sim::region::{Role, Thing};
 use crate::sim::world::Stage;
 use crate::sim::{EntityId, Form, Kind, Mesh, Pile};
@@ -20,22 +21,32 @@ const OVER_TERRAIN_M: f64 = 2_000.0;
 
 pub fn describe(thing: &Thing, body: &Body, cosmos: &Cosmos, designs: &mut Designs) -> owned::Body {
     let Thing { id, role, cover: _ } = thing;
-    let role = match (role, body.mass()) {
-        (Role::Ship(ship), _) => owned::Role::Ship(Box::new(ship.describe(cosmos, designs))),
-        (Role::Pile(pile), _) => pile.describe(),
-        (Role::Creature(creature), _) => creature.describe(cosmos),
-        (Role::Clutter(clutter), _) => clutter.describe(),
-        (Role::Plain(form), None) => owned::Role::Lift(form.describe()),
-        (Role::Plain(form), Some(mass)) => owned::Role::Loose {
-            form: form.describe(),
-            mass: mass.into(),
-            bounce: body.bounce(),
-        },
-    };
     owned::Body {
         id: id.0,
         origin: (&body.origin()).into(),
-        role,
+        role: role.describe(body, cosmos, designs),
+    }
+}
+
+impl Role {
+    pub(in crate::sim) fn describe(
+        &self,
+        body: &Body,
+        cosmos: &Cosmos,
+        designs: &mut Designs,
+    ) -> owned::Role {
+        match (self, body.mass()) {
+            (Role::Ship(ship), _) => owned::Role::Ship(Box::new(ship.describe(cosmos, designs))),
+            (Role::Pile(pile), _) => pile.describe(),
+            (Role::Creature(creature), _) => creature.describe(cosmos),
+            (Role::Clutter(clutter), _) => clutter.describe(),
+            (Role::Plain(form), None) => owned::Role::Lift(form.describe()),
+            (Role::Plain(form), Some(mass)) => owned::Role::Loose {
+                form: form.describe(),
+                mass: mass.into(),
+                bounce: body.bounce(),
+            },
+        }
     }
 }
 
@@ -105,6 +116,17 @@ pub fn check_size(body: &Body, stage: &Stage) -> Result<(), String> {
         None => EXTENT_MAX_M,
     };
     within("its radius", body.radius_m(), 0.0..=most_m).map(|_| ())
+}
+
+impl Piece {
+    pub(in crate::sim) fn describe(&self, stage: &Stage) -> owned::Scenery {
+        owned::Scenery {
+            id: self.fixture.id,
+            form: self.form.describe(),
+            ladder: stage.ladders.contains_key(&EntityId(self.fixture.id)),
+            place: (&self.place).into(),
+        }
+    }
 }
 
 impl Form {

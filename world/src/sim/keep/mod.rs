@@ -25,6 +25,7 @@ use super::world::Stage;
 use super::{EntityId, Form, Intent, Kind, Place, Taken, World};
 use crate::cosmos::Cosmos;
 use crate::save::owned::{self, Game};
+pub(super) use body::restore as restore_body;
 use ship::{Designs, Slipway};
 
 impl World {
@@ -71,7 +72,7 @@ impl World {
             cosmos,
             survival,
             ticks,
-            ladders,
+            ladders: _,
             workers: _,
             costs: _,
             content: _,
@@ -84,12 +85,7 @@ impl World {
             .all()
             .map(|region| region.describe(cosmos, &mut designs));
         let regions = regions.collect();
-        let scenery = ground.scenery().iter().map(|piece| owned::Scenery {
-            id: piece.fixture.id,
-            form: piece.form.describe(),
-            ladder: ladders.contains_key(&EntityId(piece.fixture.id)),
-            place: (&piece.place).into(),
-        });
+        let scenery = ground.scenery().iter().map(|piece| piece.describe(stage));
         let named = (0..)
             .zip(names)
             .filter_map(|(id, name)| Some((id, name.as_ref()?.to_string())));
@@ -157,7 +153,7 @@ impl World {
         Ok(())
     }
 
-    fn restore_scenery(&mut self, saved: &owned::Scenery) -> Result<(), String> {
+    pub(super) fn restore_scenery(&mut self, saved: &owned::Scenery) -> Result<(), String> {
         let kind = match Form::restore(&saved.form)? {
             Form::Box { size_m } if saved.ladder => Kind::Ladder { size_m },
             form => Kind::Fixed(form),

@@ -30,6 +30,7 @@ pub struct Designs {
 }
 
 /// The hulls of a world that is being rebuilt, each with what ships like it share.
+#[derive(Default)]
 pub struct Slipway(Vec<(Arc<Hull>, Shape, Allocator)>);
 
 impl Designs {

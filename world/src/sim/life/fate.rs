@@ -7,12 +7,14 @@ use super::harm::ticks_in;
 use super::{BODY_C, Condition, Life};
 use crate::sim::region::Region;
 use crate::sim::world::Stage;
-use crate::sim::{EntityId, Event, Handling, Order, World};
+use crate::sim::{EntityId, Event, Handling, Kind, Order, Place, Spawn, SpawnError, World};
 
 /// Whoever is revived has at least this much oxygen, power and food, to reach more with.
 const SECOND_WIND: f64 = 10.0;
 /// A corpse starts this far over the feet, clear of the ground.
 const CORPSE_M: f64 = 0.5;
+/// A new player looks for room to stand from this far to the right of their host.
+const BESIDE_M: f64 = 2.0;
 
 impl Life {
     pub(super) fn get_up(&mut self, stage: &Stage) {
@@ -37,6 +39,7 @@ impl Life {
                 | Order::Revive(_)
                 | Order::GiveUp
                 | Order::Respawn
+                | Order::Depart
                 | Order::Rejoin
         );
         match self.condition {
@@ -112,9 +115,70 @@ impl World {
         Ok(())
     }
 
+    /// Has `who` sleep where it is until its player is back. It gives up a pilot's seat, if there is room
+    /// to stand and the ship is not in flight with no deck.
+    pub(in crate::sim) fn depart(&mut self, who: EntityId) -> Result<(), String> {
+        let (region, index, stage) = self.crew_mut(who)?;
+        if let Some(id) = region.piloted(region.crew[index].seat)
+            && let is_parked = region.is_grounded(id)
+            && let Some((ship, _)) = region.ship_mut(id)
+        {
+            ship.controls = ship.controls.hands_off();
+            if is_parked || ship.deck_gravity_mps2() > 0.0 {
+                _ = region.leave(index, stage);
+            }
+        }
+        let crew = &mut region.crew[index];
+        (crew.life.away, crew.input, crew.arms.arm) =
+            (true, Default::default(), Default::default());
+        crew.hands = Default::default();
+        crew.call.cancel();
+        Ok(())
+    }
+
+    /// Brings in a character for a new player: beside `host` if that is on the ground or a deck, and else
+    /// at the start.
+    pub(crate) fn admit(&mut self, host: Option<EntityId>) -> Result<EntityId, SpawnError> {
+        let who = self.spawn(Spawn {
+            name: None,
+            place: Place::Site(Motion::default()),
+            kind: Kind::Character { heading_deg: 0.0 },
+        })?;
+        let beside = host
+            .and_then(|id| self.person(id))
+            .and_then(|(region, crew)| {
+                let own = crew.motion(region);
+                let ship = crew.carrier().and_then(|id| Some((id, region.ship(id)?)));
+                match ship.filter(|it| !region.is_grounded(it.0)) {
+                    Some((id, (_, body))) if crew.seat.is_none() => {
+                        Some(Ok((id, body.origin().relate(&own), None)))
+                    }
+                    Some((id, _)) => Some(Ok((
+                        id,
+                        Motion::default(),
+                        Some(region.free_seat(id).ok()?),
+                    ))),
+                    None => region
+                        .is_grounded(crew.id)
+                        .then_some(Err((region.frame, own))),
+                }
+            });
+        match beside {
+            Some(Ok((ship, feet, seat))) => self.put_aboard(who, ship, &feet, seat),
+            Some(Err((frame, near))) => {
+                let rotation = near.rotation;
+                let aside = Motion::at(near.position_m + rotation * Vector3::x() * BESIDE_M);
+                self.put_near(who, frame, &Motion { rotation, ..aside });
+            }
+            None => self.put_at_the_start(who),
+        }
+        Ok(who)
+    }
+
     /// Gives whatever was running out for `who`, when its player left, the end that it leads to.
     pub(in crate::sim) fn rejoin(&mut self, who: EntityId) -> Result<(), String> {
         let (region, index, _) = self.crew_mut(who)?;
+        region.crew[index].life.away = false;
         if matches!(region.crew[index].life.condition, Condition::Downed { .. }) {
             self.die(who)?;
         }

@@ -155,11 +155,17 @@ pub struct Life {
     knock: (f64, u64),
     /// What its last beat found, unless it has had none.
     beat: Option<needs::Beat>,
+    /// Whether its player has left the game. It then lies still, needs nothing and takes no harm.
+    away: bool,
 }
 
 impl Life {
     pub fn is_up(&self) -> bool {
-        self.condition == Condition::Up
+        self.condition == Condition::Up && !self.away
+    }
+
+    pub fn is_away(&self) -> bool {
+        self.away
     }
 
     pub fn health(&self) -> f64 {

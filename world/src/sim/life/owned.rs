@@ -22,6 +22,7 @@ impl Life {
             vitals,
             condition,
             flat,
+            away,
             jolt_mps: _,
             knock: _,
             beat: _,
@@ -34,6 +35,7 @@ impl Life {
         owned::Life {
             vitals: vitals.each(),
             flat,
+            away,
             fall: match condition {
                 Condition::Up => None,
                 Condition::Downed { cause, until_tick } => Some(fall(cause, until_tick, false)),
@@ -63,6 +65,7 @@ impl Life {
             vitals: Vitals::from(saved.vitals).checked()?,
             condition,
             flat: saved.flat,
+            away: saved.away,
             ..Self::default()
         })
     }

@@ -1,6 +1,7 @@
 //! What a player, a scenario and a test may know of a life, and how a scenario starts one.
 
 use farhold_physics::rigid::Motion;
+use serde::{Deserialize, Serialize};
 
 use super::waking::Bed;
 use super::{Cause, Climate, Condition, Vitals};
@@ -10,7 +11,7 @@ use crate::sim::world::Stage;
 use crate::sim::{EntityId, SpawnError, World};
 
 /// How a character is doing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LifeSeen {
     /// Its health, and the rest.

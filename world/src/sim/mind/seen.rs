@@ -102,7 +102,7 @@ pub enum News {
 }
 
 /// A raid that is gathering or under way.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RaidSeen {
     /// Which, from 1.
@@ -116,7 +116,7 @@ pub struct RaidSeen {
 }
 
 /// The outpost.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct OutpostSeen {
     /// Its keep.
@@ -138,12 +138,13 @@ pub struct OutpostSeen {
 }
 
 /// The minds in a view.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MindsSeen {
     /// How hard the outpost presses.
     pub difficulty: Difficulty,
     /// Every animal.
+    #[serde(skip)]
     pub animals: Vec<MindSeen>,
     /// The outpost, if the game has one.
     pub outpost: Option<OutpostSeen>,

@@ -23,7 +23,7 @@ pub struct Quest {
 }
 
 /// The first objective that has not been met.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ObjectiveSeen {
     /// Its name in the content.
@@ -35,7 +35,7 @@ pub struct ObjectiveSeen {
 }
 
 /// One thing that an objective counts.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Progress {
     /// Such as `Iron ore`. It is empty for what is simply done or not.

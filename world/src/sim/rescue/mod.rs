@@ -40,7 +40,7 @@ pub enum Rescue {
 }
 
 /// What a rescue would take, if it were called now.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Quote {
     /// The ship that it moves.
@@ -65,7 +65,7 @@ pub struct Call {
 }
 
 /// A character's rescue, and what its earlier ones left behind.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CallSeen {
     /// What it waits for, and for how many more seconds.
@@ -181,8 +181,7 @@ impl World {
 
     /// The ship that `crew` sits in or stands on, if a rescue may move it.
     fn aboard(&self, region: &Region, crew: &Crew) -> Option<EntityId> {
-        let ride = (crew.seat.map(|seat| seat.0)).or_else(|| EntityId::of(crew.walker.carrier()?));
-        ride.filter(|id| region.ship(*id).is_some() && self.towable(*id).is_ok())
+        (crew.carrier()).filter(|id| region.ship(*id).is_some() && self.towable(*id).is_ok())
     }
 
     /// The rescue that `who` waits for, and the cargo that it has left about.

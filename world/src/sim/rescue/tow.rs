@@ -184,7 +184,7 @@ impl World {
     }
 
     /// Stands `who` at the nearest clear place to `near` in `frame`, or right there if there is none.
-    pub(super) fn put_near(&mut self, who: EntityId, frame: Frame, near: &Motion) {
+    pub(in crate::sim) fn put_near(&mut self, who: EntityId, frame: Frame, near: &Motion) {
         let (size_m, own, wet) = (person_m(), &[who], false);
         let feet = self
             .berth(&Wanted {

@@ -47,7 +47,32 @@ pub struct AgentId {
     handle: Handle,
 }
 
+impl SiteId {
+    pub(in crate::sim) fn number(self) -> u64 {
+        self.0.into()
+    }
+}
+
 impl AgentId {
+    /// A number that it shares with those who take its place later, and what tells it from them.
+    pub(in crate::sim) fn parts(self) -> (u64, u32) {
+        let Handle { index, generation } = self.handle;
+        (self.site.number() << 20 | u64::from(index), generation)
+    }
+
+    pub(in crate::sim) fn of_parts(number: u64, generation: u32) -> Self {
+        let index = (number & 0xf_ffff) as u32;
+        Self {
+            site: SiteId((number >> 20) as u16),
+            handle: Handle { index, generation },
+        }
+    }
+
+    /// The first of the [`parts`](Self::parts) of all who could live in the site with this number.
+    pub(in crate::sim) fn numbers_in(site: u64) -> std::ops::Range<u64> {
+        site << 20..(site + 1) << 20
+    }
+
     /// The site that it lives in.
     pub fn site(self) -> SiteId {
         self.site
@@ -269,7 +294,8 @@ impl World {
             .filter(|it| it.frame.body() == site.body);
         let mut watchers_m = own.flat_map(|region| {
             let within = site.frame_in(&region.frame, &self.stage);
-            (region.crew.iter()).map(move |crew| within.carry(&crew.motion(region)).position_m)
+            let present = region.crew.iter().filter(|crew| !crew.life.is_away());
+            present.map(move |crew| within.carry(&crew.motion(region)).position_m)
         });
         let is_near = |at_m: Vec3| {
             let mut agents = site.crowd.iter().map(|it| site.crowd.bulk(it.1).base_m);

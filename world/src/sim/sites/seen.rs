@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use farhold_physics::rigid::Motion;
-use farhold_physics::space::Frame;
+use farhold_physics::space::{CelestialId, Frame};
 use glam::{Vec2, Vec3};
 use nalgebra::{Vector2, Vector3};
+use serde::{Deserialize, Serialize};
 
 use super::land::Lie;
 use super::victims::yaw;
@@ -106,7 +107,7 @@ pub struct Tally {
 }
 
 /// The crowd of one site that is awake.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CrowdSeen {
     /// Which site.
@@ -114,13 +115,16 @@ pub struct CrowdSeen {
     /// The site's coordinates within the view's axes.
     pub place: Motion,
     /// In order of id.
+    #[serde(skip)]
     pub agents: Vec<AgentSeen>,
     /// The slots of its sieges, if the view asks for [`plans`](View::plans).
+    #[serde(skip)]
     pub slots: Vec<SlotSeen>,
     /// Points round each siege and the direction of the flow at each, if the view asks.
+    #[serde(skip)]
     pub flow: Vec<(Vector3<f64>, Vector2<f64>)>,
     /// The height of each kind that it holds.
-    heights_m: Vec<(Key, f64)>,
+    pub(in crate::sim) heights_m: Vec<(Key, f64)>,
 }
 
 impl AgentSeen {
@@ -183,8 +187,7 @@ impl View {
     }
 
     pub(in crate::sim) fn fill_crowds(&mut self, world: &World, axes: &Frame) {
-        let shown = |site: &&Site| site.awake || (site.unreviewed && !site.crowd.is_empty());
-        let sites = world.sites.each.iter().filter(shown);
+        let sites = world.sites.each.iter().filter(|site| site.is_shown());
         self.crowds.truncate(sites.clone().count());
         for (index, site) in sites.enumerate() {
             let place = site.frame_in(axes, &world.stage).relate(&Motion::default());
@@ -195,14 +198,10 @@ impl View {
             let mut agents: Vec<AgentSeen> = old.unwrap_or_default();
             agents.clear();
             agents.extend(site.crowd.iter().map(|(who, agent)| site.see(who, agent)));
-            let heights_m = site.crowd.breeds.iter().map(|it| f64::from(it.height_m));
             let mut seen = CrowdSeen {
-                site: site.id,
                 place,
                 agents,
-                slots: Vec::new(),
-                flow: Vec::new(),
-                heights_m: site.kinds.iter().copied().zip(heights_m).collect(),
+                ..site.bare()
             };
             if self.plans {
                 let land = Lie::of(site, &world.stage, &world.ground);
@@ -221,6 +220,23 @@ impl View {
 }
 
 impl Site {
+    fn is_shown(&self) -> bool {
+        self.awake || (self.unreviewed && !self.crowd.is_empty())
+    }
+
+    /// Its crowd with nobody in it, placed in its body's ground axes.
+    fn bare(&self) -> CrowdSeen {
+        let heights_m = self.crowd.breeds.iter().map(|it| f64::from(it.height_m));
+        CrowdSeen {
+            site: self.id,
+            place: self.place,
+            agents: Vec::new(),
+            slots: Vec::new(),
+            flow: Vec::new(),
+            heights_m: self.kinds.iter().copied().zip(heights_m).collect(),
+        }
+    }
+
     fn see(&self, who: Handle, agent: &Agent) -> AgentSeen {
         AgentSeen {
             id: self.agent_id(who),
@@ -289,6 +305,12 @@ impl Site {
 }
 
 impl World {
+    /// Each crowd that a view would hold, with nobody in it, and the body in whose ground axes it lies.
+    pub(in crate::sim) fn bare_crowds(&self) -> impl Iterator<Item = (CelestialId, CrowdSeen)> {
+        let sites = self.sites.each.iter().filter(|site| site.is_shown());
+        sites.map(|site| (site.body, site.bare()))
+    }
+
     /// An agent or its corpse, unless that has gone.
     pub fn agent(&self, id: AgentId) -> Option<AgentSeen> {
         let (site, agent) = self.sites.agent(id)?;

@@ -92,6 +92,41 @@ impl Systems {
         }
     }
 
+    /// These as a distant player has them: with no work in hand, and what is only looked at rounded.
+    pub fn outward(&self) -> Self {
+        let mut outward = self.clone();
+        outward.doors.collider = None;
+        outward.guns.coarsen();
+        for wheel in &mut outward.wheels.each {
+            let (rise_m, steer_rad) = (&mut wheel.rise_m, &mut wheel.steer_rad);
+            for part in [
+                rise_m,
+                steer_rad,
+                &mut wheel.roll_rad,
+                &mut wheel.roll_radps,
+            ] {
+                *part = super::mirror::rounded(*part, 4_096.0);
+            }
+        }
+        outward
+    }
+
+    /// Whether there is a state for each device of `hull`, and no more.
+    pub fn fits(&self, hull: &Hull) -> bool {
+        let counts = |it: &Self| {
+            let (locks, bays) = (&it.locks, it.stowage.each.len());
+            let moving = [it.doors.each.len(), it.wheels.each.len(), it.guns.count()];
+            (
+                moving,
+                locks.gear.len(),
+                locks.clamps.len(),
+                bays,
+                it.air.count(),
+            )
+        };
+        counts(self) == counts(&Self::new(hull)) && self.doors.collider.is_none()
+    }
+
     /// Whether nothing is on its way that needs ticks to run.
     pub fn is_settled(&self) -> bool {
         let is_working = self.doors.is_busy() || self.drilling.is_busy() || self.guns.is_busy();

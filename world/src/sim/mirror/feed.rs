@@ -1,0 +1,517 @@
+//! One player's line, at the server: what they have been sent, what they lack, and what goes next.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use farhold_physics::character::Walker;
+use farhold_physics::flight::Report;
+use farhold_physics::rigid::Motion;
+use nalgebra::Vector3;
+
+use super::census::{Census, Entry, Reach, Table};
+use super::hulls::Parcel;
+use super::inbox::Inbox;
+use super::news::Telling;
+use super::orders::{Dispatch, Receipt};
+use super::record::{Course, Greeting, Helm, Key, Own, Personal, Quotes, Sort};
+use super::snapshot::{self, Heading};
+use super::{Lane, patch};
+use crate::sim::crew::Crew;
+use crate::sim::jobs::Job;
+use crate::sim::region::Region;
+use crate::sim::{EntityId, Event, Intent, Rescue, World};
+
+/// What a player may be sent after each census, on all lanes, and what they may have on joining.
+const SHARE_BYTES: isize = 980;
+const OPENING_BYTES: isize = 16_000;
+/// What a message costs beyond itself, in headers.
+const POSTAGE_BYTES: isize = 56;
+/// The most of a snapshot, and the most of that for events. One that is longer is cut in two.
+const SNAPSHOT_BYTES: isize = 1_150;
+const EVENT_BYTES: usize = 160;
+/// A longer change goes by the bulk lane.
+const CHANGE_BYTES: usize = 600;
+/// The snapshots that wait for a receipt. Any before them count as lost.
+const UNSURE_MAX: usize = 32;
+/// A new ship or a long record is sent only while fewer parcels than this are waiting.
+const QUEUE: usize = 4;
+const QUEUE_MAX: usize = 4_096;
+/// A worker that packs a hull is waited for after this many snapshots.
+const PATIENCE: u32 = 20;
+/// What is known stays known out to this many times its range.
+const LOYALTY: f64 = 1.25;
+/// Rescues are quoted once in this many snapshots, for this many ships.
+const QUOTE_EVERY: u64 = 15;
+const QUOTES_MAX: usize = 24;
+
+type Version = Arc<[u8]>;
+
+/// What the player has of one record.
+#[derive(Default)]
+struct Slot {
+    /// The newest version that they are known to have, with its snapshot.
+    had: Option<(u64, Version)>,
+    /// The last that was sent, with its snapshot, unless that was lost. No version is a removal.
+    sent: Option<(u64, Option<Version>)>,
+    /// A receipt for a snapshot before this one is for a record that has since been removed.
+    floor: u64,
+    /// Whether a version is on its way by the bulk lane.
+    in_bulk: bool,
+    /// The last snapshot for which it was of interest, and the last that it had no need to wait for.
+    seen: u64,
+    served: u64,
+    /// The entry's sum of changes when it was last sent, and the length of that.
+    change: f64,
+    bytes: usize,
+}
+
+/// A server's line to one player.
+pub struct Feed {
+    who: EntityId,
+    inbox: Inbox,
+    /// The records that are this player's alone.
+    own: Census,
+    slots: Table<Key, Slot>,
+    /// The number of the last hull of each ship that has been queued.
+    hulls: Table<EntityId, u32>,
+    /// The number of the last snapshot.
+    number: u64,
+    unsure: VecDeque<(u64, Vec<(Key, Option<Version>)>)>,
+    /// The parcels that have yet to go whole, how much of the first has gone, and for how many
+    /// snapshots it has not been ready.
+    parcels: (VecDeque<Job<Vec<u8>>>, usize, u32),
+    queued: u64,
+    /// The records among them, each with its parcel's number and its snapshot.
+    bulky: VecDeque<(u64, u64, Key, Version)>,
+    credit_bytes: isize,
+}
+
+impl Feed {
+    /// The line to whoever plays `who`, and the greeting that their [`Mirror`](super::Mirror) starts from.
+    pub fn new(who: EntityId, world: &World) -> (Self, Vec<u8>) {
+        let greeting = Greeting {
+            who,
+            sky: world.cosmos().describe(),
+            survival: world.stage.survival,
+            costs: world.stage.costs,
+        };
+        let feed = Self {
+            who,
+            inbox: Inbox::default(),
+            own: Census::default(),
+            slots: Table::default(),
+            hulls: Table::default(),
+            number: 0,
+            unsure: VecDeque::new(),
+            parcels: Default::default(),
+            queued: 0,
+            bulky: VecDeque::new(),
+            credit_bytes: OPENING_BYTES,
+        };
+        (feed, patch::encode(&greeting))
+    }
+
+    /// Takes a message from the player. It fails with what is wrong, and their line is then to be ended.
+    pub fn receive(&mut self, lane: Lane, bytes: &[u8], world: &World) -> Result<(), String> {
+        if lane != Lane::Fleeting {
+            return self.inbox.take_build(bytes);
+        }
+        let Dispatch {
+            receipt,
+            first,
+            frames,
+        } = Dispatch::read(bytes)?;
+        if receipt.newest > self.number || receipt.parcels > self.queued {
+            return Err("a receipt is for something that was never sent".to_owned());
+        }
+        self.confirm(&receipt);
+        self.inbox.take(first, frames, world)
+    }
+
+    /// Adds the player's intents for the tick that `world` is about to run. It is called once for each.
+    pub fn intend(&mut self, world: &World, census: &Census, out: &mut Vec<Intent>) {
+        let (who, orders) = (
+            self.who,
+            self.inbox.next(self.who, world, &census.hindsight),
+        );
+        out.extend(orders.into_iter().map(|order| Intent { who, order }));
+    }
+
+    /// The messages for the player after a census. It fails if their line cannot keep up.
+    pub fn send(&mut self, world: &World, census: &Census) -> Result<Vec<(Lane, Vec<u8>)>, String> {
+        let (region, crew) = world.person(self.who).ok_or("the character is gone")?;
+        self.number += 1;
+        self.credit_bytes =
+            (self.credit_bytes + SHARE_BYTES).min(self.credit_bytes.max(2 * SHARE_BYTES));
+        if self.unsure.len() == UNSURE_MAX {
+            self.settle(|_| false);
+        }
+        let viewpoint = Viewpoint {
+            who: self.who,
+            carrier: region
+                .anchor_of(self.who)
+                .filter(|it| region.ship(*it).is_some()),
+            piloted: region.piloted(crew.seat),
+            region: region.id,
+            at_m: world.common_m(&region.frame, crew.motion(region).position_m),
+        };
+        self.note_own(world, census, (region, crew), &viewpoint);
+        self.queue_hulls(world, census, &viewpoint);
+        let (mut mail, mut packet) = (Vec::new(), Vec::new());
+        let heading = Heading {
+            number: self.number,
+            step: self.inbox.step,
+            tick: world.ticks(),
+            warp: world.warp(),
+            obeyed: self.inbox.obeyed,
+            had: self.inbox.had(),
+            tightest: self.inbox.tightest.take(),
+        };
+        heading.put(&mut packet);
+        let (sure, maybe) = viewpoint.events(census);
+        snapshot::put_events(maybe.into_iter(), EVENT_BYTES, &mut packet);
+        if !sure.is_empty() {
+            self.post(Lane::Urgent, patch::pack(&patch::encode(&sure)), &mut mail);
+        }
+        let share = if self.parcels.0.is_empty() { 1.0 } else { 0.55 };
+        let room = ((self.credit_bytes as f64 * share) as isize).min(SNAPSHOT_BYTES);
+        let mut changes = self.choose(
+            census,
+            &viewpoint,
+            room - packet.len() as isize,
+            heading.tick,
+        );
+        snapshot::put_changes(&mut changes, &mut packet);
+        self.credit_bytes -= packet.len() as isize;
+        mail.push((Lane::Fleeting, packet));
+        self.post_parcels(&mut mail);
+        match self.parcels.0.len() > QUEUE_MAX {
+            true => Err("the line is too slow for what there is to send".to_owned()),
+            false => Ok(mail),
+        }
+    }
+
+    fn post(&mut self, lane: Lane, bytes: Vec<u8>, mail: &mut Vec<(Lane, Vec<u8>)>) {
+        self.credit_bytes -= bytes.len() as isize + POSTAGE_BYTES;
+        mail.push((lane, bytes));
+    }
+
+    /// Spends what credit is left on the bulk lane. Each piece says first whether it ends its parcel.
+    fn post_parcels(&mut self, mail: &mut Vec<(Lane, Vec<u8>)>) {
+        while self.credit_bytes > 2 * POSTAGE_BYTES
+            && let (parcels, gone, waited) = &mut self.parcels
+            && let Some(first) = parcels.front()
+        {
+            *waited += 1;
+            if !first.is_done() && *waited < PATIENCE {
+                return;
+            }
+            let rest = &first.wait()[*gone..];
+            let room = (self.credit_bytes - POSTAGE_BYTES).min(SNAPSHOT_BYTES) as usize;
+            let is_last = rest.len() <= room;
+            let piece = [&[u8::from(is_last)], &rest[..rest.len().min(room)]].concat();
+            (*gone, *waited) = (if is_last { 0 } else { *gone + room }, 0);
+            parcels.pop_front_if(|_| is_last);
+            self.post(Lane::Bulk, piece, mail);
+        }
+    }
+
+    fn queue(&mut self, parcel: Job<Vec<u8>>) {
+        self.parcels.0.push_back(parcel);
+        self.queued += 1;
+    }
+
+    /// Queues each change to a hull that the player has, and the nearest few that they lack.
+    fn queue_hulls(&mut self, world: &World, census: &Census, viewpoint: &Viewpoint) {
+        let gap_m = |id: EntityId, is_known: bool| {
+            viewpoint.gap_m(&census.entries.get(&Sort::Gear.of(id))?.reach, is_known)
+        };
+        let gone = self.hulls.extract_if(|id, _| gap_m(*id, true).is_none());
+        for (id, _) in gone.collect::<Vec<_>>() {
+            self.queue(Job::done(Parcel::Forget(id).pack()));
+        }
+        let mut lacking: Vec<(f64, EntityId)> = Vec::new();
+        for (&id, shipping) in &census.hulls {
+            match (self.hulls.get(&id), &shipping.change) {
+                (Some(&had), _) if had == shipping.serial => {}
+                (Some(&had), Some(change)) if had.wrapping_add(1) == shipping.serial => {
+                    self.hulls.insert(id, shipping.serial);
+                    self.queue(change.clone());
+                }
+                _ => lacking.extend(gap_m(id, false).map(|gap_m| (gap_m, id))),
+            }
+        }
+        lacking.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        for (_, id) in lacking
+            .into_iter()
+            .take(QUEUE.saturating_sub(self.parcels.0.len()))
+        {
+            let shipping = &census.hulls[&id];
+            self.hulls.insert(id, shipping.serial);
+            self.queue(shipping.whole(id, &world.stage.workers).clone());
+        }
+    }
+
+    /// The changes that go in this snapshot: all that cannot wait, then the most pressing that fit.
+    fn choose(
+        &mut self,
+        census: &Census,
+        viewpoint: &Viewpoint,
+        mut room: isize,
+        tick: u64,
+    ) -> Vec<(Key, Vec<u8>)> {
+        let (own, number) = (std::mem::take(&mut self.own), self.number);
+        let mut wanted: Vec<(f64, Key, Option<&Entry>)> = Vec::new();
+        for (&key, entry) in census.entries.iter().chain(&own.entries) {
+            let slot = self.slots.get_mut(&key);
+            let Some(gap_m) = viewpoint.gap_m(&entry.reach, slot.is_some()) else {
+                continue;
+            };
+            let slot = match slot {
+                Some(slot) => slot,
+                None => self.slots.entry(key).or_default(),
+            };
+            let urgency = slot.urgency(key.0, entry, gap_m, number);
+            let is_vital = viewpoint.owns(&entry.reach);
+            wanted
+                .extend(urgency.map(|it| (if is_vital { f64::MAX } else { it }, key, Some(entry))));
+        }
+        self.slots.retain(|&key, slot| {
+            let is_gone = slot.seen != number && !slot.in_bulk;
+            // A removal is a few bytes, and what it removes is in sight until it comes.
+            let is_due = is_gone && slot.floor > 0 && !matches!(slot.sent, Some((_, None)));
+            wanted.extend(is_due.then_some((1e6, key, None)));
+            !is_gone || slot.floor > 0
+        });
+        wanted.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let (mut changes, mut sent) = (Vec::new(), Vec::new());
+        for (urgency, key, entry) in wanted {
+            let Some(slot) = self
+                .slots
+                .get_mut(&key)
+                .filter(|_| room > 0 || urgency == f64::MAX)
+            else {
+                break;
+            };
+            let version = entry.map(|it| Arc::clone(&it.bytes));
+            let base = slot.had.as_ref().map(|it| (it.0, &*it.1));
+            let change = (version.as_ref())
+                .map_or_else(snapshot::removal, |it| snapshot::change(number, base, it));
+            let is_long = change.len() > CHANGE_BYTES && key.0 != Sort::Own;
+            if is_long && self.parcels.0.len() >= QUEUE && urgency < f64::MAX {
+                continue;
+            }
+            slot.send(number, entry, change.len());
+            if let Some(version) = version.clone().filter(|_| is_long) {
+                let mut bytes = Vec::new();
+                snapshot::put_changes(&mut [(key, change)], &mut bytes);
+                slot.in_bulk = true;
+                self.queue(Job::done(Parcel::Record(number, tick, bytes).pack()));
+                self.bulky.push_back((self.queued, number, key, version));
+            } else {
+                room -= change.len() as isize + 2;
+                changes.push((key, change));
+                sent.push((key, version));
+            }
+        }
+        self.unsure.push_back((number, sent));
+        self.own = own;
+        changes
+    }
+
+    fn confirm(&mut self, receipt: &Receipt) {
+        while self.unsure.front().is_some_and(|it| it.0 <= receipt.newest) {
+            self.settle(|number| receipt.has(number));
+        }
+        while let Some((_, number, key, version)) =
+            self.bulky.pop_front_if(|it| it.0 <= receipt.parcels)
+        {
+            if let Some(slot) = self.slots.get_mut(&key) {
+                (slot.had, slot.in_bulk) = (Some((number, version)), false);
+            }
+        }
+    }
+
+    /// Takes the oldest snapshot that is in doubt as had or lost.
+    fn settle(&mut self, came: impl Fn(u64) -> bool) {
+        let (number, sent) = self.unsure.pop_front().unwrap_or_default();
+        for (key, version) in sent {
+            let Some(slot) = self.slots.get_mut(&key) else {
+                continue;
+            };
+            let is_last = slot.sent.as_ref().is_some_and(|it| it.0 == number);
+            match version {
+                _ if !came(number) => _ = slot.sent.take_if(|_| is_last),
+                Some(version) if number >= slot.floor => slot.had = Some((number, version)),
+                None if is_last => _ = self.slots.remove(&key),
+                _ => {}
+            }
+        }
+    }
+
+    /// Brings the records that are the player's alone up to date.
+    fn note_own(
+        &mut self,
+        world: &World,
+        census: &Census,
+        (region, crew): (&Region, &Crew),
+        viewpoint: &Viewpoint,
+    ) {
+        let (who, owner) = (self.who, Some(self.who));
+        let vital = Reach {
+            owner,
+            ..Reach::ALL
+        };
+        let mut crew = crew.clone();
+        let impact_mps = crew.record.impact_mps;
+        (crew.cover, crew.record) = Default::default();
+        (crew.record.impact_mps, crew.arms.arm.aim) = (impact_mps, self.inbox.arm.aim);
+        if crew.seat.is_some() {
+            crew.walker = Walker::new(&Motion::default());
+        }
+        let own = Own {
+            tick: world.ticks(),
+            frame: region.frame,
+            fired: world.shots_fired(),
+            carrier: viewpoint.carrier,
+            crew,
+        };
+        self.own.note(Sort::Own.alone(), vital, &own);
+        let personal = Personal {
+            life: world.life(who),
+            call: world.call(who),
+            objective: world.objective(who),
+        };
+        self.own.note(Sort::Personal.alone(), vital, &personal);
+        if let Some(helm) = viewpoint
+            .carrier
+            .and_then(|id| helm(id, region, world, census))
+        {
+            self.own.note(Sort::Helm.alone(), vital, &helm);
+        }
+        if self.number == 1 || (self.number + u64::from(who.0)).is_multiple_of(QUOTE_EVERY) {
+            self.own.note(
+                Sort::Quotes.alone(),
+                Reach::ALL,
+                &viewpoint.quotes(world, census),
+            );
+        }
+    }
+}
+
+impl Slot {
+    /// How pressing it is to send `entry` in the snapshot `number`, if that is to be done at all.
+    fn urgency(&mut self, sort: Sort, entry: &Entry, gap_m: f64, number: u64) -> Option<f64> {
+        self.seen = number;
+        let last = self.sent.as_ref().and_then(|it| it.1.as_ref());
+        if self.in_bulk || last.is_some_and(|it| Arc::ptr_eq(it, &entry.bytes)) {
+            self.served = number;
+            return None;
+        }
+        let (waited, gap_m) = ((number - self.served) as f64, gap_m.min(4_000.0));
+        let change = if last.is_some() {
+            entry.change - self.change
+        } else {
+            2.0
+        };
+        let worth = sort.weight() * waited;
+        // What is far off is sent less often, even when there is room.
+        let is_due = 40.0 * worth >= gap_m || last.is_none();
+        is_due.then(|| worth * change.clamp(0.2, 4.0) / ((gap_m + 10.0) * (self.bytes + 30) as f64))
+    }
+
+    fn send(&mut self, number: u64, entry: Option<&Entry>, bytes: usize) {
+        self.sent = Some((number, entry.map(|it| Arc::clone(&it.bytes))));
+        (self.served, self.bytes) = (number, bytes.min(CHANGE_BYTES));
+        match entry {
+            Some(entry) => (self.change, self.floor) = (entry.change, self.floor.max(1)),
+            None => (self.had, self.floor) = (None, number),
+        }
+    }
+}
+
+/// Where a player is.
+struct Viewpoint {
+    who: EntityId,
+    carrier: Option<EntityId>,
+    piloted: Option<EntityId>,
+    region: u32,
+    at_m: Vector3<f64>,
+}
+
+impl Viewpoint {
+    /// How far off something is, if it is of interest: in the player's region, or within its range.
+    fn gap_m(&self, reach: &Reach, is_known: bool) -> Option<f64> {
+        let apart_m = reach.centre_m.map_or(0.0, |it| (it - self.at_m).norm());
+        let gap_m = (apart_m - reach.radius_m).max(0.0);
+        let range_m = reach.range_m * if is_known { LOYALTY } else { 1.0 };
+        let is_near = gap_m <= range_m || reach.region == Some(self.region);
+        (is_near || self.owns(reach)).then_some(gap_m)
+    }
+
+    fn owns(&self, reach: &Reach) -> bool {
+        (reach.owner).is_some_and(|id| id == self.who || Some(id) == self.piloted)
+    }
+
+    /// The events that the player must hear of, and those that they may, with the most telling first.
+    fn events<'a>(&self, census: &'a Census) -> (Vec<&'a Event>, Vec<&'a Event>) {
+        let (mut sure, mut maybe) = (Vec::new(), Vec::new());
+        for tiding in &census.tidings {
+            match tiding.telling(self.who, [self.carrier, self.piloted], &self.at_m) {
+                Some(Telling::Surely) => sure.push(&tiding.event),
+                Some(Telling::Maybe(worth)) => maybe.push((worth, &tiding.event)),
+                None => {}
+            }
+        }
+        maybe.sort_by(|a, b| b.0.total_cmp(&a.0));
+        (sure, maybe.into_iter().map(|it| it.1).collect())
+    }
+
+    fn quotes(&self, world: &World, census: &Census) -> Quotes {
+        let gap_m =
+            |id: &EntityId| self.gap_m(&census.entries.get(&Sort::Gear.of(*id))?.reach, true);
+        let mut ships =
+            Vec::from_iter(census.hulls.keys().filter_map(|id| Some((gap_m(id)?, *id))));
+        ships.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let asked = ships
+            .iter()
+            .flat_map(|it| [Rescue::Right(it.1), Rescue::Recall(it.1)]);
+        let quoted = [Rescue::Home].into_iter().chain(asked);
+        let quotes = quoted.filter_map(|it| Some((it, world.quote(self.who, it).ok()?)));
+        quotes.take(QUOTES_MAX).collect()
+    }
+}
+
+fn helm(id: EntityId, region: &Region, world: &World, census: &Census) -> Option<Helm> {
+    let (ship, body) = region.ship(id)?;
+    let course = (body.yields() && !body.is_asleep()).then(|| Course {
+        tick: world.ticks(),
+        motion: *body.motion(),
+        centre_m: body.mass().map(|it| it.centre_m).unwrap_or_default(),
+        touching: body.is_touching(),
+        supported: body.is_supported(),
+        is_free: region.arena.joints().all(|ids| !ids.contains(&id.0)),
+    });
+    let is_flown_ahead = course.is_some_and(|it| it.is_free) && world.warp() == 1;
+    let idle = ship.report.idle;
+    Some(Helm {
+        ship: id,
+        serial: census.hulls.get(&id)?.serial,
+        course,
+        controls: ship.controls,
+        report: if is_flown_ahead {
+            Report {
+                idle,
+                ..Report::default()
+            }
+        } else {
+            ship.report
+        },
+        starved: ship.starved,
+        torque_share: ship.torque_share,
+        boost: ship.boost,
+        allocator: ship.allocator.clone(),
+        computer: ship.computer.clone(),
+        lookout: ship.lookout.clone(),
+    })
+}
