@@ -101,3 +101,12 @@ fn sources(content: &Content, item: Key) -> Vec<String> {
         false => all,
     }
 }
+
+/// The tables with the mods of a folder that was named, and so has to be there.
+pub fn modded(folder: Option<&Path>) -> Result<Content, InputError> {
+    match folder {
+        Some(folder) if folder.is_dir() => Content::with_mods(folder),
+        Some(folder) => Err(InputError::new(folder.display(), "", "is no folder")),
+        None => Ok(Content::default()),
+    }
+}

@@ -2,6 +2,7 @@
 
 mod blueprint;
 mod content;
+mod coop;
 mod sim;
 mod text;
 mod thrust;
@@ -15,8 +16,8 @@ use clap::{Parser, Subcommand};
 /// Whether every expectation held, or else the bad input that stopped the command.
 type Outcome = Result<bool, Box<dyn Error>>;
 
-/// Runs Farhold's scenarios, checks saves and replays, works out what thrusters can do, and imports
-/// ships.
+/// Runs Farhold's scenarios, checks saves and replays, works out what thrusters can do, imports
+/// ships and serves games.
 ///
 /// Exit status: 0 done, 1 an expectation failed, 2 bad input.
 #[derive(Parser)]
@@ -37,6 +38,8 @@ enum Command {
     Sim(sim::Command),
     #[command(flatten)]
     Thrust(thrust::Command),
+    #[command(flatten)]
+    Coop(coop::Command),
     /// Describes a blueprint of ours or of Space Engineers, and converts it to our format
     Blueprint(blueprint::Options),
     /// Checks a folder of mods, and lists where each item comes from
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Sim(command) => command.run(),
         Command::Thrust(command) => command.run(),
+        Command::Coop(command) => command.run(),
         Command::Blueprint(options) => options.run(),
         Command::Content(options) => options.run(),
     };

@@ -60,7 +60,7 @@ fn progress_bar(ticks: u64) -> ProgressBar {
 }
 
 /// Prints a result. A reader that has left, such as `head`, must not turn a failure into a pass.
-fn print(text: &str) -> io::Result<()> {
+pub fn print(text: &str) -> io::Result<()> {
     match writeln!(io::stdout(), "{text}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
@@ -73,7 +73,7 @@ fn unwritable(path: &Path, cause: impl Display) -> InputError {
 }
 
 /// Turns a panic into its message, so that a bug met by one world does not hide the others' results.
-fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or_else(|| panic.downcast_ref::<&str>().copied());

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use farhold_physics::TICK_HZ;
-use farhold_world::content::Content;
 use farhold_world::input::InputError;
 use farhold_world::scenario::{Run, Scenario};
 use farhold_world::sim::{RanksSeen, SiteId};
@@ -104,13 +103,7 @@ impl Arguments {
         }) {
             return Err(unwritable(path, "a plot's name must end in .svg").into());
         }
-        let content = match &self.mods {
-            Some(folder) if !folder.is_dir() => {
-                return Err(InputError::new(folder.display(), "", "is no folder").into());
-            }
-            Some(folder) => Content::with_mods(folder)?,
-            None => Content::default(),
-        };
+        let content = crate::content::modded(self.mods.as_deref())?;
         let mut run = Run::new(&Scenario::open_with(&self.file, &content)?)?;
         let crowdless =
             || InputError::new(self.file.display(), "", "has no [[host]], and so no siege");
