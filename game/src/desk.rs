@@ -1,13 +1,14 @@
 //! Decides what has the keys, the pointer and the pad: the menu, a panel, the map or the world. It
 //! knows the window only as a [`Window`], so tests drive it as a person would.
 
+use macroquad::input::KeyCode;
 use macroquad::math::Vec2;
 use nalgebra::Vector2;
 
 use crate::Failure;
 use crate::hud::Fit;
 use crate::input::pad::PadUse;
-use crate::input::{Action, Devices, Place};
+use crate::input::{Action, Devices, Place, Typed};
 use crate::keep::Shell;
 use crate::map::Map;
 use crate::menu::{self, Page};
@@ -109,8 +110,32 @@ impl Desk {
         }
         self.devices.work_pad(seconds as f32, window.size_px());
         let was_in_menu = self.is_in_menu();
+        if let Some(game) = self
+            .shell
+            .game
+            .as_mut()
+            .filter(|it| it.chat.draft.is_some())
+        {
+            game.write_chat(&self.devices.typed);
+            self.devices.pressed.clear();
+        }
         for action in self.devices.pressed.clone() {
             self.press(action)?;
+            if let Some(game) = self
+                .shell
+                .game
+                .as_mut()
+                .filter(|it| it.chat.draft.is_some())
+            {
+                // In a slow frame, the first letters come with the key that opens the line.
+                let mut strokes = self
+                    .devices
+                    .typed
+                    .splitn(2, |it| *it == Typed::Key(KeyCode::Enter));
+                game.write_chat(strokes.nth(1).unwrap_or_default());
+                (self.map, self.devices.pressed) = (None, Vec::new());
+                break;
+            }
         }
         let look_rad = self.look(window.size_px(), seconds);
         let pointer_px = self.devices.click_px.or(self.devices.pointer_px);

@@ -14,6 +14,8 @@ const EXAMPLES: &str = "Examples:
       Open the title screen. In a game, F1 lists the keys.
   farhold --load quicksave
       Go on from a save, by its name or its file.
+  farhold --join 192.168.1.20 --name Ada
+      Play in a friend's game.
   farhold --scenario tests/scenarios/tour.toml
       Watch a flight to the moon.
   farhold --quality low --frames 60 --screenshot start.png
@@ -32,6 +34,22 @@ pub struct Flags {
     /// Play back a replay, and say if it turns out otherwise than it was recorded
     #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "creative", "seed", "load"])]
     pub replay: Option<PathBuf>,
+    /// Join the game at this address
+    #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["scenario", "creative", "seed", "load", "replay", "frames"])]
+    pub join: Option<String>,
+
+    /// Let others into the game, on this UDP address. 0.0.0.0:7777 is open to other machines
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "127.0.0.1", conflicts_with_all = ["scenario", "replay", "join", "frames"])]
+    pub host: Option<String>,
+
+    /// Your name in a game that you host or join [default: the last one]
+    #[arg(long)]
+    pub name: Option<String>,
+
+    /// The password of that game
+    #[arg(long, value_name = "TEXT")]
+    pub password: Option<String>,
+
     /// Start a game with no needs, free blocks, and ships that use no fuel or power
     #[arg(long)]
     pub creative: bool,

@@ -2,6 +2,7 @@
 
 mod app;
 mod build;
+mod coop;
 mod crowd;
 mod desk;
 mod fight;
@@ -44,6 +45,8 @@ enum Failure {
     Save(#[from] SaveError),
     #[error("{0}\nThe newest good save is {path}, which `--load` takes.", path = .1.display())]
     Offer(SaveError, PathBuf),
+    #[error("{0}")]
+    Coop(String),
     #[error("{0}")]
     Bug(String),
     #[error(

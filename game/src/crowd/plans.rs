@@ -1,6 +1,6 @@
 //! The debug view of crowds: the slots of sieges, their flow, and what each agent has chosen to do.
 
-use farhold_world::sim::{Action, CrowdSeen, Doing, Session};
+use farhold_world::sim::{Action, CrowdSeen, Doing};
 use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 use nalgebra::{Isometry3, Point3, Vector3};
@@ -140,7 +140,7 @@ pub fn legend(sheet: &Sheet) {
         .filter(|it| it.0 < 80.0)
     {
         let title = game
-            .run()
+            .session()
             .content()
             .agent_kind(it.kind)
             .map_or("", |kind| &kind.title);

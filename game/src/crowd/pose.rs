@@ -116,7 +116,6 @@ impl Pose {
 
 #[cfg(test)]
 mod tests {
-    use farhold_world::sim::Session;
 
     use super::*;
     use crate::models::agent;
@@ -138,7 +137,7 @@ mod tests {
         let counts = [Detail::Full, Detail::Plain, Detail::Speck].map(|it| (it, count(it)));
         assert_eq!(counts.map(|it| it.1), [300, 2_200, 7_500]);
         assert_eq!(bands.detail(0.7), Detail::Full);
-        let kinds = player.game.run().content().agent_kinds();
+        let kinds = player.game.session().content().agent_kinds();
         for (name, kind) in kinds.filter(|it| it.1.body.frame.is_empty()) {
             let triangles =
                 |detail| agent(kind, [9; 3], detail, Stance::default()).indices.len() / 3;
@@ -154,7 +153,12 @@ mod tests {
         ));
         player.until(60, |it| !it.view.crowds.is_empty());
         let mut seen = player.subject().view.crowds[0].agents[0];
-        let kind = player.game.run().content().agent_kind(seen.kind).unwrap();
+        let kind = player
+            .game
+            .session()
+            .content()
+            .agent_kind(seen.kind)
+            .unwrap();
         let stance = |seen: &AgentSeen| Pose::of(seen, kind, Detail::Full, 0.0).stance();
         (
             seen.gait_mps,

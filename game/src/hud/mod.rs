@@ -30,6 +30,7 @@ pub use pen::{Align, Face, Pen, ink};
 pub use rows::Rows;
 
 use crate::build::hud::{self as building, Album};
+use crate::coop;
 use crate::fight;
 use crate::input::Bindings;
 use crate::keep::Demo;
@@ -58,7 +59,8 @@ pub struct Sheet<'a> {
 pub fn draw(sheet: &Sheet, pointer_free: bool) {
     let builder = &sheet.game.builder;
     if !sheet.game.watching && life::draw_fallen(sheet) {
-        return;
+        coop::draw(sheet);
+        return markers::draw(sheet, &coop::markers(sheet));
     }
     if builder.has_panel() {
         return building::panel(sheet);
@@ -113,5 +115,7 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         false => advice,
     };
     banners(sheet, advice);
+    coop::draw(sheet);
+    marked.extend(coop::markers(sheet));
     markers::draw(sheet, &marked);
 }

@@ -1,7 +1,6 @@
 //! The parts that every large panel is made of: its ground, tiles, bars and bills of materials.
 
 use farhold_world::content::{Inventory, Stack};
-use farhold_world::sim::Session;
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
@@ -104,7 +103,7 @@ impl Means {
 
 impl Sheet<'_> {
     pub fn means(&self) -> Means {
-        Means::of(self.game.run().content(), self.subject.view)
+        Means::of(self.game.session().content(), self.subject.view)
     }
 
     /// Where a part of a panel is in the window.

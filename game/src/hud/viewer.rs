@@ -19,7 +19,9 @@ pub fn draw(sheet: &Sheet) -> f32 {
     if let Some(demo) = sheet.demo {
         return caption(pen, demo);
     }
-    let (run, tick) = (game.run(), game.views.later.tick);
+    let (Some(run), tick) = (game.venue.run(), game.views.later.tick) else {
+        return MARGIN;
+    };
     let playback = run.playback();
     let (first_tick, last_tick) = playback.map_or((0, run.scenario().last_tick()), |it| {
         (it.first_tick, it.last_tick)

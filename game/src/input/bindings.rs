@@ -162,6 +162,7 @@ actions! {
     Scanner "scanner" Body Y,
     ShipDrill "ship_drill" Seat R,
     Rescue "rescue" Anywhere Ctrl R,
+    Signal "marker" Anywhere Ctrl M,
     WarpUp "warp_up" Anywhere Period,
     WarpDown "warp_down" Anywhere Comma,
     WarpOff "warp_off" Anywhere Slash,

@@ -4,6 +4,7 @@ use farhold_world::save::Slot;
 use macroquad::math::Vec2;
 
 use super::{Keeper, Shell};
+use crate::coop::Form;
 use crate::input::{Action, Devices, Key, Typed};
 use crate::menu::{Command, Departure, Menu, Note, Page, title_of};
 use crate::play::Game;
@@ -15,7 +16,7 @@ impl Shell {
         let is_typing = (devices.typed.iter()).any(|it| matches!(it, Typed::Letter(_)));
         let is_loading = self.progress().is_some();
         let command = match (action, &mut self.menu) {
-            (_, Some(menu)) if is_typing && menu.page == Page::SaveAs => None,
+            (_, Some(menu)) if is_typing && menu.takes_text() => None,
             (_, Some(menu)) if menu.is_listening() && action != Action::Menu => None,
             (Action::Fullscreen, _) => Some(Command::Turn(Dial::Fullscreen, true)),
             _ if is_loading => None,
@@ -46,6 +47,7 @@ impl Shell {
                     menu.warn("The last save failed", error);
                 }
             }
+            (_, None) if game.is_shared() => game.tell("The server keeps this game"),
             (_, None) => game.tell("A scenario or a replay has no saves"),
             (QuickSave, Some(keeper)) => keeper.save(game, Slot::Quick),
             (_, Some(_)) => {
@@ -103,6 +105,9 @@ impl Shell {
                     let (saves, folder) = (self.home.store.list(), self.home.store.folder().into());
                     self.menu().list(saves, slots, folder);
                 }
+                if matches!(page, Page::Host | Page::Join) {
+                    self.menu().form = Form::recall(&self.home.folder);
+                }
                 let fault = self.settings_fault().filter(|_| page == Page::Settings);
                 self.menu().turn_to(page);
                 self.menu().note = fault;
@@ -126,6 +131,12 @@ impl Shell {
             Command::Turn(dial, up) => {
                 let outcome = self.settings.turn(&*self.home.disk, dial, up);
                 self.tell_change(outcome.map(|()| None));
+            }
+            Command::Host(form) => self.host(form),
+            Command::Bar(name, is_barred) => self.bar(&name, is_barred),
+            Command::StopHosting => {
+                self.game.iter_mut().for_each(Game::stop_hosting);
+                self.menu = None;
             }
             Command::Bind(action, key) => self.bind(action, key),
             Command::UsualKeys => {

@@ -51,6 +51,7 @@ fn fetch(home: &Home, departure: &Departure) -> Outcome {
         }
         Departure::Load(path) => (home.load(path), Some(path.clone())),
         Departure::New(plan) => (home.new_game(*plan), None),
+        Departure::Join(form) => (home.join(form), None),
         Departure::Demo(demo) => (demo.open(home), None),
     };
     match game {
@@ -75,6 +76,7 @@ impl Shell {
         };
         let words = match loading.departure {
             Departure::Continue | Departure::Load(_) => "Reading the save",
+            Departure::Join(_) => "Joining the game",
             _ => "Making the world",
         };
         // The world is built in one step, so this part can only creep towards its end.
@@ -127,7 +129,7 @@ impl Shell {
         }
     }
 
-    fn show_title(&mut self) {
+    pub(super) fn show_title(&mut self) {
         if !self.has_quit {
             (self.keeper, self.game, self.demo, self.menu) = (None, None, None, None);
             self.is_another_game = true;
@@ -155,6 +157,7 @@ impl Shell {
             ..Outcome::default()
         });
         failure.iter().for_each(|it| eprintln!("farhold: {it}"));
+        let invitation = self.invitation.take();
         let Some(opening) = opening else {
             return self.refuse(&departure, failure, good.as_deref());
         };
@@ -165,6 +168,7 @@ impl Shell {
         if let Departure::Demo(demo) = departure {
             self.demo = Some(demo);
         }
+        invitation.into_iter().for_each(|form| self.host(form));
         if let Some(refusal) = failure {
             let text =
                 format!("{refusal}. The file is left as it is. This is the newest good save.");
@@ -209,6 +213,7 @@ impl Shell {
                 self.menu()
                     .warn("There is no good save to go on from", text);
             }
+            (Departure::Join(_), Some(failure)) => self.menu().warn("You cannot join", failure),
             (_, Some(failure)) => self.menu().warn("That game cannot start", failure),
             (_, None) => self
                 .menu()

@@ -4,6 +4,7 @@
 mod commands;
 mod demos;
 mod departure;
+mod hosting;
 mod opening;
 mod shell;
 #[cfg(test)]
@@ -11,7 +12,7 @@ mod tests;
 
 use std::path::PathBuf;
 
-use farhold_world::save::{Label, Ledger, SaveError, Saved, Saver, Slot, Summary};
+use farhold_world::save::{Label, Ledger, SaveError, Saved, Saver, Slot};
 
 use crate::play::Game;
 pub use demos::{DEMOS, Demo};
@@ -47,14 +48,16 @@ impl Keeper {
 
     /// Begins a save. The frame waits only for a snapshot.
     fn save(&mut self, game: &Game, slot: Slot) {
-        if game.breakdown.is_some() {
+        let Some(run) = game.venue.run().filter(|_| game.breakdown.is_none()) else {
             return;
-        }
-        let (snapshot, habits) = (game.run().snapshot(), game.habits());
-        let label = Label::new(slot, game.ticks(), about(&snapshot.summary()));
+        };
+        let (snapshot, habits) = (run.snapshot(), game.habits());
+        let roster = game.venue.roster().cloned().unwrap_or_default();
+        let label = Label::new(slot, game.ticks(), snapshot.summary().about());
         self.saver.send(label, move || {
             let mut save = snapshot.pack()?;
             habits.put_on(&mut save);
+            roster.put_on(&mut save);
             Ok(save)
         });
         self.since_s = 0.0;
@@ -116,10 +119,4 @@ impl Keeper {
     fn folder(&self) -> Option<PathBuf> {
         self.saver.folder()
     }
-}
-
-/// How a game stands, as "Survival · on the moon, seated in lander".
-fn about(summary: &Summary) -> String {
-    let mode = ["Creative", "Survival"][usize::from(summary.survival)];
-    format!("{mode} · {}", summary.place)
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use directories::ProjectDirs;
+use farhold_net::Roster;
 use farhold_world::content::{Content, Difficulty};
 use farhold_world::save::{
     Archive, Container, Disk, Entry, Fault, Kind, SaveError, Slot, write_whole,
@@ -13,6 +14,7 @@ use farhold_world::save::{
 use farhold_world::scenario::{Run, Scenario};
 
 use crate::Failure;
+use crate::coop::Form;
 use crate::flags::Flags;
 use crate::play::{Game, Habits};
 
@@ -68,6 +70,8 @@ impl Home {
         let game = if let Some(path) = &flags.replay {
             let game = Game::replaying(Container::read(Kind::Replay, path)?);
             self.housed(game.map_err(|fault| fault.in_file(path.display()))?)
+        } else if flags.join.is_some() {
+            self.join(&self.form(flags))?
         } else if let Some(path) = &flags.scenario {
             let mut scenario = Scenario::open(path)?;
             if let Some(seed) = flags.seed {
@@ -90,12 +94,32 @@ impl Home {
                 seed,
                 ..usual
             })?
+        } else if flags.host.is_some() {
+            match self.newest_good() {
+                (Some((entry, game)), _) => {
+                    save = Some(entry.path);
+                    game
+                }
+                (None, Some(failure)) => return Err(failure),
+                (None, None) => self.new_game(Plan::default())?,
+            }
         } else {
             // A bad mod is to be refused as such, and not as a fault in every save.
             self.content()?;
             return Ok(None);
         };
         Ok(Some(Opening { game, save }))
+    }
+
+    /// The form for co-op as it was last filled in, with what `flags` say.
+    pub fn form(&self, flags: &Flags) -> Form {
+        let last = Form::recall(&self.folder);
+        Form {
+            name: flags.name.clone().unwrap_or(last.name),
+            address: flags.join.clone().unwrap_or(last.address),
+            password: flags.password.clone().unwrap_or_default(),
+            ..last
+        }
     }
 
     /// Every save, in the order in which Continue tries them.
@@ -129,7 +153,7 @@ impl Home {
     }
 
     /// The mods are read for each game, so that a change to one needs only a load.
-    fn content(&self) -> Result<Content, Failure> {
+    pub(super) fn content(&self) -> Result<Content, Failure> {
         Ok(Content::with_mods(&self.folder.join("mods"))?)
     }
 
@@ -152,11 +176,12 @@ impl Home {
         run.set_content(content);
         let mut game = Game::of(run, false)?;
         game.take_up(Habits::of(&save));
+        game.take_roster(Roster::of(&save).map_err(|fault| fault.in_file(path.display()))?);
         game.rejoin();
         Ok(self.housed(game))
     }
 
-    fn housed(&self, mut game: Game) -> Game {
+    pub(super) fn housed(&self, mut game: Game) -> Game {
         game.builder.folder = Some(self.folder.join("blueprints"));
         game
     }

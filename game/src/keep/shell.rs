@@ -1,6 +1,7 @@
 //! The game, its keeper, the settings and the menu over them. With no game, the menu is the title
 //! screen.
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use super::departure::Loading;
 use super::opening::{Home, Opening};
 use super::{Demo, Keeper};
 use crate::Failure;
+use crate::coop::Form;
 use crate::flags::Flags;
 use crate::input::Devices;
 use crate::menu::{Menu, Note};
@@ -27,7 +29,7 @@ pub struct Shell {
     pub demo: Option<&'static Demo>,
     /// A scenario, a replay and a run of `--frames` have none, and so write no save.
     pub keeper: Option<Keeper>,
-    /// The game stands still while there is one.
+    /// The game stands still while there is one, unless it is shared.
     pub menu: Option<Menu>,
     /// What is amiss when there is no menu to say it, and for how much longer to say so.
     pub alert: Option<(Note, f64)>,
@@ -42,6 +44,10 @@ pub struct Shell {
     pub(super) leaves_replay: bool,
     /// The tick on which `game` was opened.
     pub(super) first_tick: u64,
+    /// How the game that is being loaded is to be hosted.
+    pub(super) invitation: Option<Form>,
+    /// Where friends join a hosted game.
+    pub(super) berth: Option<SocketAddr>,
 }
 
 impl Shell {
@@ -65,15 +71,23 @@ impl Shell {
             loading: None,
             leaves_replay: false,
             first_tick: 0,
+            invitation: None,
+            berth: None,
         };
         let fault = shell.settings_fault();
         let is_played = flags.frames.is_none() && flags.replay.is_none();
         match opening {
             Some(opening) => {
                 shell.enter(opening, is_played && flags.scenario.is_none());
-                (shell.leaves_replay, shell.alert) = (is_played, fault.map(|it| (it, ALERT_S)));
+                shell.leaves_replay &= is_played;
+                shell.alert = fault.map(|it| (it, ALERT_S));
             }
             None => shell.menu().note = fault,
+        }
+        if let Some(address) = &flags.host {
+            let form = shell.home.form(flags);
+            let hosted = farhold_net::resolve(address).and_then(|it| shell.listen(it, &form));
+            hosted.map_err(|why| Failure::Coop(format!("--host: {why}")))?;
         }
         Ok(shell)
     }
@@ -92,10 +106,11 @@ impl Shell {
         let Opening { mut game, save } = opening;
         // The old keeper's lock is in the way of the new one.
         self.keeper = None;
-        if is_kept {
+        let is_own = game.venue.run().is_some();
+        if is_kept && is_own {
             self.begin_keeping(&mut game, save.as_deref());
         }
-        (self.first_tick, self.leaves_replay) = (game.ticks(), true);
+        (self.first_tick, self.leaves_replay) = (game.ticks(), is_own);
         (self.game, self.demo, self.menu) = (Some(game), None, None);
         (self.is_another_game, self.ground) = (true, Some(0.0));
     }
@@ -131,18 +146,29 @@ impl Shell {
     /// Plays a frame that took `seconds`, in which the view was turned by `look_rad`.
     pub fn update(&mut self, devices: &Devices, look_rad: Vector2<f64>, seconds: f64) {
         self.tend_loading();
+        self.tend_company();
         let is_loading = self.progress().is_some();
-        let Some(game) = self.game.as_mut().filter(|_| !is_loading) else {
+        let Some(game) = self
+            .game
+            .as_mut()
+            .filter(|it| !is_loading || it.is_shared())
+        else {
             return;
         };
-        let played_s = if self.menu.is_some() { 0.0 } else { seconds };
+        let is_covered = self.menu.is_some() || is_loading || game.chat.draft.is_some();
+        let played_s = if is_covered && !game.is_shared() {
+            0.0
+        } else {
+            seconds
+        };
+        let untouched = (is_covered && game.is_shared()).then(|| devices.untouched());
         self.alert.take_if(|(_, left_s)| {
             *left_s -= played_s;
             *left_s <= 0.0
         });
         if game.breakdown.is_none() {
             game.chase.shakes = self.settings.shakes;
-            game.update(devices, look_rad, played_s);
+            game.update(untouched.as_ref().unwrap_or(devices), look_rad, played_s);
         }
         if let Some(keeper) = &mut self.keeper {
             keeper.tend(game, self.settings.autosave_s, seconds, played_s);

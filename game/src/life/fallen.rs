@@ -39,11 +39,11 @@ fn fate(sheet: &Sheet, life: &LifeSeen) -> Option<(&'static str, Vec<(String, Co
     let left = |tick: u64| {
         units::duration((tick.saturating_sub(subject.view.tick) as f64 * TICK_S).ceil())
     };
-    let (use_key, end_key) = (keys.cap(Action::Board), keys.cap(Action::TakeOver));
+    let (use_key, end_key) = (keys.cap(Action::Board), keys.cap(sheet.game.last_resort()));
     match life.condition {
         Condition::Downed { cause, until_tick } => {
             veil(BLOOD, 0.85, 0.12);
-            let is_helper = |seen: &Seen| matches!(&seen.look, Look::Character(crew) if crew.condition == Condition::Up);
+            let is_helper = |seen: &Seen| matches!(&seen.look, Look::Character(crew) if crew.condition == Condition::Up && !crew.away);
             let help = match life.medkit {
                 Some(_) => (format!("{use_key} Use your medkit, and get up"), ink::TEXT),
                 None if subject.view.things.iter().any(is_helper) => (

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use farhold_world::save::Slot;
 
+use crate::coop::Form;
 use crate::input::{Action, Key};
 use crate::keep::{Demo, Plan};
 use crate::settings::Dial;
@@ -18,6 +19,7 @@ pub enum Departure {
     Load(PathBuf),
     New(Plan),
     Demo(&'static Demo),
+    Join(Form),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +34,10 @@ pub enum Command {
     Press(bool),
     Bind(Action, Key),
     UsualKeys,
+    Host(Form),
+    StopHosting,
+    /// Keeps the player of this name out, or else lets them back in.
+    Bar(String, bool),
     /// Saves, and leaves.
     Depart(Departure),
     /// Leaves with no save.
@@ -45,6 +51,10 @@ pub enum Page {
     Load,
     Demos,
     SaveAs,
+    /// The ways into co-op, or else the players of this game.
+    Coop,
+    Host,
+    Join,
     Settings,
     Picture,
     Controls,

@@ -70,7 +70,8 @@ impl Menu {
         let items = self.items(settings);
         let in_sight = items.iter().enumerate().skip(self.first_row).take(ROWS);
         for (row, (number, item)) in in_sight.enumerate() {
-            let is_field = self.page == Page::SaveAs && number == 0;
+            let is_field =
+                (self.page == Page::SaveAs && number == 0) || matches!(item.deed, Deed::Field(_));
             draw_item(
                 pen,
                 item,

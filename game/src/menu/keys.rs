@@ -56,6 +56,7 @@ const COLUMNS: [Column; 7] = [
             (&[WarpDown, WarpUp], "Time warp"),
             (&[WarpOff], "Real time"),
             (&[Map], "Map"),
+            (&[TakeOver, Signal], "Chat, mark for others"),
             (&[View], "First or third person"),
             (&[LookAround], "Look around"),
             (&[Hud], "Hide the HUD"),

@@ -2,6 +2,7 @@
 //! what is chosen comes out as a [`Command`]. Only `draw`, `keys`, `loading` and `vista` need a window.
 
 mod command;
+mod coop;
 mod draw;
 mod keys;
 mod loading;
@@ -18,16 +19,18 @@ use farhold_world::content::Difficulty;
 use farhold_world::save::{Entry, SaveError, Slot};
 use macroquad::math::{Rect, Vec2, vec2};
 
+use crate::coop::Form;
 use crate::input::Action;
 use crate::keep::Plan;
 pub use command::{Command, Departure, Page};
+pub use coop::{Mate, Sharing};
 pub use draw::tidings;
 pub use loading::loading;
 pub use titles::title_of;
 pub use vista::vista;
 
 /// The rows that are in sight at once.
-const ROWS: usize = 8;
+const ROWS: usize = 9;
 const LEFT: f32 = 64.0;
 const WIDTH: f32 = 480.0;
 const HEIGHT: f32 = 560.0;
@@ -70,6 +73,8 @@ pub struct Menu {
     folder: PathBuf,
     /// How hard the game's outpost presses, if it has one and the game is the player's.
     pub difficulty: Option<Difficulty>,
+    pub form: Form,
+    pub sharing: Sharing,
     pub note: Option<Note>,
 }
 
@@ -94,6 +99,8 @@ impl Menu {
             slots: Vec::new(),
             folder: PathBuf::new(),
             difficulty: None,
+            form: Form::default(),
+            sharing: Sharing::Not,
             note: None,
         }
     }
@@ -123,14 +130,19 @@ impl Menu {
         matches!(self.occasion, Occasion::Breakdown(_))
     }
 
+    /// Whether letters are typed into this page, and so are no keys.
+    pub fn takes_text(&self) -> bool {
+        matches!(self.page, Page::SaveAs | Page::Host | Page::Join)
+    }
+
     fn shows_logo(&self) -> bool {
         self.page == Page::Front && matches!(self.occasion, Occasion::Title(_))
     }
 
     /// Where the `row`th of the rows in sight is.
     pub fn place(&self, row: usize) -> Rect {
-        let top = if self.shows_logo() { 216.0 } else { 116.0 };
-        Rect::new(LEFT, top + 50.0 * row as f32, WIDTH, 46.0)
+        let top = if self.shows_logo() { 200.0 } else { 112.0 };
+        Rect::new(LEFT, top + 45.0 * row as f32, WIDTH, 43.0)
     }
 
     /// Takes note of every save in the store's `folder`, and of this game's `slots`.

@@ -4,7 +4,8 @@ use farhold_physics::TICK_S;
 use farhold_world::content::Difficulty;
 use farhold_world::save::{Entry, Slot};
 
-use super::{Command, Departure, Menu, Occasion, Page, titles};
+use super::{Command, Departure, Menu, Occasion, Page, Sharing, titles};
+use crate::coop::Field;
 use crate::hud::units;
 use crate::input::{Action, cap};
 use crate::keep::DEMOS;
@@ -18,6 +19,10 @@ pub enum Deed {
     /// Turns the difficulty of the game that is being played.
     Raids,
     Listen(Action),
+    /// Takes what is typed.
+    Field(Field),
+    /// Turns who can join a hosted game.
+    Reach,
     // These three turn a part of the plan for a new game.
     Mode,
     Difficulty,
@@ -26,7 +31,7 @@ pub enum Deed {
 
 impl Deed {
     pub fn is_dial(&self) -> bool {
-        !matches!(self, Self::Ask(_) | Self::Listen(_))
+        !matches!(self, Self::Ask(_) | Self::Listen(_) | Self::Field(_))
     }
 }
 
@@ -43,7 +48,7 @@ pub struct Item {
     pub deed: Deed,
 }
 
-fn row(text: &str, under: &str, aside: impl Into<String>, deed: Deed) -> Item {
+pub(super) fn row(text: &str, under: &str, aside: impl Into<String>, deed: Deed) -> Item {
     Item {
         text: text.to_owned(),
         under: under.to_owned(),
@@ -54,15 +59,15 @@ fn row(text: &str, under: &str, aside: impl Into<String>, deed: Deed) -> Item {
     }
 }
 
-fn item(text: &str, under: &str, command: Command) -> Item {
+pub(super) fn item(text: &str, under: &str, command: Command) -> Item {
     row(text, under, "", Deed::Ask(command))
 }
 
-fn open(text: &str, under: &str, page: Page) -> Item {
+pub(super) fn open(text: &str, under: &str, page: Page) -> Item {
     item(text, under, Command::Open(page))
 }
 
-fn leave(text: &str, under: &str, departure: Departure) -> Item {
+pub(super) fn leave(text: &str, under: &str, departure: Departure) -> Item {
     item(text, under, Command::Depart(departure))
 }
 
@@ -70,7 +75,11 @@ impl Menu {
     pub(super) fn heading(&self) -> &'static str {
         match &self.page {
             Page::Front if self.is_for_breakdown() => "The game has stopped",
+            Page::Front if !matches!(self.sharing, Sharing::Not) => "The game goes on",
             Page::Front | Page::Keys => "Paused",
+            Page::Coop => "Co-op",
+            Page::Host => "Host a game",
+            Page::Join => "Join a game",
             Page::New => "New game",
             Page::Load => "Load a game",
             Page::Demos => "Demos",
@@ -89,7 +98,10 @@ impl Menu {
             Page::Load if self.saves.is_empty() => "There are no saves yet".to_owned(),
             Page::Load => format!("Saves are in {}", self.folder.display()),
             Page::Settings => format!("Kept in {}", settings.path.display()),
-            Page::New | Page::Demos if self.can_save => "This game is saved first".to_owned(),
+            Page::Coop => self.coop_footnote(),
+            Page::New | Page::Demos | Page::Join if self.can_save => {
+                "This game is saved first".to_owned()
+            }
             _ => String::new(),
         }
     }
@@ -115,6 +127,9 @@ impl Menu {
                 .map(|it| leave(it.title, it.about, Departure::Demo(it)))
                 .collect(),
             Page::SaveAs => self.save_as(),
+            Page::Coop => self.coop(),
+            Page::Host => self.host(),
+            Page::Join => self.join(),
             Page::Settings => {
                 let mut items = vec![
                     open(
@@ -183,6 +198,7 @@ impl Menu {
             open("Demos", "", Page::Demos),
             open("Settings", "", Page::Settings),
         );
+        let coop = open("Co-op", "", Page::Coop);
         let title = leave("Title screen", "", Departure::Title);
         let quit = leave(
             ["Quit", "Save and quit"][usize::from(self.can_save)],
@@ -190,14 +206,14 @@ impl Menu {
             Departure::Quit,
         );
         match &self.occasion {
-            Occasion::Title(None) => vec![new, demos, settings, quit],
+            Occasion::Title(None) => vec![new, coop, demos, settings, quit],
             Occasion::Title(Some(newest)) => {
                 let go_on = Item {
                     text: "Continue".to_owned(),
                     deed: Deed::Ask(Command::Depart(Departure::Continue)),
                     ..save(newest)
                 };
-                vec![go_on, new, load, demos, settings, quit]
+                vec![go_on, new, load, coop, demos, settings, quit]
             }
             Occasion::Breakdown(_) => vec![load, new, title, quit],
             Occasion::Pause | Occasion::Help => vec![
@@ -209,6 +225,7 @@ impl Menu {
                 },
                 load,
                 new,
+                coop,
                 settings,
                 open("Keys", "", Page::Keys),
                 title,

@@ -42,7 +42,11 @@ impl Menu {
                 return None;
             }
         };
+        if let (KeyCode::Backspace, Deed::Field(field)) = (key, &deed) {
+            self.form.text(*field).pop();
+        }
         match key {
+            KeyCode::Tab if self.takes_text() => self.choose((self.chosen + 1) % count),
             KeyCode::Enter | KeyCode::KpEnter => return self.act(deed, true),
             KeyCode::Left | KeyCode::Right if deed.is_dial() => {
                 return self.act(deed, key == KeyCode::Right);
@@ -62,6 +66,8 @@ impl Menu {
         if self.page == Page::SaveAs && self.name.len() + letter.len_utf8() <= NAME_BYTES_MAX {
             self.name.push(letter);
             self.choose(0);
+        } else if let Deed::Field(field) = deed {
+            self.form.write(*field, letter);
         } else if let (Deed::Seed, Some(digit)) = (deed, letter.to_digit(10)) {
             let seed = 10 * self.plan.seed + u64::from(digit);
             self.plan.seed = if seed > SEED_MAX {
@@ -86,13 +92,16 @@ impl Menu {
         let mut items = self.items(settings);
         let scrolled = (self.first_row).saturating_add_signed(-devices.notches as isize);
         self.first_row = scrolled.min(items.len().saturating_sub(ROWS));
-        self.chosen = (self.chosen).clamp(self.first_row, self.first_row + ROWS - 1);
+        self.chosen =
+            (self.chosen.min(items.len() - 1)).clamp(self.first_row, self.first_row + ROWS - 1);
         let stirred = clicked || devices.moved != Vec2::ZERO || devices.notches != 0.0;
         let point = pointer.filter(|_| stirred)?;
         let row = (0..items.len().min(ROWS)).find(|row| self.place(*row).contains(point))?;
         self.chosen = self.first_row + row;
         let (deed, from_end) = (items.swap_remove(self.chosen).deed, LEFT + WIDTH - point.x);
-        let acts = clicked && (!deed.is_dial() || from_end < DIAL_WIDTH);
+        let acts = clicked
+            && !matches!(deed, Deed::Field(_))
+            && (!deed.is_dial() || from_end < DIAL_WIDTH);
         acts.then(|| self.act(deed, from_end < DIAL_WIDTH / 2.0))?
     }
 
@@ -104,6 +113,8 @@ impl Menu {
             Deed::Turn(dial) => return Some(Command::Turn(dial, up)),
             Deed::Raids => return Some(Command::Press(up)),
             Deed::Listen(action) => (self.listening, self.note) = (Some(action), None),
+            Deed::Field(_) => self.choose(self.chosen + 1),
+            Deed::Reach => self.form.is_open ^= true,
             Deed::Mode => self.plan.creative ^= true,
             Deed::Difficulty => {
                 let all = Difficulty::ALL;

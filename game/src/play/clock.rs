@@ -44,6 +44,11 @@ impl Clock {
         if self.paused { 1.0 } else { self.owed }
     }
 
+    /// Takes how far it is to the next tick from whoever counts them in its place.
+    pub fn follow(&mut self, fraction: f64) {
+        self.owed = fraction;
+    }
+
     /// Pauses, and lets one tick through.
     pub fn step(&mut self) {
         self.paused = true;

@@ -156,7 +156,7 @@ impl Hands {
         self.queued.push(Order::Operate(ship, cell));
     }
 
-    fn change_warp(&mut self, action: Action, now: u32) {
+    pub(super) fn change_warp(&mut self, action: Action, now: u32) {
         let asked = self.queued.iter().rev().find_map(|order| match order {
             Order::Warp(rate) => Some(*rate),
             _ => None,

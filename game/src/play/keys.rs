@@ -2,7 +2,8 @@
 
 use farhold_world::grid::{Block, Shape};
 use farhold_world::input::InputError;
-use farhold_world::sim::{Prompt, Session};
+use farhold_world::scenario::Run;
+use farhold_world::sim::Prompt;
 
 use super::{Game, Subject, Tape};
 use crate::build::{Builder, Sight};
@@ -19,7 +20,7 @@ impl Game {
     /// What the key that boards would do instead to the block that the player looks at.
     pub fn prompt(&self) -> Option<Prompt> {
         let hit = self.builder.aimed()?;
-        let prompt = self.run.prompt(self.who, hit.ship, hit.cell)?;
+        let prompt = self.venue.session().prompt(self.who, hit.ship, hit.cell)?;
         // Someone who walks up to a ship means to get in, whatever part of it is in front of them.
         let yields = is_minor(&hit.block) || prompt.refusal.is_some();
         (!yields || self.subject()?.boardable().is_none()).then_some(prompt)
@@ -27,13 +28,21 @@ impl Game {
 
     /// Carries out a key press.
     pub fn press(&mut self, action: Action) -> Result<(), InputError> {
+        if self.press_in_company(action) {
+            return Ok(());
+        }
         let on_foot = self.subject().is_some_and(|it| it.on_foot.is_some());
         let is_character = on_foot || self.subject().is_some_and(|it| it.seat.is_some());
         let had_panel = self.builder.has_panel();
         let may_pack = !self.watching && !had_panel;
-        let subject = Subject::new(self.run.cosmos(), &self.views.later, self.who);
+        let subject = Subject::new(self.venue.session().cosmos(), &self.views.later, self.who);
         let is_free = may_pack && !self.pack.is_open();
-        if subject.is_some_and(|it| is_free && self.care.press(action, &it)) {
+        let meant = if action == self.last_resort() {
+            Action::TakeOver
+        } else {
+            action
+        };
+        if subject.is_some_and(|it| is_free && self.care.press(meant, &it)) {
             return Ok(());
         }
         if may_pack && self.see(|_, pack, sight| pack.press(action, sight)) == Some(true) {
@@ -83,21 +92,23 @@ impl Game {
                 self.tell("The controls are yours when the replay has ended");
             }
             Action::TakeOver if self.watching => {
-                self.run.take_over();
+                self.guard(Run::take_over);
                 self.watching = false;
                 self.tell("You have the controls");
             }
             Action::Restart if self.viewer => {
                 let folder = self.builder.folder.take();
-                *self = match &self.tape {
-                    Tape::Recording(_) => Self::new(&self.run.scenario().clone(), true)?,
-                    Tape::Playing(replay) => Self::replaying(replay.clone())
+                *self = match (&self.tape, self.venue.run()) {
+                    (Tape::Playing(replay), _) => Self::replaying(replay.clone())
                         .map_err(|fault| InputError::new("the replay", "", fault))?,
+                    (_, Some(run)) => Self::new(&run.scenario().clone(), true)?,
+                    (_, None) => return Ok(()),
                 };
                 self.builder.folder = folder;
             }
             _ => {
-                let subject = Subject::new(self.run.cosmos(), &self.views.later, self.who);
+                let subject =
+                    Subject::new(self.venue.session().cosmos(), &self.views.later, self.who);
                 if let Some(text) =
                     subject.and_then(|subject| self.hands.press(action, &subject, self.watching))
                 {

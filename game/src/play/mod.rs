@@ -12,15 +12,18 @@ mod news;
 mod pending;
 mod practice;
 mod shake;
+mod sharing;
 mod subject;
 mod tape;
 mod target;
 #[cfg(test)]
 pub mod tests;
 mod tick;
+mod venue;
 
 use std::sync::Arc;
 
+use farhold_net::{Ending, Roster};
 use farhold_world::cosmos::Cosmos;
 use farhold_world::grid::Block;
 use farhold_world::input::InputError;
@@ -29,6 +32,7 @@ use farhold_world::sim::{EntityId, Intent, Look, Session, View};
 use nalgebra::Vector2;
 
 use crate::build::{Builder, Sight};
+use crate::coop::Chat;
 use crate::fight::{Arsenal, Effects};
 use crate::input::{Action, Devices};
 use crate::life::Care;
@@ -48,6 +52,7 @@ pub use subject::{Subject, Vessel, surface_m};
 use tape::Tape;
 pub use tape::cause_of;
 pub use target::Target;
+pub use venue::Venue;
 
 /// How long a notice stays up.
 const NOTICE_S: f64 = 4.0;
@@ -62,8 +67,13 @@ pub struct Views {
 }
 
 pub struct Game {
-    run: Run,
+    pub venue: Venue,
     tape: Tape,
+    /// Why the line to the server has ended.
+    pub parting: Option<Ending>,
+    pub chat: Chat,
+    /// Orders for other characters, for the next tick.
+    errands: Vec<Intent>,
     /// Why a tick failed. After that nothing is played or saved.
     pub breakdown: Option<String>,
     /// Whether something has happened that is to be saved at once.
@@ -114,13 +124,24 @@ impl Game {
         let name = run.scenario().name();
         let who = who.ok_or_else(|| InputError::new(name, "", "holds nothing to show"))?;
         let is_scripted = run.is_scripted(who) || !run.checks().is_empty();
-        let mut game = Self {
-            watching: viewer && (is_scripted || run.playback().is_some()),
-            run,
+        let watching = viewer && (is_scripted || run.playback().is_some());
+        let mut game = Self::at(Venue::Alone(Box::new(run), Roster::default()), who, tape);
+        (game.viewer, game.watching) = (viewer, watching);
+        game.follow(who);
+        Ok(game)
+    }
+
+    fn at(venue: Venue, who: EntityId, tape: Tape) -> Self {
+        Self {
+            watching: false,
+            venue,
             tape,
+            parting: None,
+            chat: Chat::default(),
+            errands: Vec::new(),
             breakdown: None,
             wants_save: false,
-            viewer,
+            viewer: false,
             who,
             views: Views::default(),
             clock: Clock::default(),
@@ -140,26 +161,29 @@ impl Game {
             destroyed: Vec::new(),
             tick_ms: (0.0, 0.0),
             ticking_s: 0.0,
-        };
-        game.follow(who);
-        Ok(game)
+        }
     }
 
+    pub fn session(&self) -> &dyn Session {
+        self.venue.session()
+    }
+
+    #[cfg(test)]
     pub fn run(&self) -> &Run {
-        &self.run
+        self.venue.run().unwrap()
     }
 
     pub fn ticks(&self) -> u64 {
-        self.run.world().ticks()
+        (self.venue.run()).map_or(self.views.later.tick, |it| it.world().ticks())
     }
 
     pub fn cosmos(&self) -> &Arc<Cosmos> {
-        self.run.cosmos()
+        self.venue.session().cosmos()
     }
 
     /// Whom the camera follows, as of this frame.
     pub fn subject(&self) -> Option<Subject<'_>> {
-        Subject::new(self.run.cosmos(), &self.views.now, self.who)
+        Subject::new(self.venue.session().cosmos(), &self.views.now, self.who)
     }
 
     pub fn tell(&mut self, text: impl Into<String>) {
@@ -188,12 +212,12 @@ impl Game {
 
     /// Lets the builder and the pack do something with this frame's view.
     fn see<T>(&mut self, act: impl FnOnce(&mut Builder, &mut Pack, &Sight) -> T) -> Option<T> {
-        let subject = Subject::new(self.run.cosmos(), &self.views.now, self.who)?;
+        let subject = Subject::new(self.venue.session().cosmos(), &self.views.now, self.who)?;
         let sight = Sight {
             subject: &subject,
             later: &self.views.later,
             camera: self.chase.pose,
-            session: &self.run,
+            session: self.venue.session(),
         };
         Some(act(&mut self.builder, &mut self.pack, &sight))
     }
@@ -239,7 +263,7 @@ impl Game {
         self.destroyed.clear();
         self.ticking_s = 0.0;
         self.practise(devices, seconds);
-        let due = self.clock.advance(seconds);
+        let due = self.due(seconds);
         // Keys that are typed into a menu move nobody.
         let untouched = self.builder.has_panel().then(|| devices.untouched());
         let was_paused = self.clock.paused;
@@ -252,6 +276,7 @@ impl Game {
                 break;
             }
         }
+        self.keep_company(seconds);
         let Views {
             earlier,
             later,
@@ -261,20 +286,22 @@ impl Game {
             earlier,
             later,
             self.clock.fraction(),
-            self.run.cosmos().system(),
+            self.venue.session().cosmos().system(),
             now,
         );
-        if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.now, self.who) {
+        if let Some(subject) =
+            Subject::new(self.venue.session().cosmos(), &self.views.now, self.who)
+        {
             let lead_rad = self.hands.lead_rad(self.clock.fraction());
             self.chase.update(
                 &subject,
                 &self.views,
-                self.run.deposits(),
+                self.venue.session().deposits(),
                 lead_rad,
                 steers,
                 seconds,
             );
-            self.care.update(&subject, &self.run, seconds);
+            self.care.update(&subject, self.venue.session(), seconds);
             self.care.holes.update(&self.views.later, &self.destroyed);
         }
         // After the camera, so that the ghost is where this frame looks.
@@ -286,11 +313,14 @@ impl Game {
             self.wield(|tools, builder, sight| tools.update(sight, builder, seconds));
             self.fight(|arsenal, tools, builder, sight| arsenal.update(sight, builder, tools));
         }
-        self.effects.drain(&self.views.now, self.run.content());
-        if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.now, self.who) {
+        self.effects
+            .drain(&self.views.now, self.venue.session().content());
+        if let Some(subject) =
+            Subject::new(self.venue.session().cosmos(), &self.views.now, self.who)
+        {
             let (facing, fight) = (
                 self.chase.pose.rotation,
-                (&self.effects, self.run.content()),
+                (&self.effects, self.venue.session().content()),
             );
             (self.score).update(&subject, facing, fight, !self.clock.paused);
         }
@@ -310,14 +340,14 @@ impl Game {
             now,
         } = &mut self.views;
         for view in [earlier, later, now] {
-            self.run.view(who, view);
+            self.venue.look(who, view);
         }
         self.chase.restart(self.watching);
-        if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.now, who) {
+        if let Some(subject) = Subject::new(self.venue.session().cosmos(), &self.views.now, who) {
             self.chase.update(
                 &subject,
                 &self.views,
-                self.run.deposits(),
+                self.venue.session().deposits(),
                 Vector2::zeros(),
                 false,
                 0.0,

@@ -18,7 +18,8 @@ impl Game {
         let is_idle = self.builder.orders.is_empty()
             && self.arsenal.is_idle()
             && queues.into_iter().all(Vec::is_empty);
-        if !is_idle && self.breakdown.is_none() {
+        // A shared game goes on behind the menu.
+        if !is_idle && self.breakdown.is_none() && !self.is_shared() {
             self.tick(devices, 1);
         }
     }
@@ -33,7 +34,8 @@ impl Game {
     /// How hard the outpost presses, if there is one and that is the player's to change.
     pub fn difficulty(&self) -> Option<Difficulty> {
         let minds = &self.views.later.minds;
-        (minds.outpost.is_some() && !self.watching).then_some(minds.difficulty)
+        (minds.outpost.is_some() && !self.watching && self.venue.run().is_some())
+            .then_some(minds.difficulty)
     }
 
     /// Asks for the next difficulty `up` or down, if there is one.
@@ -50,7 +52,7 @@ impl Game {
 
     /// Notes whether the last tick put the player down or got them up.
     pub(super) fn watch_for_save(&mut self) {
-        self.wants_save |= self.run.world().events().iter().any(|event| {
+        self.wants_save |= self.venue.session().events().iter().any(|event| {
             matches!(*event, Event::Downed { who, .. } | Event::Revived { who, .. } if who == self.who)
         });
     }

@@ -3,14 +3,16 @@
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 
-use farhold_world::save::{Container, Fault, Recorder};
+use farhold_world::save::{Container, Fault, Playback, Recorder};
 use farhold_world::scenario::Run;
 
-use super::Game;
+use super::{Game, Venue};
 
 pub(super) enum Tape {
     Recording(Recorder),
     Playing(Container),
+    /// A guest has only a part of the game, which would not play back.
+    Elsewhere,
 }
 
 /// The words of a panic.
@@ -33,21 +35,31 @@ impl Game {
         match &self.tape {
             Tape::Recording(recorder) => recorder.encode(),
             Tape::Playing(replay) => replay.encode(),
+            Tape::Elsewhere => Err(Fault::Refused("is the server's to keep".to_owned())),
         }
     }
 
     /// Whether a replay has intents left to give, and so takes none of the player's.
     pub(super) fn is_replaying(&self) -> bool {
-        self.run.playback().is_some_and(|it| !it.ended)
+        self.playback().is_some_and(|it| !it.ended)
     }
 
-    /// Changes the world. A panic leaves it half changed, so the game then stands down for good.
+    fn playback(&self) -> Option<Playback> {
+        self.venue.run()?.playback()
+    }
+
+    /// Changes the world, if it runs here.
     pub fn guard(&mut self, change: impl FnOnce(&mut Run)) {
-        let before = self.run.playback();
-        if let Err(bug) = panic::catch_unwind(AssertUnwindSafe(|| change(&mut self.run))) {
+        self.shield(|venue| venue.run_mut().map(change).unwrap_or_default());
+    }
+
+    /// A panic leaves the world half changed, so the game then stands down for good.
+    pub(super) fn shield(&mut self, change: impl FnOnce(&mut Venue)) {
+        let before = self.playback();
+        if let Err(bug) = panic::catch_unwind(AssertUnwindSafe(|| change(&mut self.venue))) {
             self.breakdown = Some(cause_of(&*bug).to_owned());
         }
-        let Some((before, now)) = before.zip(self.run.playback()) else {
+        let Some((before, now)) = before.zip(self.playback()) else {
             return;
         };
         let news = match (before.differs_at, now.differs_at) {

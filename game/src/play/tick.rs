@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use farhold_world::sim::{EntityId, Event, Intent, Look, Order, Seen, Session};
+use farhold_world::sim::{EntityId, Event, Intent, Look, Order, Seen};
 
 use super::{Game, Subject, Target};
 use crate::input::Devices;
@@ -14,7 +14,7 @@ impl Game {
         self.intend(devices, ticks_left);
         let started = Instant::now();
         let intents = std::mem::take(&mut self.intents);
-        self.guard(|run| run.advance(&intents));
+        self.shield(|venue| venue.advance(&intents));
         self.intents = intents;
         if self.breakdown.is_some() {
             return;
@@ -32,6 +32,7 @@ impl Game {
 
     fn intend(&mut self, devices: &Devices, ticks_left: u32) {
         self.intents.clear();
+        self.intents.append(&mut self.errands);
         // First, while the builder's feet are where these orders were measured from.
         let (who, builds) = (self.who, self.builder.orders.drain(..).map(Order::Build));
         self.intents
@@ -41,7 +42,7 @@ impl Game {
             let uses = self.tools.orders(&self.views.later, devices);
             self.intents.extend(uses.map(|order| Intent { who, order }));
             let is_busy = self.builder.is_building() || self.tools.held().is_some();
-            let later = Subject::new(self.run.cosmos(), &self.views.later, who);
+            let later = Subject::new(self.venue.session().cosmos(), &self.views.later, who);
             let fights = later.map(|it| self.arsenal.orders(&it, devices, is_busy));
             (self.intents).extend(
                 fights
@@ -54,7 +55,9 @@ impl Game {
         }
         let handlings = self.pack.orders.drain(..).chain(self.care.orders.drain(..));
         (self.intents).extend(handlings.map(|order| Intent { who, order }));
-        if let Some(subject) = Subject::new(self.run.cosmos(), &self.views.later, self.who) {
+        if let Some(subject) =
+            Subject::new(self.venue.session().cosmos(), &self.views.later, self.who)
+        {
             let devices = (!self.watching && !life::is_fallen(subject.view)).then_some(devices);
             if let Some(text) = self
                 .hands
@@ -69,41 +72,53 @@ impl Game {
     fn hear(&mut self) {
         // Only the last two ticks of a frame are drawn, but each one's orders start from a view.
         std::mem::swap(&mut self.views.earlier, &mut self.views.later);
-        self.run.view(self.who, &mut self.views.later);
-        self.pack.feed.hear(self.run.events(), self.who);
-        for event in self.run.events() {
+        self.venue.look(self.who, &mut self.views.later);
+        self.pack.feed.hear(self.venue.session().events(), self.who);
+        for event in self.venue.session().events() {
             if let Event::Destroyed { ship, block } = *event {
                 self.destroyed.push((ship, block));
             }
         }
         let [before, after] = [&self.views.earlier, &self.views.later]
-            .map(|view| Subject::new(self.run.cosmos(), view, self.who));
+            .map(|view| Subject::new(self.venue.session().cosmos(), view, self.who));
         let both = before.as_ref().zip(after.as_ref());
-        let news =
-            both.and_then(|(before, after)| self.losses.hear(self.run.events(), before, after));
+        // A host has every player's refusals.
+        let is_anothers = |event: &&Event| matches!(event, Event::Refused { who, .. } if self.others().any(|it| it.who == *who));
+        let events = self.venue.session().events().iter();
+        let events: Vec<Event> = events.filter(|it| !is_anothers(it)).cloned().collect();
+        let news = both.and_then(|(before, after)| self.losses.hear(&events, before, after));
         if let Some((before, after)) = both {
-            self.chase.shake.hear(self.run.events(), before, after);
+            self.chase
+                .shake
+                .hear(self.venue.session().events(), before, after);
         }
-        let of_life = after
-            .as_ref()
-            .and_then(|it| self.care.hear(&self.run, &self.views.earlier, it));
+        let of_life = after.as_ref().and_then(|it| {
+            self.care
+                .hear(self.venue.session(), &self.views.earlier, it)
+        });
         let news = of_life.or(news);
         if let Some(after) = &after {
             self.effects
-                .hear(self.run.events(), &self.views.earlier, after);
+                .hear(self.venue.session().events(), &self.views.earlier, after);
             let facing = self.chase.pose.rotation;
-            (self.score).hear(self.run.events(), &self.views.earlier, after, facing);
+            (self.score).hear(
+                self.venue.session().events(),
+                &self.views.earlier,
+                after,
+                facing,
+            );
         }
         let is_corpse =
             |seen: &Seen| matches!(&seen.look, Look::Creature(it) if it.remains.is_some());
         let is_gone = |id: EntityId| self.views.later.get(id).is_none_or(is_corpse);
         (self.hands.chosen).take_if(|it| matches!(it, Target::Thing(id) if is_gone(*id)));
-        if after.is_none() {
+        if after.is_none() && !self.is_shared() {
             self.follow_next();
         } else if life::is_fallen(&self.views.later) {
             self.back_out();
         } else if self
-            .run
+            .venue
+            .session()
             .events()
             .iter()
             .any(|it| life::is_leap(it, self.who))

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 use farhold_physics::character::{Mode, Stance};
 use farhold_physics::space::CelestialId;
-use farhold_world::sim::{Condition, CrewSeen, EntityId, Look, Party, Seen, Session};
+use farhold_world::sim::{Condition, CrewSeen, EntityId, Look, Party, Seen};
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 
 use self::debris::Debris;
@@ -139,7 +139,7 @@ impl Stage {
         }
         self.add_corpses(game, camera);
         self.devices.add(&mut self.scene, view, camera, renderer);
-        let content = game.run().content();
+        let content = game.session().content();
         self.piles
             .add(&mut self.scene, (view, content), camera, renderer);
         self.crowds
@@ -228,7 +228,7 @@ impl Stage {
             // The seat of a bare layout is a point inside its box.
             (Some(seat), ..) if seat.eye_m == seat.position_m => return,
             (Some(seat), ..) => Posture::Seated((seat.eye_m - seat.position_m).norm()),
-            _ if crew.condition != Condition::Up => Posture::Fallen,
+            _ if crew.condition != Condition::Up || crew.away => Posture::Fallen,
             (_, Mode::Swimming, _) => Posture::Swimming,
             (_, Mode::Climbing, _) => Posture::Climbing,
             (_, Mode::Floating | Mode::Flying, _) => Posture::Weightless,
@@ -247,7 +247,10 @@ impl Stage {
             seen.motion.rotation.inverse() * subject.velocity().0
         };
         let gait = self.gaits.entry(seen.id).or_default();
-        let has_tool = own && subject.view.hands.wield.tool.is_some();
+        let tool = crew
+            .tool
+            .filter(|_| !seated && crew.condition == Condition::Up);
+        let has_tool = tool.is_some();
         let is_armed = crew.weapon.is_some() && !seated && crew.condition == Condition::Up;
         let (whom, pitch_rad) = (
             Party::Thing(seen.id),
@@ -269,12 +272,12 @@ impl Stage {
         if own {
             self.gathering.hand_m = hand_m;
         }
+        let looking = pose.rotation * UnitQuaternion::new(Vector3::x() * pitch_rad);
+        let grip = Isometry3::from_parts(hand_m.coords.into(), looking);
         if is_armed {
-            let looking = pose.rotation * UnitQuaternion::new(Vector3::x() * pitch_rad);
-            (self.fighting.hands).insert(
-                seen.id,
-                Isometry3::from_parts(hand_m.coords.into(), looking),
-            );
+            self.fighting.hands.insert(seen.id, grip);
+        } else if let Some(tool) = tool.filter(|_| !own) {
+            self.gathering.add_anothers(&mut self.scene, tool, grip);
         }
         if !seated && crew.walker.mode() == Mode::Flying {
             self.scene.plumes.extend([-0.13, 0.13].map(|side_m| Plume {

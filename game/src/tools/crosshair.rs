@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use farhold_world::grid::Block;
-use farhold_world::sim::{Aimed, Deposit, EntityId, Session, Tool, Work};
+use farhold_world::sim::{Aimed, Deposit, EntityId, Tool, Work};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
@@ -87,7 +87,7 @@ fn card_of(sheet: &Sheet, aimed: &Aimed, held: Option<Tool>) -> Option<Card> {
 fn deposit_card(sheet: &Sheet, deposit: &Deposit, line: Result<String, String>) -> Option<Card> {
     let (kind, colour) = kind_of(sheet.game, deposit.id)?;
     let left = sheet.subject.view.taken.left(deposit);
-    let item = sheet.game.run().content().title(&kind.yields);
+    let item = sheet.game.session().content().title(&kind.yields);
     Some(Card {
         title: format!("{item}: {left} left"),
         bar: (f64::from(left) / f64::from(deposit.units), legible(colour)),
@@ -102,7 +102,7 @@ fn block_card(
     tool: Tool,
     hold: impl Fn(&str) -> Result<String, String>,
 ) -> Option<Card> {
-    let (view, content) = (sheet.subject.view, sheet.game.run().content());
+    let (view, content) = (sheet.subject.view, sheet.game.session().content());
     let vessel = Vessel::of(view.get(ship)?)?;
     let harm = f64::from(vessel.ship.harm.of(block));
     let colour = markers::state_colour(vessel, block);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
 use farhold_world::content::Key;
-use farhold_world::sim::{Deposit, Deposits, Host, Session};
+use farhold_world::sim::{Deposit, Deposits, Host};
 use nalgebra::{Isometry3, Point3, Vector3};
 
 use super::{hud, pose_of};
@@ -45,7 +45,7 @@ impl Ground {
         camera: &Camera,
         renderer: &Renderer,
     ) {
-        let deposits = game.run().deposits();
+        let deposits = game.session().deposits();
         for host in deposits.hosts(subject.view.body) {
             let Some(mut pose) = pose_of(host, subject) else {
                 continue;

@@ -1,7 +1,7 @@
 //! What the HUD says of gathering, beside the crosshair and the markers.
 
 use farhold_world::content::DepositKind;
-use farhold_world::sim::{DepositId, Drilling, Session, SystemsSeen, Tool};
+use farhold_world::sim::{DepositId, Drilling, SystemsSeen, Tool};
 use macroquad::color::Color;
 
 use super::{crosshair, markers};
@@ -11,7 +11,7 @@ use crate::play::Game;
 
 /// The kind of a deposit, and the colour of what it gives.
 pub(super) fn kind_of(game: &Game, id: DepositId) -> Option<(&DepositKind, [u8; 3])> {
-    let content = game.run().content();
+    let content = game.session().content();
     let kind = content.deposit(id.kind)?;
     Some((kind, content.item(kind.yields)?.colour.0))
 }
@@ -63,7 +63,11 @@ pub fn drill_state(game: &Game, systems: &SystemsSeen) -> Option<(String, Color)
     systems.drill_heads_m.first()?;
     Some(match systems.drilling {
         Drilling::Cutting(id) => {
-            let left = game.views.now.taken.left(&game.run().deposits().get(id)?);
+            let left = game
+                .views
+                .now
+                .taken
+                .left(&game.session().deposits().get(id)?);
             (format!("cutting {}, {left} left", name(id)?), ink::GOOD)
         }
         Drilling::TooHard(id) => (format!("{} is too hard", name(id)?), ink::ALARM),

@@ -1,6 +1,6 @@
 //! Puts gathering in the scene: the deposits, the tool in hand, and the work that drills do.
 
-use farhold_world::sim::{Drilling, Session, Tool, Work};
+use farhold_world::sim::{Drilling, Tool, Work};
 use nalgebra::{Isometry3, Point3, Translation3, UnitQuaternion, Vector3};
 
 use super::ground::Ground;
@@ -41,6 +41,14 @@ impl Show {
             self.ground.add(scene, game, &subject, camera, renderer);
             self.add_tool(scene, game, &subject, camera);
             self.add_drills(scene, game, &subject, camera);
+        }
+    }
+
+    /// Adds the tool that somebody else holds at `grip`.
+    pub fn add_anothers(&self, scene: &mut Scene, tool: Tool, grip: Isometry3<f64>) {
+        for (_, [body, rotor]) in TOOLS.iter().zip(&self.tools).filter(|it| *it.0 == tool) {
+            let axle = grip * Translation3::new(0.0, f64::from(AXIS_M), 0.0);
+            (scene.instances).extend([Instance::new(body, grip), Instance::new(rotor, axle)]);
         }
     }
 
@@ -115,8 +123,11 @@ impl Show {
             let Drilling::Cutting(id) = systems.drilling else {
                 continue;
             };
-            let Some((deposit, pose)) =
-                game.run().deposits().get(id).zip(pose_of(id.host, subject))
+            let Some((deposit, pose)) = game
+                .session()
+                .deposits()
+                .get(id)
+                .zip(pose_of(id.host, subject))
             else {
                 continue;
             };

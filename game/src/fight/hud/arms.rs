@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use farhold_world::content::{Key, Weapon};
-use farhold_world::sim::{ArmsSeen, Health, Party, Session};
+use farhold_world::sim::{ArmsSeen, Health, Party};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
@@ -22,7 +22,7 @@ pub fn draw(sheet: &Sheet) -> Option<()> {
     let (arms, health) = (subject.view.combat.arms.as_ref()?, subject.on_foot?.health);
     let held = arms
         .weapon
-        .and_then(|key| Some((key, game.run().content().weapon(key)?)));
+        .and_then(|key| Some((key, game.session().content().weapon(key)?)));
     // In survival the gauges in the corner have the health too, but a fight leaves no time to look there.
     let is_hurt =
         health.now < health.full && !subject.view.life.as_ref().is_some_and(|it| it.survival);
@@ -44,7 +44,7 @@ pub fn draw(sheet: &Sheet) -> Option<()> {
 
 /// A tile for each weapon, with its key and what there is for it.
 fn rack(sheet: &Sheet, row: Rect, held: Key) {
-    let (pen, subject, content) = (sheet.pen, sheet.subject, sheet.game.run().content());
+    let (pen, subject, content) = (sheet.pen, sheet.subject, sheet.game.session().content());
     let weapons: Vec<(Key, &Weapon)> = content.hand_weapons().collect();
     let keys = Action::WEAPONS.len();
     let page = weapons.iter().position(|it| it.0 == held).unwrap_or(0) / keys;
@@ -194,7 +194,7 @@ fn crosshair(sheet: &Sheet, arms: &ArmsSeen, weapon: &Weapon) {
     let note = match (arms.ammo, arms.reloading) {
         (Some(0), _) => weapon
             .ammo
-            .map(|it| format!("No {}", game.run().content().title(&it).to_lowercase())),
+            .map(|it| format!("No {}", game.session().content().title(&it).to_lowercase())),
         (_, Some(share)) => {
             pen.ring(lens.centre, 24.0, faded(ink::TEXT, 0.3));
             arc(

@@ -2,7 +2,7 @@
 
 use farhold_world::content::{Key, ShotForm};
 use farhold_world::grid::Shape;
-use farhold_world::sim::{GunSeen, GunState, Lead, Party, Seen, Session, ShipSeen, ShotSeen};
+use farhold_world::sim::{GunSeen, GunState, Lead, Party, Seen, ShipSeen, ShotSeen};
 use macroquad::color::Color;
 use macroquad::math::{Vec2, vec2};
 use nalgebra::Vector3;
@@ -13,7 +13,7 @@ use crate::play::{Game, Vessel};
 
 /// The lines of the cockpit's panel: one for each weapon that the ship has.
 pub fn gun_states(game: &Game, ship: &ShipSeen) -> Vec<(String, (String, Color))> {
-    let content = game.run().content();
+    let content = game.session().content();
     let mut weapons: Vec<Key> = ship
         .guns
         .iter()
@@ -65,7 +65,7 @@ pub fn gun_states(game: &Game, ship: &ShipSeen) -> Vec<(String, (String, Color))
 
 /// The missiles that are steering for the subject, each after its distance.
 pub fn incoming<'a>(sheet: &Sheet<'a>) -> impl Iterator<Item = (f64, &'a ShotSeen)> + use<'a> {
-    let (subject, content) = (sheet.subject, sheet.game.run().content());
+    let (subject, content) = (sheet.subject, sheet.game.session().content());
     let (here_m, ride) = (
         subject.motion().position_m,
         subject.ride().map(|it| Party::Thing(it.seen.id)),
@@ -116,7 +116,7 @@ pub fn draw(sheet: &Sheet) -> Option<Vec2> {
             .block
             .kind
             .weapon()
-            .and_then(|it| sheet.game.run().content().weapon(it));
+            .and_then(|it| sheet.game.session().content().weapon(it));
         let radius = weapon.map_or(0.0, |it| lens.focal * it.gimbal.0.to_radians()) as f32;
         pen.ring(
             nose,
@@ -153,7 +153,7 @@ fn lock(sheet: &Sheet, seen: &Seen, lead: Option<Lead>) -> Option<Vec2> {
         game,
         ..
     } = *sheet;
-    let (content, whom) = (game.run().content(), Party::Thing(seen.id));
+    let (content, whom) = (game.session().content(), Party::Thing(seen.id));
     let (at_m, vessel): (Vector3<f64>, _) = (foes::middle_m(seen), Vessel::of(seen));
     let at = lens.project(&at_m)?;
     let radius_m = match vessel {

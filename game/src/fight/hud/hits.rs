@@ -1,6 +1,6 @@
 //! What the player has hit, and what has hit them: markers, figures, and arcs that point at the cause.
 
-use farhold_world::sim::{Party, Session, Topic};
+use farhold_world::sim::{Party, Topic};
 use macroquad::color::Color;
 use macroquad::math::{Vec2, vec2};
 
@@ -176,7 +176,7 @@ fn bearing(sheet: &Sheet, centre: Vec2, cue: &Cue, age_s: f64) {
         cue.feedback
             .by
             .filter(|it| !foes::is_own(subject, Some(*it))),
-        game.run().content(),
+        game.session().content(),
     );
     let from_m = by.and_then(|it| foes::place_m(it, subject.view));
     let from = from_m.map_or(-cue.way, |it| it - subject.motion().position_m);
@@ -244,7 +244,7 @@ fn news(sheet: &Sheet, cue: &Cue) -> Option<(String, Color)> {
         foes::title(
             cue.feedback.whom?,
             sheet.subject.view,
-            sheet.game.run().content(),
+            sheet.game.session().content(),
         )
     };
     Some(match (cue.role, cue.feedback.topic) {

@@ -1,6 +1,6 @@
 //! Marks that lie on the world: health bars, enemies, their lairs and what they have fired.
 
-use farhold_world::sim::{Look, Party, Session};
+use farhold_world::sim::{Look, Party};
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::guns;
@@ -44,7 +44,7 @@ fn bar(sheet: &Sheet, whom: Party, lately: f64, alpha: f32, is_aimed: bool) -> O
         game,
         ..
     } = *sheet;
-    let content = game.run().content();
+    let content = game.session().content();
     let bulk = Bulk::of(whom, subject.view, content)?;
     (is_aimed || (bulk.centre_m - lens.position_m).norm() < BAR_M).then_some(())?;
     let (at, health) = (lens.project(&bulk.top_m())? - Vec2::Y * 16.0, bulk.health);
@@ -114,7 +114,7 @@ pub fn markers(sheet: &Sheet) -> Vec<Marker> {
         pen,
         ..
     } = *sheet;
-    let (view, content) = (subject.view, game.run().content());
+    let (view, content) = (subject.view, game.session().content());
     let seated = usize::from(subject.vessel.is_some());
     let missiles = guns::incoming(sheet).take(NAMED_MAX);
     let mut markers: Vec<Marker> = (missiles

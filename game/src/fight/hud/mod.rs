@@ -7,7 +7,6 @@ mod marks;
 
 use farhold_physics::flight::Mode;
 use farhold_world::grid::Shape;
-use farhold_world::sim::Session;
 
 use super::{ALERT_M, foes};
 use crate::hud::{Hint, Marker, Sheet};
@@ -94,7 +93,7 @@ pub fn advice(sheet: &Sheet) -> Option<Option<String>> {
         || foes::agents_within(subject, ALERT_M).any(|it| foes::is_own(subject, it.target));
     is_hunted.then_some(())?;
     Some(Some(
-        match game.arsenal.favourite(subject, game.run().content()) {
+        match game.arsenal.favourite(subject, game.session().content()) {
             Some(_) => format!(
                 "You are under attack.  {} draws a weapon",
                 keys.cap(Action::Weapons)

@@ -8,7 +8,7 @@ mod held;
 mod shots;
 
 use farhold_world::content::{Content, Key, ShotForm};
-use farhold_world::sim::{Look, Party, Session, View};
+use farhold_world::sim::{Look, Party, View};
 use nalgebra::Vector3;
 
 use super::{Effects, foes};
@@ -79,7 +79,7 @@ impl Show {
 
     /// How far above its aim the arm of `who` is, in the swing of a `weapon` that cuts or is thrown.
     pub fn lift_rad(game: &Game, who: Party, weapon: Option<Key>) -> f64 {
-        let content = game.run().content();
+        let content = game.session().content();
         let shot = weapon.and_then(|it| content.shot(content.weapon(it)?.shot));
         let swings = shot.is_some_and(|it| matches!(it.form, ShotForm::Cut | ShotForm::Grenade));
         let since_s = game.effects.since_fired_s(who).filter(|_| swings);
@@ -104,7 +104,7 @@ impl Show {
         let frame = Frame {
             subject,
             view: subject.view,
-            content: game.run().content(),
+            content: game.session().content(),
             effects: &game.effects,
             camera,
             renderer,

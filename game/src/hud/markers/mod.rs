@@ -19,6 +19,7 @@ const ARROW: f32 = 20.0;
 const EDGE: Vec2 = vec2(70.0, 60.0);
 const CROSSHAIR: f32 = 36.0;
 const PIN_RADIUS: f32 = 7.0;
+const CLOSE_M: f64 = 20.0;
 
 /// What is drawn on the spot.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +29,8 @@ pub enum Pin {
     Gem,
     /// A small gem with no label.
     Speck,
+    /// Nothing but the label, which has no distance from close by.
+    Name,
 }
 
 pub struct Marker {
@@ -61,6 +64,9 @@ impl Marker {
             Some(around(at, Vec2::splat(2.0 * radius + 2.0))).filter(|it| open.is_free(*it))
         };
         let least = square(PIN_RADIUS)?;
+        if self.pin == Pin::Name {
+            return Some(around(at, Vec2::ZERO));
+        }
         let Pin::Outline(radius_m) = self.pin else {
             let size = if self.pin == Pin::Speck { 4.0 } else { 6.5 };
             pen.fill(&Pen::polygon(at, size + 2.0, 4), ink::SHADOW);
@@ -77,7 +83,10 @@ impl Marker {
     /// Draws its label by its `pin`, or with none under an arrow.
     fn draw_label(&self, sheet: &Sheet, pin: Option<Rect>, room: &mut Room) -> Option<()> {
         let pen = sheet.pen;
-        let text = format!("{}  {}", self.title, units::distance(self.away_m));
+        let text = match self.pin == Pin::Name && self.away_m < CLOSE_M {
+            true => self.title.clone(),
+            false => format!("{}  {}", self.title, units::distance(self.away_m)),
+        };
         let size = vec2(pen.width(&text, Face::Small) + 12.0, LABEL_HEIGHT);
         let area = match pin {
             Some(pin) => {

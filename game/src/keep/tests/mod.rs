@@ -1,5 +1,6 @@
 //! Works the whole client by keys, mouse and pad, with no real window.
 
+mod coop;
 mod faults;
 mod menus;
 mod pad;

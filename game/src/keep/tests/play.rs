@@ -115,7 +115,7 @@ fn mods_apply_to_new_and_loaded_games() {
     for (stack, arguments) in [(7, &["--seed", "1"][..]), (9, &["--load", "autosave"])] {
         fs::write(&path, format!("item.berries.stack = {stack}")).unwrap();
         let mut client = start(data.path(), arguments);
-        let mut items = client.game().run().content().items();
+        let mut items = client.game().session().content().items();
         let berries = items.find(|it| it.1.title == "Berries").unwrap().1;
         assert_eq!(berries.stack, stack);
         drop(items);

@@ -1,6 +1,5 @@
 //! Draws the feed, at the right of the screen.
 
-use farhold_world::sim::Session;
 use macroquad::math::{Rect, vec2};
 
 use crate::hud::{Align, Face, MARGIN, Sheet, faded, ink, units};
@@ -12,7 +11,7 @@ const FADE_S: f64 = 0.6;
 
 pub fn feed(sheet: &Sheet, top: f32) {
     let Sheet { pen, game, .. } = *sheet;
-    let content = game.run().content();
+    let content = game.session().content();
     let pack = sheet.subject.on_foot.map(|crew| crew.pack.goods());
     for (row, line) in game.pack.feed.lines.iter().enumerate() {
         let (item, text, colour) = match &line.news {

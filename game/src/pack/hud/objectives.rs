@@ -1,6 +1,6 @@
 //! Draws the objective in the corner of the screen, and the page that lists them all.
 
-use farhold_world::sim::{Progress, Session};
+use farhold_world::sim::Progress;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::Easel;
@@ -31,7 +31,7 @@ fn counted(parts: &[Progress]) -> impl Iterator<Item = &Progress> {
 
 /// The ship, thing or world that the next objective points at.
 pub fn goal(sheet: &Sheet) -> Option<Target> {
-    let (subject, content) = (sheet.subject, sheet.game.run().content());
+    let (subject, content) = (sheet.subject, sheet.game.session().content());
     let key = subject.view.objective.as_ref()?.key;
     let (_, objective) = content.objectives().find(|it| it.0 == key)?;
     let name = objective.mark.as_deref()?;
@@ -48,7 +48,10 @@ pub fn goal(sheet: &Sheet) -> Option<Target> {
 /// `top` down. Returns the height at which it ends.
 pub fn objective(sheet: &Sheet, top: f32) -> Option<f32> {
     let Sheet { pen, game, .. } = *sheet;
-    let (content, next) = (game.run().content(), sheet.subject.view.objective.as_ref());
+    let (content, next) = (
+        game.session().content(),
+        sheet.subject.view.objective.as_ref(),
+    );
     let met = game.pack.feed.met;
     let key = met.map(|it| it.0).or(next.map(|it| it.key));
     let (_, objective) = content.objectives().find(|it| Some(it.0) == key)?;
