@@ -2,6 +2,7 @@
 
 mod character;
 mod combat;
+mod coop;
 mod crowds;
 mod driver;
 mod flight;
