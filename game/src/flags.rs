@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 
 use crate::photo::Photo;
 use crate::render::Quality;
 
 const SIDES_PX: std::ops::RangeInclusive<u16> = 64..=8192;
+
+const NOTICES: &str = include_str!("../NOTICES.txt");
 
 const EXAMPLES: &str = "Examples:
   farhold
@@ -37,19 +40,15 @@ pub struct Flags {
     /// Join the game at this address
     #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["scenario", "creative", "seed", "load", "replay", "frames"])]
     pub join: Option<String>,
-
     /// Let others into the game, on this UDP address. 0.0.0.0:7777 is open to other machines
     #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "127.0.0.1", conflicts_with_all = ["scenario", "replay", "join", "frames"])]
     pub host: Option<String>,
-
     /// Your name in a game that you host or join [default: the last one]
     #[arg(long)]
     pub name: Option<String>,
-
     /// The password of that game
     #[arg(long, value_name = "TEXT")]
     pub password: Option<String>,
-
     /// Start a game with no needs, free blocks, and ships that use no fuel or power
     #[arg(long)]
     pub creative: bool,
@@ -71,8 +70,26 @@ pub struct Flags {
     /// Write the last of those frames as a PNG
     #[arg(long, value_name = "OUT.png", requires = "frames")]
     pub screenshot: Option<PathBuf>,
+    /// Print the script with which a shell completes these flags, and exit
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    pub completions: Option<Shell>,
+    /// Print the licences of the game and its fonts, and exit
+    #[arg(long, exclusive = true)]
+    pub licences: bool,
     #[command(flatten)]
     pub photo: Photo,
+}
+
+impl Flags {
+    /// What is to be printed in place of a game, if anything.
+    pub fn printout(&self) -> Option<Vec<u8>> {
+        let Some(shell) = self.completions else {
+            return self.licences.then(|| NOTICES.into());
+        };
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Self::command(), "farhold", &mut script);
+        Some(script)
+    }
 }
 
 fn size(text: &str) -> Result<(u16, u16), String> {

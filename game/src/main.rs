@@ -25,6 +25,7 @@ mod stage;
 mod tools;
 mod window;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -74,6 +75,11 @@ fn main() -> ExitCode {
 
 /// Everything that can be refused is read before the window opens.
 fn start(flags: Flags) -> Result<(), Failure> {
+    if let Some(text) = flags.printout() {
+        // A reader such as `head` may leave early.
+        drop(std::io::stdout().write_all(&text));
+        return Ok(());
+    }
     let shell = Shell::start(&flags, Arc::new(RealDisk))?;
     window::open(flags, shell)
 }

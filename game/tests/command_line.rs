@@ -119,3 +119,17 @@ fn bad_mod_is_refused_by_its_name_and_line() {
     let (status, text) = farhold(folder.path(), &[]);
     assert!(status == Some(2) && text.contains("mine.toml:2:"), "{text}");
 }
+
+#[test]
+fn version_completions_and_licences_need_no_window() {
+    for (flags, word) in [
+        ("--version", env!("CARGO_PKG_VERSION")),
+        ("--completions bash", "--data-dir"),
+        ("--licences", "UBUNTU FONT LICENCE"),
+    ] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_farhold"));
+        let output = command.args(flags.split(' ')).output().unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        assert!(output.status.success() && text.contains(word), "{flags}");
+    }
+}

@@ -8,10 +8,11 @@ mod text;
 mod thrust;
 
 use std::error::Error;
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 /// Whether every expectation held, or else the bad input that stopped the command.
 type Outcome = Result<bool, Box<dyn Error>>;
@@ -44,6 +45,12 @@ enum Command {
     Blueprint(blueprint::Options),
     /// Checks a folder of mods, and lists where each item comes from
     Content(content::Options),
+    /// Prints the script with which a shell completes these commands
+    #[command(after_help = "Example:\n  source <(farhold-tools completions bash)")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -53,6 +60,7 @@ fn main() -> ExitCode {
         Command::Coop(command) => command.run(),
         Command::Blueprint(options) => options.run(),
         Command::Content(options) => options.run(),
+        Command::Completions { shell } => completions(shell),
     };
     match outcome {
         Ok(true) => ExitCode::SUCCESS,
@@ -63,6 +71,13 @@ fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+fn completions(shell: Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "farhold-tools", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(true)
 }
 
 /// Whether whatever read our output, such as `head`, has all that it wants.

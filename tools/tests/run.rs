@@ -252,6 +252,9 @@ fn short_soak_breaks_nothing() {
     let json: Value = serde_json::from_str(&said.out).unwrap();
     assert_eq!(json["episodes"], 12);
     assert!(json["ticks"].as_u64().unwrap() >= 14_400);
+    for deed in ["refits", "shots", "gains of items", "raids", "joins"] {
+        assert!(json["deeds"][deed].as_u64() > Some(0), "{deed}: {json}");
+    }
 }
 
 #[test]
@@ -316,4 +319,12 @@ fn mods_are_checked_listed_and_played_with() {
         "run eat.toml --mods mods",
     ];
     assert_eq!(codes.map(|line| folder.tools(line).code), [2, 2, 2, 0]);
+}
+
+#[test]
+fn every_shell_is_told_of_the_commands() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let said = Folder::with(&[]).tools(&format!("completions {shell}"));
+        assert!(said.code == 0 && said.out.contains("envelope"), "{shell}");
+    }
 }

@@ -25,7 +25,7 @@ pub struct Demo {
 
 macro_rules! embedded {
     ($($path:literal),*) => {
-        &[$(($path, include_str!(concat!("../../../tests/", $path)))),*]
+        &[$(($path, include_str!(concat!("../../demos/", $path)))),*]
     };
 }
 
@@ -118,6 +118,21 @@ impl Demo {
                 }
                 Scenario::read(&folder.join(first))
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A package cannot reach outside its own folder, so it holds copies.
+    #[test]
+    fn demos_are_the_scenarios_that_are_tested() {
+        let tested = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests");
+        for (path, text) in DEMOS.iter().flat_map(|it| it.files) {
+            let is_same = fs::read_to_string(tested.join(path)).unwrap() == *text;
+            assert!(is_same, "copy tests/{path} to game/demos/{path}");
         }
     }
 }
