@@ -1,5 +1,6 @@
 //! One frame of the client in its window: events, the desk's work, sound, the scene and the HUD.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,7 +20,7 @@ use crate::input::Pads;
 use crate::input::pad::PadUse;
 use crate::keep::Shell;
 use crate::menu;
-use crate::play::Game;
+use crate::play::{Game, cause_of};
 use crate::render::{Camera, Renderer};
 use crate::sound::{Clip, Speaker};
 use crate::stage::Stage;
@@ -210,7 +211,17 @@ impl App {
         let Desk { shell, devices, .. } = &self.desk;
         match &shell.menu {
             Some(menu) => menu.draw(&self.pen, &shell.settings, &devices.bindings),
-            None => menu::tidings(&self.pen, shell),
+            None => {
+                let keeper = shell.keeper.as_ref();
+                let done = keeper.and_then(|it| it.done.as_ref()).map(|it| &it.0);
+                let failure = keeper.and_then(|it| it.failure.as_ref());
+                menu::tidings(
+                    &self.pen,
+                    done,
+                    failure,
+                    shell.alert.as_ref().map(|it| &it.0),
+                );
+            }
         }
         if devices.pad_use == PadUse::Pointer && devices.bindings.names_pad {
             hud::pad_pointer(&self.pen, devices.pointer_px);
@@ -237,7 +248,9 @@ impl App {
         };
         match &desk.map {
             Some(map) => map.draw(&sheet, &desk.devices),
-            None if desk.hud || game.has_panel() => hud::draw(&sheet, desk.awaits_click()),
+            None if desk.hud || game.has_panel() => {
+                crate::overlay::draw(&sheet, desk.awaits_click())
+            }
             None => {}
         }
         if desk.sweeps && desk.map.is_none() {
@@ -248,4 +261,13 @@ impl App {
         }
         Some(())
     }
+}
+
+/// Does part of a frame. If that panics, the game and its replay are kept before the client ends.
+pub fn guarded<T>(
+    app: &mut App,
+    work: impl FnOnce(&mut App) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    panic::catch_unwind(AssertUnwindSafe(|| work(app)))
+        .unwrap_or_else(|bug| Err(Failure::Bug(app.desk.shell.salvage(cause_of(&*bug)))))
 }

@@ -11,11 +11,10 @@ use macroquad::texture::{Image, get_screen_data};
 use macroquad::window::next_frame;
 
 use crate::Failure;
-use crate::app::App;
+use crate::app::{App, guarded};
 use crate::flags::Flags;
 use crate::photo::{Overlay, Photo};
 use crate::render::Figures;
-use crate::window::guarded;
 
 /// What one frame cost.
 struct Cost {

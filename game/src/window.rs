@@ -13,7 +13,7 @@ use macroquad::window::next_frame;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::Failure;
-use crate::app::App;
+use crate::app::{App, guarded};
 use crate::flags::Flags;
 use crate::keep::Shell;
 use crate::play::cause_of;
@@ -79,15 +79,6 @@ async fn run(flags: Flags, shell: Shell) -> Result<(), Failure> {
         Some(count) => record(&mut app, count, &flags).await,
         None => play(&mut app).await,
     }
-}
-
-/// Does part of a frame. If that panics, the game and its replay are kept before the client ends.
-pub fn guarded<T>(
-    app: &mut App,
-    work: impl FnOnce(&mut App) -> Result<T, Failure>,
-) -> Result<T, Failure> {
-    panic::catch_unwind(AssertUnwindSafe(|| work(app)))
-        .unwrap_or_else(|bug| Err(Failure::Bug(app.desk.shell.salvage(cause_of(&*bug)))))
 }
 
 /// A flag that is raised when the process is asked to stop.

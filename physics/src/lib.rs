@@ -13,6 +13,7 @@ pub mod character;
 
 pub mod flight;
 
+mod motion;
 pub mod rigid;
 
 pub mod space;

@@ -6,6 +6,7 @@ mod crowd;
 pub mod grid;
 mod groups;
 pub mod input;
+mod key;
 pub mod layout;
 pub mod save;
 pub mod scenario;

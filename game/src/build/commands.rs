@@ -9,9 +9,9 @@ use super::catalogue::{self, Catalogue};
 use super::shelf::Shelf;
 use super::sketch::Mirror;
 use super::{Builder, Hand, Hit, Panel, Sight, turning};
-use crate::hud::units;
 use crate::input::{Action, Devices};
 use crate::play::Vessel;
+use crate::units;
 
 impl Builder {
     /// Carries out a key press, and returns what to tell the player of it.

@@ -28,9 +28,9 @@ use farhold_world::sim::{Build, EntityId, Session, View};
 use macroquad::math::Vec2;
 use nalgebra::{Isometry3, Vector3};
 
-use crate::hud::units;
 use crate::input::{Action, Devices};
 use crate::play::{Clearance, Means, Subject, Vessel};
+use crate::units;
 pub use aim::{Aim, Hit, Ray};
 use catalogue::Catalogue;
 use ghost::{Ghost, Outlook};

@@ -7,8 +7,8 @@ use farhold_world::sim::{
 };
 use nalgebra::Vector3;
 
-use crate::hud::units;
 use crate::play::{Subject, Vessel};
+use crate::units;
 
 /// A pilot can lock an enemy within this distance.
 pub const LOCK_M: f64 = 4_000.0;

@@ -3,8 +3,9 @@
 use farhold_world::sim::{Camp, EntityId, Event, News, Structure};
 use nalgebra::Point3;
 
-use crate::hud::{Marker, Sheet, ink, units};
+use crate::hud::{Marker, Sheet, ink};
 use crate::play::{Subject, Target};
+use crate::units;
 
 /// Raiders who are nearer than this speak for themselves.
 const PLAIN_M: f64 = 8.0;

@@ -6,7 +6,8 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 use nalgebra::{UnitQuaternion, Vector3};
 
-use super::{Align, Face, Pen, ink, units};
+use super::{Align, Face, Pen, ink};
+use crate::units;
 
 /// For each axis of a wrench in the order shown: its index, its name, and its sign on the right.
 /// Forward and a turn to the right are negative, and read best on the right.

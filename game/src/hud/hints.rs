@@ -29,7 +29,7 @@ impl Sheet<'_> {
 }
 
 /// Those of the `hints` for play that are worth their room now, which are the first that are news.
-pub(super) fn needed(sheet: &Sheet, mut hints: Vec<Hint>) -> Vec<Hint> {
+pub fn needed(sheet: &Sheet, mut hints: Vec<Hint>) -> Vec<Hint> {
     let (game, practice) = (sheet.game, &sheet.game.practice);
     hints.retain(|hint| hint.actions.iter().all(|it| sheet.keys.is_at_hand(*it)));
     match sheet.hints {

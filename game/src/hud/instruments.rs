@@ -8,8 +8,9 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 use nalgebra::Vector3;
 
-use super::{Align, Face, MARGIN, Pen, Sheet, ink, units};
+use super::{Align, Face, MARGIN, Pen, Sheet, ink};
 use crate::play::Vessel;
+use crate::units;
 
 const DIAL_WIDTH: f32 = 150.0;
 const HEIGHT: f32 = 62.0;

@@ -4,9 +4,10 @@ use farhold_world::content::{Inventory, Stack};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
-use super::{Align, Face, Pen, Sheet, ink, units};
+use super::{Align, Face, Pen, Sheet, ink};
 use crate::input::cap;
 use crate::play::Means;
+use crate::units;
 
 /// Where a large panel lies, in points from the middle of the window.
 pub const PANEL_AREA: Rect = Rect {

@@ -52,7 +52,7 @@ fn fetch(home: &Home, departure: &Departure) -> Outcome {
         Departure::Load(path) => (home.load(path), Some(path.clone())),
         Departure::New(plan) => (home.new_game(*plan), None),
         Departure::Join(form) => (home.join(form), None),
-        Departure::Demo(demo) => (demo.open(home), None),
+        Departure::Demo(demo) => (home.demo(demo), None),
     };
     match game {
         Ok(game) => Outcome {

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use farhold_net::{Joining, Player};
 
+use super::Shell;
 use super::opening::Home;
-use super::{Plan, Shell};
 use crate::Failure;
 use crate::coop::Form;
 use crate::input::Action;
-use crate::menu::{Command, Departure, Mate, Page, Sharing};
+use crate::menu::{Command, Departure, Mate, Page, Plan, Sharing};
 use crate::play::{Game, Venue};
 
 impl Home {
@@ -99,7 +99,7 @@ impl Shell {
             eprintln!("farhold: out of the game: {ending}");
             self.show_title();
             self.obey(Command::Open(Page::Join));
-            let text = crate::hud::units::sentence(&format!("{ending}."));
+            let text = crate::units::sentence(&format!("{ending}."));
             self.menu().warn("You are out of the game", text);
         }
         if let Some((menu, game)) = self.menu.as_mut().zip(self.game.as_ref()) {

@@ -2,7 +2,6 @@
 //! a window.
 
 mod commands;
-mod demos;
 mod departure;
 mod hosting;
 mod opening;
@@ -15,8 +14,6 @@ use std::path::PathBuf;
 use farhold_world::save::{Label, Ledger, SaveError, Saved, Saver, Slot};
 
 use crate::play::Game;
-pub use demos::{DEMOS, Demo};
-pub use opening::Plan;
 pub use shell::Shell;
 
 /// How long the word that a save is done stays up.

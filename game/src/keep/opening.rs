@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use directories::ProjectDirs;
 use farhold_net::Roster;
-use farhold_world::content::{Content, Difficulty};
+use farhold_world::content::Content;
 use farhold_world::save::{
     Archive, Container, Disk, Entry, Fault, Kind, SaveError, Slot, write_whole,
 };
@@ -15,7 +15,10 @@ use farhold_world::scenario::{Run, Scenario};
 
 use crate::Failure;
 use crate::coop::Form;
+use crate::demos::Demo;
 use crate::flags::Flags;
+use crate::input::Action;
+use crate::menu::Plan;
 use crate::play::{Game, Habits};
 
 /// The data directory, which holds `settings.toml`, `saves`, `replays`, `mods` and `blueprints`.
@@ -26,24 +29,6 @@ pub struct Home {
     pub disk: Arc<dyn Disk>,
 }
 
-/// What a new game is to be.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Plan {
-    pub creative: bool,
-    pub difficulty: Difficulty,
-    pub seed: u64,
-}
-
-impl Default for Plan {
-    fn default() -> Self {
-        Self {
-            creative: false,
-            difficulty: Difficulty::default(),
-            seed: 1,
-        }
-    }
-}
-
 /// A game that is ready to play.
 pub struct Opening {
     pub game: Game,
@@ -52,6 +37,14 @@ pub struct Opening {
 }
 
 impl Home {
+    pub fn demo(&self, demo: &Demo) -> Result<Game, Failure> {
+        let mut game = self.view(&demo.scenario(&self.folder.join("demos"))?)?;
+        if demo.is_played && game.watching {
+            game.press(Action::TakeOver)?;
+        }
+        Ok(game)
+    }
+
     /// The `given` folder, or else the user's own.
     pub fn new(given: Option<&Path>, disk: Arc<dyn Disk>) -> Self {
         let usual = ProjectDirs::from("", "", "Farhold");

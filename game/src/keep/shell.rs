@@ -8,11 +8,12 @@ use std::sync::Arc;
 use farhold_world::save::{Disk, Label, Slot};
 use nalgebra::Vector2;
 
+use super::Keeper;
 use super::departure::Loading;
 use super::opening::{Home, Opening};
-use super::{Demo, Keeper};
 use crate::Failure;
 use crate::coop::Form;
+use crate::demos::Demo;
 use crate::flags::Flags;
 use crate::input::Devices;
 use crate::menu::{Menu, Note};

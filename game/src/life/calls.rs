@@ -4,9 +4,10 @@ use farhold_world::sim::Rescue;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::{Offer, patient};
-use crate::hud::{Align, Face, Sheet, ink, units};
+use crate::hud::{Align, Face, Sheet, ink};
 use crate::input::Action;
 use crate::play::Target;
+use crate::units;
 
 const LIST_WIDTH: f32 = 500.0;
 const OFFER_HEIGHT: f32 = 42.0;

@@ -6,9 +6,10 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
 use super::veil::{BLOOD, veil};
-use crate::hud::{Align, Face, Sheet, ink, units};
+use crate::hud::{Align, Face, Sheet, ink};
 use crate::input::Action;
 use crate::play::Target;
+use crate::units;
 
 /// Draws the screen of someone who is down or dead, and says whether the player is.
 pub fn draw_fallen(sheet: &Sheet) -> bool {

@@ -21,9 +21,10 @@ pub use marks::markers;
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 pub use offers::Offer;
 
-use crate::hud::{Sheet, units};
+use crate::hud::Sheet;
 use crate::input::Action;
 use crate::play::{Subject, Target};
+use crate::units;
 
 /// A blow of this much health flashes at full strength, and a flash fades in this long.
 const FLASH_HEALTH: f64 = 25.0;

@@ -3,9 +3,9 @@
 use farhold_world::content::Content;
 use farhold_world::sim::{EntityId, Quote, Rescue, Session};
 
-use crate::hud::units;
 use crate::input::Action;
 use crate::play::{Subject, Target, Vessel};
+use crate::units;
 
 /// No ship further off than this is asked whether it could be righted.
 const NEAR_M: f64 = 20.0;

@@ -8,9 +8,10 @@ use nalgebra::Vector3;
 
 use super::entry_m;
 use super::path::{End, Leg, predict};
-use crate::hud::{self, Align, Face, MARGIN, Pen, Sheet, ink, units};
+use crate::hud::{self, Align, Face, MARGIN, Pen, Sheet, ink};
 use crate::input::Action;
 use crate::play::{Subject, Target};
+use crate::units;
 
 const LEG_INKS: [Color; 3] = [ink::ACCENT, Color::new(0.85, 0.6, 1.0, 1.0), ink::GOOD];
 const LAP_POINTS: u32 = 160;
@@ -110,7 +111,7 @@ pub fn draw(sheet: &Sheet, hovered: Option<Target>) {
     }
     readout(sheet, &legs, target);
     hud::instruments(sheet);
-    hud::banners(sheet, None);
+    crate::overlay::banners(sheet, None);
     let mouse = [
         ("Click", "Pick a target"),
         ("Drag", "Turn"),

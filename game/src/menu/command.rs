@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use farhold_world::save::Slot;
 
 use crate::coop::Form;
+use crate::demos::Demo;
 use crate::input::{Action, Key};
-use crate::keep::{Demo, Plan};
 use crate::settings::Dial;
+use farhold_world::content::Difficulty;
 
 /// A way out of the title screen, or of the game that is being played.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,4 +65,22 @@ pub enum Page {
     Keys,
     /// The save on the way out has failed.
     Unsaved(Departure),
+}
+
+/// What a new game is to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plan {
+    pub creative: bool,
+    pub difficulty: Difficulty,
+    pub seed: u64,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self {
+            creative: false,
+            difficulty: Difficulty::default(),
+            seed: 1,
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Draws the menu down the left of the window, with the world in sight beside it, and the word on
 //! how the last save went.
 
-use farhold_world::save::Slot;
+use farhold_world::save::{SaveError, Slot};
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::pages::{Deed, Item};
@@ -10,7 +10,6 @@ use super::{
 };
 use crate::hud::{Align, Face, MARGIN, Pen, faded, ink};
 use crate::input::{Action, Bindings, cap};
-use crate::keep::Shell;
 use crate::settings::Settings;
 
 const PAD: f32 = 18.0;
@@ -251,15 +250,15 @@ fn note(pen: &Pen, at: Vec2, note: &Note) {
 }
 
 /// Says over the world that a save is done, why the last one failed, or what else is amiss.
-pub fn tidings(pen: &Pen, shell: &Shell) {
+pub fn tidings(pen: &Pen, done: Option<&Slot>, failure: Option<&SaveError>, alert: Option<&Note>) {
     let top_right = vec2(pen.size.x - MARGIN, 0.42 * pen.size.y);
-    let (keeper, at) = (shell.keeper.as_ref(), top_right - vec2(NOTE_WIDTH, 0.0));
-    match (keeper.and_then(|it| it.failure.as_ref()), &shell.alert) {
+    let at = top_right - vec2(NOTE_WIDTH, 0.0);
+    match (failure, alert) {
         (Some(error), _) => note(pen, at, &bad("The game was not saved", error)),
-        (None, Some((alert, _))) => note(pen, at, alert),
+        (None, Some(alert)) => note(pen, at, alert),
         (None, None) => {}
     }
-    if let Some((slot, _)) = keeper.and_then(|it| it.done.as_ref()) {
+    if let Some(slot) = done {
         let text = match slot {
             Slot::Named(name) => format!("Saved as {}", pen.fit(name, Face::Body, 240.0)),
             Slot::Quick => "Quick save made".to_owned(),

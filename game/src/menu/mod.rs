@@ -21,8 +21,7 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::coop::Form;
 use crate::input::Action;
-use crate::keep::Plan;
-pub use command::{Command, Departure, Page};
+pub use command::{Command, Departure, Page, Plan};
 pub use coop::{Mate, Sharing};
 pub use draw::tidings;
 pub use loading::loading;

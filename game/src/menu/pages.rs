@@ -6,10 +6,10 @@ use farhold_world::save::{Entry, Slot};
 
 use super::{Command, Departure, Menu, Occasion, Page, Sharing, titles};
 use crate::coop::Field;
-use crate::hud::units;
+use crate::demos::DEMOS;
 use crate::input::{Action, cap};
-use crate::keep::DEMOS;
 use crate::settings::{Dial, Settings};
+use crate::units;
 
 /// What a row does.
 #[derive(PartialEq)]

@@ -70,7 +70,7 @@ impl Means {
         ways.extend((!places.is_empty()).then(|| format!("made {}", either(places))));
         match ways.is_empty() {
             true => "Found aboard a derelict".to_owned(),
-            false => crate::hud::units::sentence(&ways.join(", or ")),
+            false => crate::units::sentence(&ways.join(", or ")),
         }
     }
 }

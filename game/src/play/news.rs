@@ -5,7 +5,7 @@ use farhold_world::sim::{EntityId, Event};
 
 use super::{NOTICE_S, Subject, Target, Vessel};
 use crate::fight::raids;
-use crate::hud::units;
+use crate::units;
 
 /// Another ship's losses are news within this distance.
 const WITNESS_M: f64 = 150.0;

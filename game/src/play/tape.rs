@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 
-use farhold_world::save::{Container, Fault, Playback, Recorder};
-use farhold_world::scenario::Run;
+use farhold_world::save::{Container, Fault};
+use farhold_world::scenario::{Playback, Recorder, Run};
 
 use super::{Game, Venue};
 

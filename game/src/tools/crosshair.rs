@@ -9,9 +9,10 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use super::hud::{kind_of, legible};
 use super::markers;
-use crate::hud::{Align, Face, Sheet, ink, units};
+use crate::hud::{Align, Face, Sheet, ink};
 use crate::input::Action;
 use crate::play::Vessel;
+use crate::units;
 
 const RING: f32 = 18.0;
 

@@ -52,9 +52,9 @@ fn another_version_is_told_both_versions() {
     let ending = outcome(200, |tick, plug, _| {
         let mut request = request("ada");
         request.edition.release = "9.0.0".to_owned();
-        (tick == 1)
-            .then(|| plug.say(&Up::Join(request)))
-            .unwrap_or_default();
+        if tick == 1 {
+            plug.say(&Up::Join(request));
+        }
     });
     let why = format!(
         "the server runs version {}, and you have version 9.0.0",

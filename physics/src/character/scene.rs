@@ -219,7 +219,7 @@ impl Scene {
     }
 
     /// Adds a face of a closed solid, counter-clockwise as seen from outside.
-    pub fn add_face(&mut self, corners_m: [Vec3; 3]) {
+    pub(crate) fn add_face(&mut self, corners_m: [Vec3; 3]) {
         self.add_flat(corners_m, true);
     }
 

@@ -8,16 +8,15 @@ pub(crate) mod convert;
 mod free;
 mod layer;
 mod mass;
-mod motion;
 mod shape;
 mod solid;
 
 pub use arena::{Arena, Blow, Contact, Fixture, Impact, JointKind, Obstacle};
 pub use body::Body;
 pub use free::step_free;
-pub(crate) use free::travel;
 pub use layer::Layer;
 pub use mass::Mass;
-pub use motion::{Motion, Wrench};
 pub use shape::{Shape, ShapeError};
 pub use solid::Solid;
+
+pub use crate::motion::{Motion, Wrench};

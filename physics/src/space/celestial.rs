@@ -4,7 +4,7 @@ use nalgebra::{UnitQuaternion, UnitVector3, Vector3};
 use serde::{Deserialize, Serialize};
 
 use super::{CelestialId, Orbit};
-use crate::rigid::Motion;
+use crate::motion::Motion;
 
 /// The shape of a body's gravity.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use nalgebra::{UnitVector3, Vector3};
 use serde::{Deserialize, Serialize};
 
 use super::{Celestial, CelestialId, System, UniversePoint};
-use crate::rigid::{Motion, travel};
+use crate::motion::{Motion, travel};
 
 /// How a frame moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::{Celestial, Orbit, Satellite, UniversePoint};
-use crate::rigid::Motion;
+use crate::motion::Motion;
 
 /// A body's place in its [`System`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -2,8 +2,8 @@
 
 use farhold_world::input::Source;
 use farhold_world::layout::Layout;
-use farhold_world::save::{Container, Fault, Kind, Summary};
-use farhold_world::scenario::{Run, Scenario};
+use farhold_world::save::{Container, Fault, Kind};
+use farhold_world::scenario::{Run, Scenario, Summary};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;

@@ -9,8 +9,8 @@ use farhold_world::content::{Content, Key, Stack};
 use farhold_world::cosmos::Cosmos;
 use farhold_world::grid::{Block, Blueprint, Edit, Hull, Kind as BlockKind, Orientation};
 use farhold_world::input::Source;
-use farhold_world::save::{self, Container, Summary};
-use farhold_world::scenario::Run;
+use farhold_world::save::{self, Container};
+use farhold_world::scenario::{Run, Summary};
 use farhold_world::sim::{
     Build, Cause, Condition, EntityId, Event, Handling, Holder, JointKind, Kind, Look, Mooring,
     Order, Place, Session, Spawn, Switch, Tool, View, Wield, World,

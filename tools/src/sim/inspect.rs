@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use farhold_world::save::{Container, Fault, Kind, Summary};
-use farhold_world::scenario::Run;
+use farhold_world::save::{Container, Fault, Kind};
+use farhold_world::scenario::{Run, Summary};
 use nalgebra::Vector3;
 use serde::Serialize;
 

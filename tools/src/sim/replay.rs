@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use farhold_world::save::{Container, Kind, Summary};
-use farhold_world::scenario::Run;
+use farhold_world::save::{Container, Kind};
+use farhold_world::scenario::{Run, Summary};
 use serde::Serialize;
 
 use super::{Threads, guarded, print, progress_bar};

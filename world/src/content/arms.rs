@@ -32,7 +32,7 @@ pub enum ShotForm {
 
 impl ShotForm {
     /// Whether it lands on the tick when it is fired.
-    pub fn is_instant(self) -> bool {
+    pub(crate) fn is_instant(self) -> bool {
         matches!(self, Self::Cut | Self::Ray)
     }
 }

@@ -134,7 +134,7 @@ impl Content {
     }
 
     /// Every kind of clutter, in order of name.
-    pub fn clutter_kinds(&self) -> impl Iterator<Item = (Key, &ClutterKind)> {
+    pub(crate) fn clutter_kinds(&self) -> impl Iterator<Item = (Key, &ClutterKind)> {
         listed(&self.tables.clutter)
     }
 

@@ -1,8 +1,8 @@
 //! Items, the recipes that make them, and what blocks cost.
 
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Deserializer, de};
 
-use super::{Inventory, Key};
+use super::{Inventory, Key, Station};
 use crate::grid::Paint;
 use crate::input::{NonNegative, Positive};
 
@@ -100,39 +100,6 @@ pub struct Gives {
     pub oxygen: NonNegative,
     /// Suit power.
     pub power: NonNegative,
-}
-
-/// Where something is made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Station {
-    /// In the suit's pack.
-    Hand,
-    /// A refinery.
-    Refinery,
-    /// A fabricator.
-    Fabricator,
-    /// An oxygen maker.
-    OxygenMaker,
-    /// A farm.
-    Farm,
-    /// A lab, which does research.
-    Lab,
-}
-
-impl Station {
-    /// Such as `by hand` or `in a refinery`.
-    pub fn place(self) -> &'static str {
-        match self {
-            Self::Hand => "by hand",
-            Self::Refinery => "in a refinery",
-            Self::Fabricator => "in a fabricator",
-            Self::OxygenMaker => "in an oxygen maker",
-            Self::Farm => "on a farm",
-            Self::Lab => "in a lab",
-        }
-    }
 }
 
 /// A way to make items from others.

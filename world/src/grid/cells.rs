@@ -28,7 +28,7 @@ impl Cells {
     }
 
     /// The smallest box that holds both.
-    pub fn union(self, other: Self) -> Self {
+    pub(crate) fn union(self, other: Self) -> Self {
         Self {
             min: Self::between(self.min, other.min).min,
             max: Self::between(self.max, other.max).max,

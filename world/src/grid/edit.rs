@@ -123,7 +123,7 @@ impl Blueprint {
     }
 
     /// The blocks that `edit` removes, each once and in the grid's order.
-    pub fn removed_by(&self, edit: &Edit) -> Vec<Block> {
+    pub(crate) fn removed_by(&self, edit: &Edit) -> Vec<Block> {
         let numbers = edit.remove.iter().filter_map(|cell| self.number_at(*cell));
         let numbers: BTreeSet<usize> = numbers.collect();
         numbers.iter().map(|&it| self.blocks()[it]).collect()

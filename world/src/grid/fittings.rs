@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::kind::LockSpec;
 use super::silhouette::Silhouette;
+use super::station::Station;
 use super::{Block, Shape};
-use crate::content::{Key, Station};
+use crate::key::Key;
 
 /// The middle of the pad of a landing gear, in its unit cube.
 const FOOT: Vector3<f64> = Vector3::new(0.0, -0.5, -0.25);

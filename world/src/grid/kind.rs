@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
+use super::station::Station;
 use super::{Group, Paint, Shape};
-use crate::content::{Key, Station};
 use crate::input::{InputError, Positive, Source, Triple, unknown_name};
+use crate::key::Key;
 
 /// The name in a blueprint that takes blocks away, which no kind may therefore have.
 pub(super) const EMPTY: &str = "empty";

@@ -20,6 +20,7 @@ mod prospect;
 mod sbc;
 mod shape;
 mod silhouette;
+pub(crate) mod station;
 
 pub use block::{Block, Paint};
 pub(crate) use blueprint::Stroke;

@@ -30,10 +30,13 @@ mod library;
 mod names;
 mod outfit;
 mod probe;
+mod replay;
 mod resume;
 mod run;
 mod site;
+mod snapshot;
 mod stage;
+mod summary;
 mod table;
 mod values;
 mod watch;
@@ -45,9 +48,12 @@ use std::sync::Arc;
 
 pub use check::{Check, Verdict};
 pub use probe::{Probe, Value};
+pub use replay::{Playback, Recorder};
 pub(crate) use resume::Bookmark;
 pub(crate) use run::Progress;
 pub use run::{Notice, Run};
+pub use snapshot::Snapshot;
+pub use summary::Summary;
 
 use crate::content::{Content, Difficulty};
 use crate::cosmos::Cosmos;

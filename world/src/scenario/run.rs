@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use super::actor::Actor;
 use super::probe::{self, Origin};
+use super::replay::Tape;
 use super::watch::Watch;
 use super::{Check, Probe, Scenario, Verdict, clock, hosts};
 use crate::content::{Content, Key};
 use crate::cosmos::Cosmos;
 use crate::input::InputError;
-use crate::save::Tape;
 use crate::sim::{
     Build, Deposits, EntityId, Event, Holder, HolderSeen, Intent, Kind, Order, Prompt, Quote,
     Rescue, Sample, Session, Sighting, SpawnError, View, World,

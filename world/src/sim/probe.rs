@@ -54,7 +54,7 @@ impl World {
     }
 
     /// The height of `id` over the ground of `body`.
-    pub fn altitude_over(&self, id: EntityId, body: CelestialId) -> Option<f64> {
+    pub(crate) fn altitude_over(&self, id: EntityId, body: CelestialId) -> Option<f64> {
         let at_m = self.motion_over(id, body)?.position_m;
         Some(self.altitude(&Frame::surface(body, UniversePoint::default()), &at_m))
     }

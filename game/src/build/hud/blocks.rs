@@ -5,8 +5,9 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use super::toolbar;
 use crate::build::catalogue::{Catalogue, Part};
-use crate::hud::{Align, Face, PANEL_AREA as AREA, Sheet, ink, units};
+use crate::hud::{Align, Face, PANEL_AREA as AREA, Sheet, ink};
 use crate::input::Action;
+use crate::units;
 
 pub fn draw(sheet: &Sheet, catalogue: &Catalogue) {
     let Sheet { pen, keys, .. } = *sheet;

@@ -7,7 +7,8 @@ use macroquad::math::{Rect, Vec2, vec2};
 use super::outlook::gravity_mps2;
 use crate::build::library::Loaded;
 use crate::build::shelf::{FIELD, PLACE, SAVE, Saving, Shelf};
-use crate::hud::{Align, Face, PANEL_AREA as AREA, Sheet, Stress, ink, units};
+use crate::hud::{Align, Face, PANEL_AREA as AREA, Sheet, Stress, ink};
+use crate::units;
 
 const DETAIL_WIDTH: f32 = 464.0;
 const UNKNOWN_MAX: usize = 6;

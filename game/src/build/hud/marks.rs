@@ -10,9 +10,10 @@ use nalgebra::{Isometry3, Point3, Vector3};
 
 use crate::build::ghost::{Ghost, Outlook};
 use crate::build::sketch::Sketch;
-use crate::hud::{Face, Pen, Sheet, ink, units};
+use crate::hud::{Face, Pen, Sheet, ink};
 use crate::input::Action;
 use crate::play::Vessel;
+use crate::units;
 
 const ARROWS_MAX: usize = 8;
 const DARK: Color = Color::new(0.05, 0.06, 0.08, 1.0);

@@ -6,8 +6,9 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
 use crate::build::ghost::Outlook;
-use crate::hud::{Align, Bars, Face, Overlay, Rows, Sheet, envelope, ink, units};
+use crate::hud::{Align, Bars, Face, Overlay, Rows, Sheet, envelope, ink};
 use crate::play::{Target, Vessel};
+use crate::units;
 
 const ADVICE_MAX: usize = 7;
 /// The ink of advice that the ghost would answer, which is struck through.

@@ -6,8 +6,9 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::build::Hand;
-use crate::hud::{Align, Face, MARGIN, Pen, Sheet, faded, ink, units};
+use crate::hud::{Align, Face, MARGIN, Pen, Sheet, faded, ink};
 use crate::input::Action;
+use crate::units;
 
 const PITCH: f32 = 50.0;
 

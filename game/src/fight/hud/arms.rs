@@ -9,8 +9,9 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use super::hits::arc;
 use crate::fight::{foes, owns};
-use crate::hud::{Align, Face, Rows, Sheet, faded, ink, units};
+use crate::hud::{Align, Face, Rows, Sheet, faded, ink};
 use crate::input::Action;
+use crate::units;
 
 /// The bar of a dash begins to fill this long before it is ready.
 const DASH_S: f64 = 1.2;

@@ -8,8 +8,9 @@ use macroquad::math::{Vec2, vec2};
 use nalgebra::Vector3;
 
 use crate::fight::foes::{self, Bulk};
-use crate::hud::{Align, Face, Pen, Sheet, faded, ink, units};
+use crate::hud::{Align, Face, Pen, Sheet, faded, ink};
 use crate::play::{Game, Vessel};
+use crate::units;
 
 /// The lines of the cockpit's panel: one for each weapon that the ship has.
 pub fn gun_states(game: &Game, ship: &ShipSeen) -> Vec<(String, (String, Color))> {

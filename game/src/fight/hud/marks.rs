@@ -5,7 +5,8 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use super::guns;
 use crate::fight::foes::{self, Bulk};
-use crate::hud::{Align, Face, Marker, Pin, Sheet, faded, ink, units};
+use crate::hud::{Align, Face, Marker, Pin, Sheet, faded, ink};
+use crate::units;
 
 const BAR: Vec2 = Vec2::new(54.0, 5.0);
 /// Beyond this a bar is shown only for what is aimed at.

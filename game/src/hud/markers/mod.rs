@@ -2,15 +2,14 @@
 //! them and of the other labels. What is out of view, or behind a panel, is pointed at by an arrow.
 
 mod room;
-mod targets;
 
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 use nalgebra::Vector3;
 
-use super::{Align, Face, Pen, Sheet, faded, ink, units};
+use super::{Align, Face, Pen, Sheet, faded, ink};
+use crate::units;
 use room::{Room, around};
-pub use targets::targets;
 
 const LABEL_HEIGHT: f32 = 19.0;
 /// The side of the square that an arrow turns in.

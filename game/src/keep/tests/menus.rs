@@ -3,8 +3,8 @@
 use farhold_world::content::Difficulty;
 
 use super::*;
-use crate::keep::{DEMOS, Plan};
-use crate::menu::Command;
+use crate::demos::DEMOS;
+use crate::menu::{Command, Plan};
 use crate::play::tests::DECK;
 use crate::render::Quality;
 

@@ -2,8 +2,9 @@
 
 use macroquad::math::{Rect, vec2};
 
-use crate::hud::{Align, Face, MARGIN, Sheet, faded, ink, units};
+use crate::hud::{Align, Face, MARGIN, Sheet, faded, ink};
 use crate::pack::feed::{LINE_S, News};
+use crate::units;
 
 const ROW: f32 = 32.0;
 /// A line fades out over this long, and is bright for this long after it changes.

@@ -5,10 +5,11 @@ use farhold_world::sim::Holder;
 use macroquad::math::{Rect, vec2};
 
 use super::{Easel, skip};
-use crate::hud::{Align, Face, Stress, faded, ink, units};
+use crate::hud::{Align, Face, Stress, faded, ink};
 use crate::pack::layout::{BUTTON_Y, POUR_Y, Part};
 use crate::pack::pane::List;
 use crate::pack::screen::Shelf;
+use crate::units;
 
 /// Such as `+60 food, +5 health`.
 fn effects(gives: Gives) -> String {

@@ -7,8 +7,9 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
 use super::{Easel, skip};
-use crate::hud::{Align, Face, Stress, faded, ink, units};
+use crate::hud::{Align, Face, Stress, faded, ink};
 use crate::pack::layout::BUTTON_Y;
+use crate::units;
 
 /// How a tier stands.
 #[derive(Clone, Copy)]

@@ -6,9 +6,10 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
 use super::{Easel, skip};
-use crate::hud::{Align, Face, Stress, ink, units};
+use crate::hud::{Align, Face, Stress, ink};
 use crate::pack::layout::{CAPTION_Y, LIST_Y};
 use crate::pack::screen::{FREE_BATCHES, Page, Shelf};
+use crate::units;
 
 impl Easel<'_> {
     /// Such as `Plate` or `3 × Plate`.

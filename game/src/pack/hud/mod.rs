@@ -12,8 +12,9 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use super::layout::{self, CAPTION_Y, COLUMNS, Part};
 use super::screen::{Page, Screen};
-use crate::hud::{Align, Face, Pen, Sheet, Stress, faded, ink, units};
+use crate::hud::{Align, Face, Pen, Sheet, Stress, faded, ink};
 use crate::input::Action;
+use crate::units;
 pub use feed::feed;
 pub use objectives::{goal, objective};
 

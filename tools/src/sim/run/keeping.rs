@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use farhold_physics::TICK_HZ;
 use farhold_world::input::InputError;
-use farhold_world::save::{Container, Fault, Kind, RealDisk, Recorder, write_whole};
-use farhold_world::scenario::{Run, Scenario};
+use farhold_world::save::{Container, Fault, Kind, RealDisk, write_whole};
+use farhold_world::scenario::{Recorder, Run, Scenario};
 
 use crate::sim::unwritable;
 

@@ -8,8 +8,8 @@ use farhold_physics::rigid::Motion;
 use nalgebra::Vector3;
 
 use crate::input::Source;
-use crate::save::{Archive, Container, Kind, Label, RealDisk, Recorder, Slot};
-use crate::scenario::{Run, Scenario};
+use crate::save::{Archive, Container, Kind, Label, RealDisk, Slot};
+use crate::scenario::{Recorder, Run, Scenario};
 use crate::sim::{Intent, Order, Session};
 
 /// A pilot in a ship, a walker, and a hundred crates.

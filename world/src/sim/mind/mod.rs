@@ -86,7 +86,7 @@ impl World {
     }
 
     /// Has herds and their hunters appear round each player on the home planet, or no more of them.
-    pub fn set_wildlife(&mut self, on: bool) {
+    pub(crate) fn set_wildlife(&mut self, on: bool) {
         self.minds.wildlife = on;
     }
 

@@ -10,8 +10,8 @@ use std::vec::IntoIter;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Container, Fault, Kind, Summary, codec, exact};
-use crate::scenario::Run;
+use super::{Run, Summary};
+use crate::save::{Container, Fault, Kind, codec, exact};
 use crate::sim::{EntityId, Intent, World};
 
 const PART: &str = "intents";

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Container, Fault, exact};
+use super::Run;
 use crate::input::Source;
-use crate::scenario::Run;
+use crate::save::{Container, Fault, exact};
 use crate::sim::{EntityId, World};
 
 /// More ships' names than this are not kept.

@@ -1,25 +1,30 @@
 //! One player's line, at the server: what they have been sent, what they lack, and what goes next.
 
+mod slot;
+mod viewpoint;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use farhold_physics::character::Walker;
-use farhold_physics::flight::Report;
 use farhold_physics::rigid::Motion;
-use nalgebra::Vector3;
 
 use super::census::{Census, Entry, Reach, Table};
 use super::hulls::Parcel;
 use super::inbox::Inbox;
-use super::news::Telling;
 use super::orders::{Dispatch, Receipt};
-use super::record::{Course, Greeting, Helm, Key, Own, Personal, Quotes, Sort};
+use super::record::{Greeting, Key, Own, Personal, Sort};
 use super::snapshot::{self, Heading};
 use super::{Lane, patch};
 use crate::sim::crew::Crew;
 use crate::sim::jobs::Job;
 use crate::sim::region::Region;
-use crate::sim::{EntityId, Event, Intent, Rescue, World};
+use crate::sim::{EntityId, Intent, World};
+use slot::{Slot, Version};
+use viewpoint::{Viewpoint, helm};
+
+/// The version of each record that one snapshot held, or `None` for one that it ended.
+type Carried = Vec<(Key, Option<Version>)>;
 
 /// What a player may be sent after each census, on all lanes, and what they may have on joining.
 const SHARE_BYTES: isize = 980;
@@ -44,27 +49,6 @@ const LOYALTY: f64 = 1.25;
 const QUOTE_EVERY: u64 = 15;
 const QUOTES_MAX: usize = 24;
 
-type Version = Arc<[u8]>;
-
-/// What the player has of one record.
-#[derive(Default)]
-struct Slot {
-    /// The newest version that they are known to have, with its snapshot.
-    had: Option<(u64, Version)>,
-    /// The last that was sent, with its snapshot, unless that was lost. No version is a removal.
-    sent: Option<(u64, Option<Version>)>,
-    /// A receipt for a snapshot before this one is for a record that has since been removed.
-    floor: u64,
-    /// Whether a version is on its way by the bulk lane.
-    in_bulk: bool,
-    /// The last snapshot for which it was of interest, and the last that it had no need to wait for.
-    seen: u64,
-    served: u64,
-    /// The entry's sum of changes when it was last sent, and the length of that.
-    change: f64,
-    bytes: usize,
-}
-
 /// A server's line to one player.
 pub struct Feed {
     who: EntityId,
@@ -76,7 +60,7 @@ pub struct Feed {
     hulls: Table<EntityId, u32>,
     /// The number of the last snapshot.
     number: u64,
-    unsure: VecDeque<(u64, Vec<(Key, Option<Version>)>)>,
+    unsure: VecDeque<(u64, Carried)>,
     /// The parcels that have yet to go whole, how much of the first has gone, and for how many
     /// snapshots it has not been ready.
     parcels: (VecDeque<Job<Vec<u8>>>, usize, u32),
@@ -397,121 +381,4 @@ impl Feed {
             );
         }
     }
-}
-
-impl Slot {
-    /// How pressing it is to send `entry` in the snapshot `number`, if that is to be done at all.
-    fn urgency(&mut self, sort: Sort, entry: &Entry, gap_m: f64, number: u64) -> Option<f64> {
-        self.seen = number;
-        let last = self.sent.as_ref().and_then(|it| it.1.as_ref());
-        if self.in_bulk || last.is_some_and(|it| Arc::ptr_eq(it, &entry.bytes)) {
-            self.served = number;
-            return None;
-        }
-        let (waited, gap_m) = ((number - self.served) as f64, gap_m.min(4_000.0));
-        let change = if last.is_some() {
-            entry.change - self.change
-        } else {
-            2.0
-        };
-        let worth = sort.weight() * waited;
-        // What is far off is sent less often, even when there is room.
-        let is_due = 40.0 * worth >= gap_m || last.is_none();
-        is_due.then(|| worth * change.clamp(0.2, 4.0) / ((gap_m + 10.0) * (self.bytes + 30) as f64))
-    }
-
-    fn send(&mut self, number: u64, entry: Option<&Entry>, bytes: usize) {
-        self.sent = Some((number, entry.map(|it| Arc::clone(&it.bytes))));
-        (self.served, self.bytes) = (number, bytes.min(CHANGE_BYTES));
-        match entry {
-            Some(entry) => (self.change, self.floor) = (entry.change, self.floor.max(1)),
-            None => (self.had, self.floor) = (None, number),
-        }
-    }
-}
-
-/// Where a player is.
-struct Viewpoint {
-    who: EntityId,
-    carrier: Option<EntityId>,
-    piloted: Option<EntityId>,
-    region: u32,
-    at_m: Vector3<f64>,
-}
-
-impl Viewpoint {
-    /// How far off something is, if it is of interest: in the player's region, or within its range.
-    fn gap_m(&self, reach: &Reach, is_known: bool) -> Option<f64> {
-        let apart_m = reach.centre_m.map_or(0.0, |it| (it - self.at_m).norm());
-        let gap_m = (apart_m - reach.radius_m).max(0.0);
-        let range_m = reach.range_m * if is_known { LOYALTY } else { 1.0 };
-        let is_near = gap_m <= range_m || reach.region == Some(self.region);
-        (is_near || self.owns(reach)).then_some(gap_m)
-    }
-
-    fn owns(&self, reach: &Reach) -> bool {
-        (reach.owner).is_some_and(|id| id == self.who || Some(id) == self.piloted)
-    }
-
-    /// The events that the player must hear of, and those that they may, with the most telling first.
-    fn events<'a>(&self, census: &'a Census) -> (Vec<&'a Event>, Vec<&'a Event>) {
-        let (mut sure, mut maybe) = (Vec::new(), Vec::new());
-        for tiding in &census.tidings {
-            match tiding.telling(self.who, [self.carrier, self.piloted], &self.at_m) {
-                Some(Telling::Surely) => sure.push(&tiding.event),
-                Some(Telling::Maybe(worth)) => maybe.push((worth, &tiding.event)),
-                None => {}
-            }
-        }
-        maybe.sort_by(|a, b| b.0.total_cmp(&a.0));
-        (sure, maybe.into_iter().map(|it| it.1).collect())
-    }
-
-    fn quotes(&self, world: &World, census: &Census) -> Quotes {
-        let gap_m =
-            |id: &EntityId| self.gap_m(&census.entries.get(&Sort::Gear.of(*id))?.reach, true);
-        let mut ships =
-            Vec::from_iter(census.hulls.keys().filter_map(|id| Some((gap_m(id)?, *id))));
-        ships.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let asked = ships
-            .iter()
-            .flat_map(|it| [Rescue::Right(it.1), Rescue::Recall(it.1)]);
-        let quoted = [Rescue::Home].into_iter().chain(asked);
-        let quotes = quoted.filter_map(|it| Some((it, world.quote(self.who, it).ok()?)));
-        quotes.take(QUOTES_MAX).collect()
-    }
-}
-
-fn helm(id: EntityId, region: &Region, world: &World, census: &Census) -> Option<Helm> {
-    let (ship, body) = region.ship(id)?;
-    let course = (body.yields() && !body.is_asleep()).then(|| Course {
-        tick: world.ticks(),
-        motion: *body.motion(),
-        centre_m: body.mass().map(|it| it.centre_m).unwrap_or_default(),
-        touching: body.is_touching(),
-        supported: body.is_supported(),
-        is_free: region.arena.joints().all(|ids| !ids.contains(&id.0)),
-    });
-    let is_flown_ahead = course.is_some_and(|it| it.is_free) && world.warp() == 1;
-    let idle = ship.report.idle;
-    Some(Helm {
-        ship: id,
-        serial: census.hulls.get(&id)?.serial,
-        course,
-        controls: ship.controls,
-        report: if is_flown_ahead {
-            Report {
-                idle,
-                ..Report::default()
-            }
-        } else {
-            ship.report
-        },
-        starved: ship.starved,
-        torque_share: ship.torque_share,
-        boost: ship.boost,
-        allocator: ship.allocator.clone(),
-        computer: ship.computer.clone(),
-        lookout: ship.lookout.clone(),
-    })
 }

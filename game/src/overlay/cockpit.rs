@@ -5,10 +5,9 @@ use farhold_world::sim::{LockSeen, LockState, SystemsSeen};
 use macroquad::color::Color;
 use macroquad::math::Rect;
 
-use super::{Bars, Overlay, Pen, Rows, Sheet, envelope, ink, units};
-use crate::fight;
+use crate::hud::{Bars, Overlay, Pen, Rows, Sheet, envelope, ink};
 use crate::play::Vessel;
-use crate::tools;
+use crate::{fight, tools, units};
 
 /// The most lamps. A ship with more thrusters shows several in each.
 const LAMPS_MAX: usize = 48;

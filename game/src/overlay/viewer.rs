@@ -4,8 +4,8 @@ use farhold_physics::TICK_S;
 use farhold_world::scenario::{Check, Verdict};
 use macroquad::math::{Rect, vec2};
 
-use super::{Align, Face, MARGIN, Pen, Sheet, ink};
-use crate::keep::Demo;
+use crate::demos::Demo;
+use crate::hud::{Align, Face, MARGIN, Pen, Sheet, ink};
 
 const ROW: f32 = 19.0;
 const CHECKS_MAX: usize = 8;

@@ -5,6 +5,8 @@ use std::ops::{Add, Mul, Neg, Sub};
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
+use crate::TICK_S;
+
 /// A pose with its velocity and spin. All four are in the axes of the frame that holds it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Motion {
@@ -172,4 +174,29 @@ impl Mul<f64> for Wrench {
             torque_nm: self.torque_nm * scale,
         }
     }
+}
+
+/// One tick of classical Runge-Kutta. `acceleration` takes position, velocity and time into the tick.
+pub(crate) fn travel(
+    position_m: Vector3<f64>,
+    velocity_mps: Vector3<f64>,
+    acceleration: impl Fn(&Vector3<f64>, &Vector3<f64>, f64) -> Vector3<f64>,
+) -> (Vector3<f64>, Vector3<f64>) {
+    let stage = |from: (Vector3<f64>, Vector3<f64>), after_s: f64| {
+        let stage_mps = velocity_mps + from.1 * after_s;
+        (
+            stage_mps,
+            acceleration(&(position_m + from.0 * after_s), &stage_mps, after_s),
+        )
+    };
+    let first = (velocity_mps, acceleration(&position_m, &velocity_mps, 0.0));
+    let second = stage(first, 0.5 * TICK_S);
+    let third = stage(second, 0.5 * TICK_S);
+    let fourth = stage(third, TICK_S);
+    (
+        position_m
+            + velocity_mps * TICK_S
+            + (first.1 + second.1 + third.1) * (TICK_S * TICK_S / 6.0),
+        velocity_mps + (first.1 + (second.1 + third.1) * 2.0 + fourth.1) * (TICK_S / 6.0),
+    )
 }

@@ -2,10 +2,10 @@
 
 use farhold_world::sim::Mooring;
 
-use super::{Marker, Pin};
 use crate::fight::foes;
-use crate::hud::{Sheet, ink, units};
+use crate::hud::{Marker, Pin, Sheet, ink};
 use crate::play::{Target, Vessel};
+use crate::units;
 
 /// An asteroid or a station is marked within this distance, and a ship that can fly at any.
 const NEAR_M: f64 = 15_000.0;

@@ -1,7 +1,7 @@
 //! A game at one tick, on its way to a save and back.
 
-use super::{Container, Fault, Kind, Summary, codec, exact, owned};
-use crate::scenario::{Bookmark, Progress, Run, Scenario};
+use super::{Bookmark, Progress, Run, Scenario, Summary};
+use crate::save::{Container, Fault, Kind, codec, exact, owned};
 use crate::sim::World;
 
 const BOOKMARK: &str = "scenario";

@@ -6,11 +6,6 @@ use std::path::Path;
 use farhold_world::input::{InputError, Source};
 use farhold_world::scenario::Scenario;
 
-use super::opening::Home;
-use crate::Failure;
-use crate::input::Action;
-use crate::play::Game;
-
 #[derive(Debug, PartialEq)]
 pub struct Demo {
     pub title: &'static str,
@@ -20,12 +15,12 @@ pub struct Demo {
     /// A scenario and then the blueprints that it names, each with its path.
     files: &'static [(&'static str, &'static str)],
     /// Whether the player has the controls from the start.
-    is_played: bool,
+    pub is_played: bool,
 }
 
 macro_rules! embedded {
     ($($path:literal),*) => {
-        &[$(($path, include_str!(concat!("../../demos/", $path)))),*]
+        &[$(($path, include_str!(concat!("../demos/", $path)))),*]
     };
 }
 
@@ -94,16 +89,8 @@ pub const DEMOS: &[Demo] = &[
 ];
 
 impl Demo {
-    pub(super) fn open(&self, home: &Home) -> Result<Game, Failure> {
-        let mut game = home.view(&self.scenario(&home.folder.join("demos"))?)?;
-        if self.is_played && game.watching {
-            game.press(Action::TakeOver)?;
-        }
-        Ok(game)
-    }
-
     /// A scenario finds its blueprints on the disk, so they are put in `folder`.
-    fn scenario(&self, folder: &Path) -> Result<Scenario, InputError> {
+    pub fn scenario(&self, folder: &Path) -> Result<Scenario, InputError> {
         match self.files {
             [] => Scenario::builtin(self.name),
             [(_, text)] => Scenario::parse(&Source::new(self.name, text)),
