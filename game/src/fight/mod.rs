@@ -82,12 +82,16 @@ impl Arsenal {
         let place = Action::WEAPONS.iter().position(|it| *it == action);
         let weapon = match (action, place) {
             (Action::HoldFire, _) => return self.press_hold_fire(subject),
+            (Action::Cannons | Action::Missiles, _) if subject.helm().is_some() => {
+                self.pressed.push(action);
+                return None;
+            }
             _ if !sight.later.hands.free => return None,
             (Action::Dash, _) if !builder.is_building() && !tools.takes_remove() => {
                 self.pressed.push(action);
                 return None;
             }
-            (Action::Reload, _) if held.is_some() => {
+            (Action::Reload | Action::Fire, _) if held.is_some() => {
                 self.pressed.push(action);
                 return None;
             }
@@ -155,8 +159,11 @@ impl Arsenal {
     /// The orders for the next tick, given the world as the last one left it. A menu has the buttons
     /// when there are no `devices`. Hands that are `busy` hold a block or a tool.
     pub fn orders(&mut self, later: &Subject, devices: Option<&Devices>, busy: bool) -> Vec<Order> {
-        let holds = |action: Action| devices.is_some_and(|it| it.holds(action));
         let (view, pressed) = (later.view, std::mem::take(&mut self.pressed));
+        // A click that begins and ends between two ticks still fires.
+        let holds = |action: Action| {
+            devices.is_some_and(|it| it.holds(action) || pressed.contains(&action))
+        };
         let (weapon, mut orders) = (self.held(view).filter(|_| !busy), Vec::new());
         self.wanted = None;
         let pulled = [Action::Cannons, Action::Missiles].map(holds);
