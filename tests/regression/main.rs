@@ -11,6 +11,7 @@ mod grid;
 mod life;
 mod minds;
 mod playthrough;
+mod readers;
 mod regions;
 mod rescue;
 mod saves;

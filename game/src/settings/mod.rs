@@ -4,13 +4,15 @@
 
 mod dials;
 mod edit;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use farhold_world::input::{InputError, NonNegative, Positive, Source};
+use farhold_world::input::{InputError, NonNegative, Source};
 use farhold_world::save::{RealDisk, write_whole};
 use serde::Deserialize;
 
@@ -28,7 +30,7 @@ const TEMPLATE: &str = "# Farhold's settings. The menu changes them all. Here, t
 # camera_shake = true
 # volume = 80  # per cent
 # hints = \"new\"  # which keys the HUD lists: new, all or none
-# mouse_degrees = 0.1  # of turn for each count of the mouse
+# mouse_degrees = 0.1  # of turn for each count of the mouse, from 0.001 to 10
 # stick_degrees = 180  # of turn a second with a gamepad's stick hard over, from 30 to 720
 # invert_mouse = false  # and the stick
 # autosave_minutes = 3  # of play between autosaves, from 0.1 to 60, or 0 for none by the clock
@@ -86,7 +88,7 @@ struct File {
     camera_shake: Option<bool>,
     volume: Option<NonNegative>,
     hints: Hints,
-    mouse_degrees: Option<Positive>,
+    mouse_degrees: Option<NonNegative>,
     stick_degrees: Option<NonNegative>,
     invert_mouse: bool,
     autosave_minutes: Option<NonNegative>,
@@ -146,7 +148,8 @@ impl Settings {
                 )),
             }
         };
-        let count_rad = (file.mouse_degrees.map_or(0.1, |it| it.0)).to_radians();
+        let count_rad =
+            within("mouse_degrees", file.mouse_degrees, 0.1, 0.001..=10.0, "")?.to_radians();
         let down = if file.invert_mouse { 1.0 } else { -1.0 };
         Ok(Self {
             quality: file.quality,
@@ -190,24 +193,4 @@ fn template() -> String {
         .iter()
         .map(|action| format!("# {} = \"{}\"\n", action.name(), action.usual_key()));
     TEMPLATE.to_owned() + &keys.collect::<String>()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_line_of_the_template_is_its_default() {
-        let text = template();
-        let uncommented: Vec<_> = text
-            .lines()
-            .skip(1)
-            .map(|line| line.trim_start_matches("# "))
-            .collect();
-        let [written, usual] = [uncommented.join("\n"), String::new()].map(|text| Settings {
-            text: String::new(),
-            ..Settings::parse(&Source::new("settings.toml", &text)).unwrap()
-        });
-        assert_eq!(written, usual);
-    }
 }
