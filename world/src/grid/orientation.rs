@@ -71,7 +71,7 @@ impl Side {
 
 /// Where a block's own forward and up point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "(Side, Side)")]
+#[serde(try_from = "(Side, Side)", into = "(Side, Side)")]
 pub struct Orientation {
     facing: Side,
     up: Side,
@@ -81,6 +81,12 @@ impl Default for Orientation {
     fn default() -> Self {
         let (facing, up) = (Side::Forward, Side::Up);
         Self { facing, up }
+    }
+}
+
+impl From<Orientation> for (Side, Side) {
+    fn from(orientation: Orientation) -> Self {
+        (orientation.facing, orientation.up)
     }
 }
 
