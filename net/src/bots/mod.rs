@@ -42,6 +42,7 @@ impl Bot {
         let Some(client) = &mut self.client else {
             return self.join(seconds, door, count);
         };
+        let before_bytes = client.received_bytes();
         for _ in 0..client.poll(seconds)? {
             let (who, orders) = (client.mirror().who(), self.script.orders(client.mirror()));
             client.advance(&Vec::from_iter(
@@ -52,7 +53,8 @@ impl Bot {
         }
         client.flush();
         while client.company_mut().take_line().is_some() {}
-        (self.played_s, self.received_bytes) = (self.played_s + seconds, client.received_bytes());
+        self.played_s += seconds;
+        self.received_bytes += client.received_bytes() - before_bytes;
         Ok(())
     }
 
@@ -165,7 +167,8 @@ impl<'a> Troop<'a> {
         TroopReport {
             joined: joined.len(),
             dropped: joined.iter().filter(|it| it.ending.is_some()).count(),
-            kbit_per_client: joined.iter().map(kbit).sum::<f64>() / joined.len().max(1) as f64,
+            kbit_per_client: joined.iter().map(kbit).fold(0.0, |a, b| a + b)
+                / joined.len().max(1) as f64,
             kbit_max: joined.iter().map(kbit).fold(0.0, f64::max),
             correction_p99: moves_m
                 .get(moves_m.len() * 99 / 100)

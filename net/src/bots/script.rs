@@ -23,6 +23,7 @@ const ROAM_M: f64 = 12.0;
 const DECK_M: f64 = 1.5;
 const SIGHT_M: f64 = 150.0;
 const TOWER_BLOCKS: i32 = 6;
+const ALOFT_M: f64 = 5.0;
 const CRUISE_M: f64 = 60.0;
 
 /// What scripted players have done.
@@ -141,13 +142,15 @@ impl Script {
             (Trade::Fighter, _) => return Some(vec![fight(own, view, mirror, self.ticks)]),
             (Trade::Pilot, Some(ship)) => return self.board(own, ship),
             _ if !is_whim || !is_on_land => None,
-            (Trade::Pilot, None) => keel(Blueprint::builtin("lander")?, Mooring::Free, 10.0),
-            (Trade::Builder, None) => {
+            (Trade::Pilot, None) if is_open(own, view, 10.0, 6.0) => {
+                keel(Blueprint::builtin("lander")?, Mooring::Free, 10.0)
+            }
+            (Trade::Builder, None) if is_open(own, view, 3.0, 1.5) => {
                 let tower = Blueprint::new("tower", 0.5, vec![storey(0)?]);
                 keel(tower.ok()?, Mooring::Stocks, 3.0)
             }
             (Trade::Builder, Some(tower)) => raise(tower),
-            (Trade::Walker, _) => None,
+            _ => None,
         };
         let build = build.filter(|it| mirror.check_build(own.id, it).is_ok())?;
         Some(vec![Order::Build(build)])
@@ -186,7 +189,7 @@ impl Script {
     }
 
     fn fly(&mut self, ship: &Seen, is_whim: bool) -> Option<Vec<Order>> {
-        self.deeds.flown_s += LOOK_S * f64::from(!ship.grounded);
+        self.deeds.flown_s += LOOK_S * f64::from(ship.altitude_m > ALOFT_M);
         let mut stick = || self.dice.random_range(-0.3..0.3);
         let is_high = ship.altitude_m > CRUISE_M;
         let controls = Controls {
@@ -214,6 +217,18 @@ fn crew_of(seen: &Seen) -> Option<&CrewSeen> {
 fn storey(level: i32) -> Option<Block> {
     let kind = Kind::all().next()?;
     Some(Block::new(kind, [0, level, 0], Orientation::default(), 0.5))
+}
+
+/// Whether no other person or ship is within `room_m` of the spot so far ahead.
+fn is_open(own: &Seen, view: &View, ahead_m: f64, room_m: f64) -> bool {
+    let spot_m = own.motion.position_m - own.motion.rotation * Vector3::z() * ahead_m;
+    view.things.iter().filter(|it| it.id != own.id).all(|it| {
+        let size_m = match &it.look {
+            Look::Ship(ship) => (ship.hull.bounds.1 - ship.hull.bounds.0).norm() / 2.0,
+            _ => 0.0,
+        };
+        (it.motion.position_m - spot_m).norm() > room_m + size_m
+    })
 }
 
 /// Founds `blueprint` so far ahead, and clear of the ground.

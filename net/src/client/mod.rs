@@ -124,7 +124,8 @@ impl Client {
         self.plug.line.rtt()
     }
 
-    /// All that the server has sent so far, with the headers of IPv4, UDP and netcode.
+    /// All that the server has sent so far, with the headers of IPv4, UDP and netcode. Over UDP it is
+    /// reckoned from the messages, and so leaves out what was lost or sent twice.
     pub fn received_bytes(&self) -> f64 {
         self.plug.down_bytes
     }

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::time::Duration;
 
+use farhold_world::sim::mirror::Lane;
 use renet::{ClientId, RenetClient};
 use renet_netcode::{
     ClientAuthentication, NetcodeClientTransport, NetcodeDisconnectReason, NetcodeTransportError,
@@ -15,6 +16,8 @@ use crate::wire::{self, ENVELOPE_BYTES, PROTOCOL, SILENCE_S, TALK};
 
 /// What a token is dated. A server counts from nought, and so never finds it expired.
 const TOKEN_DATE: Duration = Duration::from_secs(1 << 40);
+/// About what renet puts before a message.
+const HEADER_BYTES: usize = 12;
 
 enum Way {
     Udp(Box<NetcodeClientTransport>),
@@ -77,7 +80,6 @@ impl Plug {
             Way::Udp(transport) => {
                 let failure = transport.update(passed, &mut self.line).err();
                 why = failure.and_then(|it| words_for(&it, transport)).or(why);
-                self.down_bytes += self.line.bytes_received_per_sec() * passed.as_secs_f64();
             }
         });
         let is_sound = is_sound && (why.is_some() || !self.line.is_disconnected());
@@ -89,8 +91,10 @@ impl Plug {
         let bytes = self.line.receive_message(channel)?;
         self.silent_s = 0.0;
         if matches!(self.way, Way::Udp(_)) {
-            // At worst each message has a datagram of its own, and so has an acknowledgement beside it.
-            self.down_bytes += 2.0 * ENVELOPE_BYTES as f64;
+            // The transport counts nothing. At worst each message has a datagram of its own, and a
+            // snapshot has an acknowledgement beside it.
+            let datagrams = 1 + usize::from(channel == wire::channel(Lane::Fleeting));
+            self.down_bytes += (bytes.len() + datagrams * (ENVELOPE_BYTES + HEADER_BYTES)) as f64;
         }
         Some(bytes)
     }

@@ -26,7 +26,17 @@ impl Server {
         } else if self.roster.called(&name).is_some_and(|it| it.who != who) {
             return Err(format!("another player of this game is called {name}"));
         }
-        let key = Some(keys.key(self.roster.game.unwrap_or_default(), &name)?);
+        let game = self.roster.game.unwrap_or_default();
+        if let Some(owner) = self.roster.members.iter().find(|it| it.who == who)
+            && let (Some(key), false) = (&owner.key, is_same_name(&owner.name, &name))
+            && keys.key(game, &owner.name)? != *key
+        {
+            let owner = &owner.name;
+            return Err(format!(
+                "its host plays {owner}'s character, so host it as {owner}, or run it on a server"
+            ));
+        }
+        let key = Some(keys.key(game, &name)?);
         self.roster.members.retain(|it| it.who != who);
         self.roster.members.insert(0, Member::new(who, name, key));
         self.orders.retain(|it| it.who != who);

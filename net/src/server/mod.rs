@@ -156,7 +156,7 @@ impl Server {
         self.steps += 1;
         let mut intents = std::mem::take(&mut self.orders);
         let is_wanted = self.present().next().is_some();
-        if is_wanted || !intents.is_empty() {
+        if is_wanted || !intents.is_empty() || !own.is_empty() {
             intents.extend_from_slice(own);
             let first = intents.len();
             for guest in self.guests.values_mut() {

@@ -186,3 +186,34 @@ fn empty_game_stands_still_and_its_first_player_gets_its_character() {
     assert_eq!(bo, table.id("ada"));
     assert!((1.0..6.0).contains(&(at_m(bo) - at_m(cy)).norm()));
 }
+
+#[test]
+fn seat_of_a_pilot_who_dropped_out_in_flight_can_be_taken() {
+    let text = "[site]\nkind = 'deck'\ngravity = 0
+        [[ship]]\nname = 'ship'\nblueprint = 'fighter'\nposition = [0, 0, 0]
+        [[character]]\nname = 'ada'\nseat = 'ship'
+        [[character]]\nname = 'bo'\nposition = [0, 2.5, 0]";
+    let mut table = Table::new(text, STEADY).seat(&["bo", "ada"]);
+    let [ada, bo, ship] = ["ada", "bo", "ship"].map(|it| table.id(it));
+    let seats = |table: &Table| [ada, bo].map(|it| table.world().seat_of(it));
+    table.order(0, Order::Board(ship), 1.0);
+    assert_eq!(seats(&table), [Some((ship, 0)), None]);
+    table.guests.pop();
+    table.wait(1.0);
+    assert_eq!(seats(&table), [Some((ship, 0)), None]);
+    table.order(0, Order::Board(ship), 1.0);
+    assert_eq!(seats(&table), [None, Some((ship, 0))]);
+}
+
+#[test]
+fn host_cannot_take_another_players_body_under_a_new_name() {
+    let mut table = Table::new(&camp(""), STEADY).seat(&["ada"]);
+    table.guests.clear();
+    table.wait(1.0);
+    let mut host = |key: &str| {
+        let keys = Keys::Given(key.to_owned());
+        table.server.host(&table.run, "cy", &keys)
+    };
+    assert!(host("cy's").unwrap_err().contains("host it as ada"));
+    assert_eq!(host("ada's"), Ok(()));
+}

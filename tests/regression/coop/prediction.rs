@@ -339,17 +339,17 @@ fn shot_lands_where_the_shooter_saw_its_target() {
     let mut table = Table::new(&[FLOOR, ADA, runner].join("\n"), STEADY).seat(&["ada", "bo"]);
     let (ada, bo) = (table.id("ada"), table.id("bo"));
     table.order(0, rifle(false, -Vector3::z()), 1.0);
-    table.order(1, walk(5.0, 0.0), 1.5);
+    table.order(1, walk(6.0, 0.0), 1.5);
     let (seen_m, real_m) = (
         seen_on(&table.guests[0].view(), ada, bo),
         seen_on(&true_view(&table, ada), ada, bo),
     );
     assert!(
         (seen_m - real_m).norm() > 0.8,
-        "the server's Bo is clear of the one that Ada sees"
+        "the server's Bo, at {real_m:?}, is clear of the one that Ada sees, at {seen_m:?}"
     );
     let shot = table.world().content().shot(key("rifle_round")).unwrap();
-    let lead_m = Vector3::x() * 5.0 * seen_m.norm() / shot.speed.0;
+    let lead_m = Vector3::x() * 6.0 * seen_m.norm() / shot.speed.0;
     table.order(0, rifle(true, seen_m + lead_m - Vector3::y() * 0.6), TICK_S);
     table.order(0, rifle(false, -Vector3::z()), 1.0);
     let is_hit = |it: &Event| matches!(it, Event::Combat(it) if it.whom == Some(Party::Thing(bo)));
@@ -363,7 +363,7 @@ fn bots_stay_within_their_bounds_on_a_rough_line() {
         Run::new(&Scenario::builtin("creative").unwrap()).unwrap(),
     );
     let mut server = Server::over(&link, &run, Roster::default());
-    let mut troop = Troop::new(4, |ticket| {
+    let mut troop = Troop::new(16, |ticket| {
         Ok(Joining::over(&link, ticket, Default::default()))
     });
     for _ in 0..20 * 60 {
@@ -372,7 +372,7 @@ fn bots_stay_within_their_bounds_on_a_rough_line() {
     }
     let report = troop.report();
     let deeds = report.deeds;
-    assert!(report.joined == 4 && report.dropped == 0, "{report:?}");
+    assert!(report.joined == 16 && report.dropped == 0, "{report:?}");
     assert!(
         report.kbit_max <= 256.0 && report.correction_p99 <= 0.02,
         "{report:?}"
@@ -381,4 +381,24 @@ fn bots_stay_within_their_bounds_on_a_rough_line() {
         deeds.walked_m > 50.0 && deeds.built > 2 && deeds.flown_s > 1.0 && deeds.shots > 5,
         "{deeds:?}"
     );
+}
+
+/// Several snapshots and parcels are then read together, and not in the order that they were sent in.
+#[test]
+fn players_with_slow_frames_keep_their_lines() {
+    let (link, mut run) = (
+        Link::new(ROUGH, 3),
+        Run::new(&Scenario::builtin("creative").unwrap()).unwrap(),
+    );
+    let mut server = Server::over(&link, &run, Roster::default());
+    let mut troop = Troop::new(3, |ticket| {
+        Ok(Joining::over(&link, ticket, Default::default()))
+    });
+    for _ in 0..100 {
+        (0..9).for_each(|_| server.tick(&mut run, &[]));
+        troop.play(9.0 * TICK_S);
+    }
+    let report = troop.report();
+    assert!(report.joined == 3 && report.dropped == 0, "{report:?}");
+    assert!(report.deeds.built > 1, "{report:?}");
 }

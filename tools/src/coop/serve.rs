@@ -101,6 +101,11 @@ impl Arguments {
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register(signal, Arc::clone(&stop))?;
         }
+        // Closing its terminal stops it too. Under `nohup` it has none, and goes on.
+        #[cfg(unix)]
+        if io::IsTerminal::is_terminal(&io::stdin()) {
+            signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&stop))?;
+        }
         let mut service = self.open()?;
         let (lines, mut beat, mut lost) = (console::lines(), Metronome::new(), Duration::ZERO);
         let autosave = Duration::from_secs(self.autosave_seconds.into());

@@ -69,7 +69,7 @@ impl World {
                 }
                 .into());
             }
-            Order::Board(ship) => region.board(character?, ship)?,
+            Order::Board(ship) => region.board(character?, ship, &self.stage)?,
             Order::Leave => region.leave(character?, &self.stage)?,
             Order::Build(ref build) => self.order_build(who, build)?,
             Order::Operate(ship, cell) => self.operate(who, ship, cell)?,

@@ -43,12 +43,19 @@ impl Region {
         (0..hull.seats.len()).filter(is_free)
     }
 
-    /// Seats the character at `index` in `ship`, which is in this region.
-    pub fn board(&mut self, index: usize, ship: EntityId) -> Result<(), String> {
+    /// Seats the character at `index` in `ship`, which is in this region. With no seat free, one who is
+    /// asleep in it for want of their player is put out.
+    pub fn board(&mut self, index: usize, ship: EntityId, stage: &Stage) -> Result<(), String> {
         if self.crew[index].seat.is_some() {
             return Err("already seated".to_owned());
         }
-        let first = self.free_seat(ship)?;
+        let sleepers = (self.crew.iter().enumerate())
+            .filter(|(_, crew)| crew.life.is_away() && crew.sits_in(ship))
+            .filter_map(|(at, crew)| Some((crew.seat?.1, Some(at))));
+        let (first, sleeper) = match self.free_seat(ship) {
+            Ok(seat) => (seat, None),
+            Err(why) => sleepers.min().ok_or(why)?,
+        };
         let (own, body) = self.ship(ship).ok_or("that is not a ship")?;
         let feet = body.origin().relate(&self.crew[index].walker.motion());
         let (gap_m, speed_mps) = (
@@ -72,6 +79,9 @@ impl Region {
             .free_seats(ship, &own.hull)
             .find(beside)
             .unwrap_or(first);
+        if let Some(sleeper) = sleeper {
+            self.evict(sleeper, stage);
+        }
         self.crew[index].seat = Some((ship, seat));
         self.crew[index].record = Default::default();
         Ok(())

@@ -48,7 +48,8 @@ pub struct Mirror {
     /// The step that has been foreseen, and how far behind that all else is shown.
     step: u64,
     lag_ticks: f64,
-    parcel: Vec<u8>,
+    /// What has come of the first parcel in each of the server's queues.
+    parcels: [Vec<u8>; 2],
     /// Each with the tick on which it is to be shown.
     coming: VecDeque<(u64, Event)>,
     events: Vec<Event>,
@@ -80,7 +81,7 @@ impl Mirror {
             tightest: None,
             step: 0,
             lag_ticks: 0.0,
-            parcel: Vec::new(),
+            parcels: Default::default(),
             coming: VecDeque::new(),
             events: Vec::new(),
             correction_m: None,
@@ -162,7 +163,7 @@ impl Mirror {
             return Ok(());
         }
         self.take_events(snapshot::read_events(reader)?, heading.tick)?;
-        self.take_records(heading.number, heading.tick, reader)?;
+        self.take_records((heading.number, Lane::Fleeting), heading.tick, reader)?;
         self.receipt.add(heading.number);
         self.outbox.confirm(heading.obeyed, heading.had);
         let both = self.tightest.into_iter().chain(heading.tightest);
@@ -170,7 +171,12 @@ impl Mirror {
         Ok(())
     }
 
-    fn take_records(&mut self, number: u64, tick: u64, reader: &mut Reader) -> Result<(), String> {
+    fn take_records(
+        &mut self,
+        source: (u64, Lane),
+        tick: u64,
+        reader: &mut Reader,
+    ) -> Result<(), String> {
         // Under time warp, and at first, each pose shows at once.
         let is_running = self.heading.0.warp == 1 && self.is_ready();
         let shown = if is_running {
@@ -179,7 +185,7 @@ impl Mirror {
             tick as f64 - LEAP_TICKS
         };
         let (hearsay, world) = (&mut self.hearsay, &mut self.foresight.world);
-        (self.ledger).read(number, reader, |key, bytes| {
+        (self.ledger).read(source, reader, |key, bytes| {
             hearsay.hear((key, bytes), (tick, shown), world)
         })
     }
@@ -201,20 +207,19 @@ impl Mirror {
     }
 
     fn take_piece(&mut self, bytes: &[u8]) -> Result<(), String> {
-        let (&is_last, piece) = bytes.split_first().ok_or("a message is empty")?;
-        self.parcel.extend(piece);
-        if self.parcel.len() > BYTES_MAX {
+        let (&mark, piece) = bytes.split_first().ok_or("a message is empty")?;
+        let parcel = self.parcels.get_mut(usize::from(mark / 2));
+        let parcel = parcel.ok_or("a piece is of no known queue")?;
+        parcel.extend(piece);
+        if parcel.len() > BYTES_MAX {
             return Err("a parcel is too long".to_owned());
-        } else if is_last == 0 {
+        } else if mark.is_multiple_of(2) {
             return Ok(());
         }
         self.receipt.parcels += 1;
-        match patch::decode(&patch::unpack(
-            &std::mem::take(&mut self.parcel),
-            8 * BYTES_MAX,
-        )?)? {
+        match patch::decode(&patch::unpack(&std::mem::take(parcel), 8 * BYTES_MAX)?)? {
             Parcel::Record(number, tick, bytes) => {
-                self.take_records(number, tick, &mut Reader(&bytes))
+                self.take_records((number, Lane::Bulk), tick, &mut Reader(&bytes))
             }
             Parcel::Hull(id, serial, draft) => self.hearsay.draft(id, Some((serial, draft))),
             Parcel::Forget(id) => self.hearsay.draft(id, None),

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use farhold_physics::TICK_S;
-use farhold_physics::rigid::Motion;
+use farhold_physics::rigid::{Body, Motion};
 use farhold_physics::space::{CelestialId, Frame, FrameKind, System, UniversePoint};
 use nalgebra::{Quaternion, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
@@ -73,8 +73,11 @@ impl Region {
         if let Some(ship) = seat.or(floor.filter(|it| self.ship(*it).is_some())) {
             return Some(ship);
         }
-        let own = self.motion_of(id)?;
-        let own_m = self.arena.body(id.0).map_or(0.0, |it| it.radius_m());
+        // What is fixed to the ground rides nothing, however close a ship stands.
+        let is_loose = |body: &Body| body.yields() || body.mass().is_none();
+        let body = self.arena.body(id.0);
+        let own = self.motion_of(id).filter(|_| body.is_none_or(is_loose))?;
+        let own_m = body.map_or(0.0, Body::radius_m);
         let is_joined = |other: u32| {
             let mut joints = self.arena.joints();
             joints.any(|ids| ids.contains(&id.0) && ids.contains(&other))

@@ -1,5 +1,6 @@
 //! One player's line, at the server: what they have been sent, what they lack, and what goes next.
 
+mod bulk;
 mod slot;
 mod viewpoint;
 
@@ -20,6 +21,7 @@ use crate::sim::crew::Crew;
 use crate::sim::jobs::Job;
 use crate::sim::region::Region;
 use crate::sim::{EntityId, Intent, World};
+use bulk::{About, Bulk, Haste};
 use slot::{Slot, Version};
 use viewpoint::{Viewpoint, helm};
 
@@ -38,16 +40,21 @@ const EVENT_BYTES: usize = 160;
 const CHANGE_BYTES: usize = 600;
 /// The snapshots that wait for a receipt. Any before them count as lost.
 const UNSURE_MAX: usize = 32;
-/// A new ship or a long record is sent only while fewer parcels than this are waiting.
-const QUEUE: usize = 4;
-const QUEUE_MAX: usize = 4_096;
-/// A worker that packs a hull is waited for after this many snapshots.
-const PATIENCE: u32 = 20;
+/// A ship or a long record is in no hurry if it is further off than this, or has more blocks.
+const NEAR_M: f64 = 100.0;
+const SMALL_BLOCKS: usize = 1_000;
 /// What is known stays known out to this many times its range.
 const LOYALTY: f64 = 1.25;
 /// Rescues are quoted once in this many snapshots, for this many ships.
 const QUOTE_EVERY: u64 = 15;
 const QUOTES_MAX: usize = 24;
+
+fn haste(gap_m: f64, blocks: usize) -> Haste {
+    match gap_m < NEAR_M && blocks < SMALL_BLOCKS {
+        true => Haste::Quick,
+        false => Haste::Slow,
+    }
+}
 
 /// A server's line to one player.
 pub struct Feed {
@@ -61,12 +68,7 @@ pub struct Feed {
     /// The number of the last snapshot.
     number: u64,
     unsure: VecDeque<(u64, Carried)>,
-    /// The parcels that have yet to go whole, how much of the first has gone, and for how many
-    /// snapshots it has not been ready.
-    parcels: (VecDeque<Job<Vec<u8>>>, usize, u32),
-    queued: u64,
-    /// The records among them, each with its parcel's number and its snapshot.
-    bulky: VecDeque<(u64, u64, Key, Version)>,
+    bulk: Bulk,
     credit_bytes: isize,
 }
 
@@ -87,9 +89,7 @@ impl Feed {
             hulls: Table::default(),
             number: 0,
             unsure: VecDeque::new(),
-            parcels: Default::default(),
-            queued: 0,
-            bulky: VecDeque::new(),
+            bulk: Bulk::default(),
             credit_bytes: OPENING_BYTES,
         };
         (feed, patch::encode(&greeting))
@@ -105,7 +105,7 @@ impl Feed {
             first,
             frames,
         } = Dispatch::read(bytes)?;
-        if receipt.newest > self.number || receipt.parcels > self.queued {
+        if receipt.newest > self.number || receipt.parcels > self.bulk.posted {
             return Err("a receipt is for something that was never sent".to_owned());
         }
         self.confirm(&receipt);
@@ -157,7 +157,7 @@ impl Feed {
         if !sure.is_empty() {
             self.post(Lane::Urgent, patch::pack(&patch::encode(&sure)), &mut mail);
         }
-        let share = if self.parcels.0.is_empty() { 1.0 } else { 0.55 };
+        let share = if self.bulk.is_empty() { 1.0 } else { 0.55 };
         let room = ((self.credit_bytes as f64 * share) as isize).min(SNAPSHOT_BYTES);
         let mut changes = self.choose(
             census,
@@ -169,7 +169,7 @@ impl Feed {
         self.credit_bytes -= packet.len() as isize;
         mail.push((Lane::Fleeting, packet));
         self.post_parcels(&mut mail);
-        match self.parcels.0.len() > QUEUE_MAX {
+        match self.bulk.is_swamped() {
             true => Err("the line is too slow for what there is to send".to_owned()),
             false => Ok(mail),
         }
@@ -180,29 +180,14 @@ impl Feed {
         mail.push((lane, bytes));
     }
 
-    /// Spends what credit is left on the bulk lane. Each piece says first whether it ends its parcel.
+    /// Spends what credit is left on the bulk lane.
     fn post_parcels(&mut self, mail: &mut Vec<(Lane, Vec<u8>)>) {
         while self.credit_bytes > 2 * POSTAGE_BYTES
-            && let (parcels, gone, waited) = &mut self.parcels
-            && let Some(first) = parcels.front()
+            && let room = (self.credit_bytes - POSTAGE_BYTES).min(SNAPSHOT_BYTES)
+            && let Some(piece) = self.bulk.next_piece(room as usize)
         {
-            *waited += 1;
-            if !first.is_done() && *waited < PATIENCE {
-                return;
-            }
-            let rest = &first.wait()[*gone..];
-            let room = (self.credit_bytes - POSTAGE_BYTES).min(SNAPSHOT_BYTES) as usize;
-            let is_last = rest.len() <= room;
-            let piece = [&[u8::from(is_last)], &rest[..rest.len().min(room)]].concat();
-            (*gone, *waited) = (if is_last { 0 } else { *gone + room }, 0);
-            parcels.pop_front_if(|_| is_last);
             self.post(Lane::Bulk, piece, mail);
         }
-    }
-
-    fn queue(&mut self, parcel: Job<Vec<u8>>) {
-        self.parcels.0.push_back(parcel);
-        self.queued += 1;
     }
 
     /// Queues each change to a hull that the player has, and the nearest few that they lack.
@@ -212,7 +197,8 @@ impl Feed {
         };
         let gone = self.hulls.extract_if(|id, _| gap_m(*id, true).is_none());
         for (id, _) in gone.collect::<Vec<_>>() {
-            self.queue(Job::done(Parcel::Forget(id).pack()));
+            let parcel = Job::done(Parcel::Forget(id).pack());
+            self.bulk.add(parcel, About::Ship(id), Haste::Quick);
         }
         let mut lacking: Vec<(f64, EntityId)> = Vec::new();
         for (&id, shipping) in &census.hulls {
@@ -220,19 +206,21 @@ impl Feed {
                 (Some(&had), _) if had == shipping.serial => {}
                 (Some(&had), Some(change)) if had.wrapping_add(1) == shipping.serial => {
                     self.hulls.insert(id, shipping.serial);
-                    self.queue(change.clone());
+                    self.bulk.add(change.clone(), About::Ship(id), Haste::Quick);
                 }
                 _ => lacking.extend(gap_m(id, false).map(|gap_m| (gap_m, id))),
             }
         }
         lacking.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        for (_, id) in lacking
-            .into_iter()
-            .take(QUEUE.saturating_sub(self.parcels.0.len()))
-        {
+        for (gap_m, id) in lacking {
             let shipping = &census.hulls[&id];
-            self.hulls.insert(id, shipping.serial);
-            self.queue(shipping.whole(id, &world.stage.workers).clone());
+            let blocks = shipping.hull.blueprint.as_ref().map(|it| it.blocks().len());
+            let haste = haste(gap_m, blocks.unwrap_or(0));
+            if self.bulk.has_room(haste) {
+                self.hulls.insert(id, shipping.serial);
+                let parcel = shipping.whole(id, &world.stage.workers).clone();
+                self.bulk.add(parcel, About::Ship(id), haste);
+            }
         }
     }
 
@@ -282,7 +270,9 @@ impl Feed {
             let change = (version.as_ref())
                 .map_or_else(snapshot::removal, |it| snapshot::change(number, base, it));
             let is_long = change.len() > CHANGE_BYTES && key.0 != Sort::Own;
-            if is_long && self.parcels.0.len() >= QUEUE && urgency < f64::MAX {
+            let gap_m = entry.and_then(|it| viewpoint.gap_m(&it.reach, true));
+            let haste = haste(gap_m.filter(|_| urgency < f64::MAX).unwrap_or(0.0), 0);
+            if is_long && !self.bulk.has_room(haste) && urgency < f64::MAX {
                 continue;
             }
             slot.send(number, entry, change.len());
@@ -290,8 +280,8 @@ impl Feed {
                 let mut bytes = Vec::new();
                 snapshot::put_changes(&mut [(key, change)], &mut bytes);
                 slot.in_bulk = true;
-                self.queue(Job::done(Parcel::Record(number, tick, bytes).pack()));
-                self.bulky.push_back((self.queued, number, key, version));
+                let parcel = Job::done(Parcel::Record(number, tick, bytes).pack());
+                (self.bulk).add(parcel, About::Record((number, key, version)), haste);
             } else {
                 room -= change.len() as isize + 2;
                 changes.push((key, change));
@@ -307,9 +297,7 @@ impl Feed {
         while self.unsure.front().is_some_and(|it| it.0 <= receipt.newest) {
             self.settle(|number| receipt.has(number));
         }
-        while let Some((_, number, key, version)) =
-            self.bulky.pop_front_if(|it| it.0 <= receipt.parcels)
-        {
+        while let Some((number, key, version)) = self.bulk.take_received(receipt.parcels) {
             if let Some(slot) = self.slots.get_mut(&key) {
                 (slot.had, slot.in_bulk) = (Some((number, version)), false);
             }
