@@ -117,6 +117,8 @@ impl Desk {
             .filter(|it| it.chat.draft.is_some())
         {
             game.write_chat(&self.devices.typed);
+            // A pad types nothing, and needs a way out.
+            (game.chat.draft).take_if(|_| self.devices.pressed.contains(&Action::Menu));
             self.devices.pressed.clear();
         }
         for action in self.devices.pressed.clone() {

@@ -9,7 +9,7 @@ use macroquad::math::{Rect, Vec2, vec2};
 use nalgebra::Vector3;
 
 use super::{Align, Face, MARGIN, Pen, Sheet, ink};
-use crate::play::Vessel;
+use crate::play::{Venue, Vessel};
 use crate::units;
 
 const DIAL_WIDTH: f32 = 150.0;
@@ -134,12 +134,16 @@ fn states(sheet: &Sheet) -> Vec<(String, Color)> {
             .tick
             .saturating_sub(game.views.earlier.tick);
         let asked = u64::from(subject.view.warp);
-        let reached = if span_ticks < asked {
+        // A guest's clock moves only with each snapshot.
+        let reached = if span_ticks < asked && game.venue.run().is_some() {
             format!(", running at ×{span_ticks}")
         } else {
             String::new()
         };
         states.push((format!("Time warp ×{asked}{reached}"), ink::AMBER));
+    }
+    if matches!(&game.venue, Venue::Guest(client) if client.mirror().headroom() == 0) {
+        states.push(("Waiting for the server".to_owned(), ink::ALARM));
     }
     if game.clock.paused {
         states.push(("Paused".to_owned(), ink::AMBER));
@@ -283,7 +287,7 @@ fn ladder(sheet: &Sheet, nose: &Vector3<f64>) {
             if let (Some(from), Some(to)) = (point(0.14 * side), point(outer * side)) {
                 pen.trace(&[from, to], false, colour);
                 if rung_deg != 0 {
-                    pen.text(
+                    pen.label(
                         &rung_deg.to_string(),
                         to + (to - from).normalize_or_zero() * 16.0,
                         Face::Small,

@@ -203,7 +203,7 @@ impl Pen {
                 face,
                 align,
                 Color {
-                    a: 0.25 * colour.a,
+                    a: 0.4 * colour.a,
                     ..ink::SHADOW
                 },
             );

@@ -212,7 +212,16 @@ impl Action {
     pub(super) fn meets(self, other: Self) -> bool {
         let places = [self.place(), other.place()];
         let has = |place: Place| places.contains(&place);
-        places[0] == places[1] || has(Place::Anywhere) || (has(Place::Body) && !has(Place::Viewer))
+        places[0] == places[1]
+            || has(Place::Anywhere)
+            || (has(Place::Body) && !has(Place::Viewer))
+            || (has(Place::Tools) && (self.needs_no_block() || other.needs_no_block()))
+    }
+
+    /// Whether it is for someone on foot, with or without a block in hand.
+    fn needs_no_block(self) -> bool {
+        use Action::*;
+        matches!(self, Sprint | Prone | Jetpack | Boots | Blocks) || Self::SLOTS.contains(&self)
     }
 }
 

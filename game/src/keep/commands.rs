@@ -33,6 +33,13 @@ impl Shell {
 
     fn press_in_play(&mut self, action: Action, devices: &Devices) -> bool {
         use Action::{Help, Menu as Escape, QuickLoad, QuickSave, Quit};
+        if let Some(demo) = self
+            .demo
+            .filter(|it| it.is_played && action == Action::Restart)
+        {
+            self.depart(Departure::Demo(demo), true);
+            return true;
+        }
         let is_ours = [Escape, Help, Quit, QuickSave, QuickLoad].contains(&action);
         let Some(game) = self.game.as_mut().filter(|_| is_ours) else {
             return false;

@@ -157,7 +157,9 @@ impl Shell {
             ..Outcome::default()
         });
         failure.iter().for_each(|it| eprintln!("farhold: {it}"));
-        let invitation = self.invitation.take();
+        let is_load = matches!(departure, Departure::Load(_));
+        let hosted = (self.game.as_mut()).and_then(|it| it.venue.server().and(it.form.clone()));
+        let invitation = self.invitation.take().or(hosted.filter(|_| is_load));
         let Some(opening) = opening else {
             return self.refuse(&departure, failure, good.as_deref());
         };

@@ -25,7 +25,9 @@ impl Home {
             let seconds = std::mem::replace(&mut last, Instant::now()).elapsed();
             if let Some(client) = joining.poll(seconds.as_secs_f64()).map_err(refused)? {
                 form.keep(&self.folder, &*self.disk);
-                return Ok(self.housed(Game::joined(client)));
+                let mut game = self.housed(Game::joined(client));
+                game.form = Some(form.clone());
+                return Ok(game);
             }
         }
     }
@@ -69,6 +71,7 @@ impl Shell {
         let game = self.game.as_mut().ok_or("there is no game")?;
         game.host(address, &form.ticket(&self.home.folder))?;
         form.keep(&self.home.folder, &*self.home.disk);
+        game.form = Some(form.clone());
         let bound = game.venue.server().and_then(|it| it.address());
         self.berth = bound.map(outward);
         let (address, key) = (
@@ -97,8 +100,10 @@ impl Shell {
     pub(super) fn tend_company(&mut self) {
         if let Some(ending) = self.game.as_mut().and_then(|it| it.parting.take()) {
             eprintln!("farhold: out of the game: {ending}");
+            let form = self.game.as_mut().and_then(|it| it.form.take());
             self.show_title();
             self.obey(Command::Open(Page::Join));
+            form.into_iter().for_each(|it| self.menu().offer_again(it));
             let text = crate::units::sentence(&format!("{ending}."));
             self.menu().warn("You are out of the game", text);
         }

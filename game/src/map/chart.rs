@@ -316,7 +316,12 @@ impl Chart<'_> {
             .into_iter()
             .find(|place| !self.taken.iter().any(|other| other.overlaps(place)))
         {
-            pen.label(text, place.center(), Face::Small, Align::Centre, colour);
+            let ground = Color {
+                a: 0.55 * colour.a,
+                ..ink::SHADOW
+            };
+            pen.rounded(place, 4.0, ground);
+            pen.text(text, place.center(), Face::Small, Align::Centre, colour);
             self.taken.push(place);
         }
     }

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use super::pages::{Deed, Item, item, leave, open, row};
 use super::{Command, Departure, Menu, Occasion, Page};
-use crate::coop::Field;
+use crate::coop::{Field, Form};
 
 /// Another player, as the menu lists them.
 pub struct Mate {
@@ -116,6 +116,12 @@ impl Menu {
             .into_iter()
             .chain([join])
             .collect()
+    }
+
+    /// Fills in the page for joining and chooses its last row, where a key that is still held types nothing.
+    pub fn offer_again(&mut self, form: Form) {
+        self.form = form;
+        self.choose(self.join().len() - 1);
     }
 
     pub(super) fn coop_footnote(&self) -> String {

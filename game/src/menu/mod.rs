@@ -14,6 +14,7 @@ mod work;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use farhold_world::content::Difficulty;
 use farhold_world::save::{Entry, SaveError, Slot};
@@ -21,6 +22,7 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::coop::Form;
 use crate::input::Action;
+use crate::settings::Dial;
 pub use command::{Command, Departure, Page, Plan};
 pub use coop::{Mate, Sharing};
 pub use draw::tidings;
@@ -66,6 +68,13 @@ pub struct Menu {
     plan: Plan,
     /// The action that the next key is to be bound to.
     listening: Option<Action>,
+    /// When a click asked for that, as the second of a double click is no answer.
+    asked: Option<Instant>,
+    /// The last click, if it turned a dial. The interface's scale moves its own arrows, so another on
+    /// the same pixel turns it the same way.
+    turned: Option<(Vec2, Dial, bool)>,
+    /// Whether the seed has been typed in, so that a digit adds to it.
+    is_seed_typed: bool,
     saves: Vec<Entry>,
     /// The slots that this game has filled.
     slots: Vec<Slot>,
@@ -94,6 +103,9 @@ impl Menu {
             name: String::new(),
             plan: Plan::default(),
             listening: None,
+            asked: None,
+            turned: None,
+            is_seed_typed: false,
             saves: Vec::new(),
             slots: Vec::new(),
             folder: PathBuf::new(),

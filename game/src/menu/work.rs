@@ -1,17 +1,20 @@
 //! What keys and clicks do to the menu. A pad's buttons arrive as keys.
 
+use std::time::{Duration, Instant};
+
 use farhold_world::content::Difficulty;
 use farhold_world::save::NAME_BYTES_MAX;
-use macroquad::input::KeyCode;
+use macroquad::input::{KeyCode, MouseButton};
 use macroquad::math::Vec2;
 
 use super::pages::Deed;
 use super::{Command, DIAL_WIDTH, LEFT, Menu, Page, ROWS, WIDTH};
-use crate::input::{Devices, Typed};
-use crate::settings::Settings;
+use crate::input::{Devices, Key, Typed};
+use crate::settings::{Dial, Settings};
 
 /// The largest seed that is typed or stepped to.
 const SEED_MAX: u64 = 999_999_999;
+const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
 impl Menu {
     /// Whether the next key is to be bound, and so does nothing else.
@@ -21,7 +24,9 @@ impl Menu {
 
     /// Binds the key that `devices` have struck, if one is awaited.
     pub fn listen(&mut self, devices: &Devices) -> Option<Command> {
-        let key = devices.struck?;
+        let is_early = self.asked.is_some_and(|it| it.elapsed() < DOUBLE_CLICK);
+        let key =
+            (devices.struck).filter(|it| !is_early || *it != Key::Mouse(MouseButton::Left))?;
         Some(Command::Bind(self.listening.take()?, key))
     }
 
@@ -34,6 +39,7 @@ impl Menu {
     pub fn strike(&mut self, typed: Typed, settings: &Settings) -> Option<Command> {
         let mut items = self.items(settings);
         let count = items.len();
+        (self.asked, self.turned) = (None, None);
         let deed = items.swap_remove(self.chosen.min(count - 1)).deed;
         let key = match typed {
             Typed::Key(key) => key,
@@ -55,7 +61,9 @@ impl Menu {
             KeyCode::Up => self.choose((self.chosen + count - 1) % count),
             KeyCode::PageDown => self.choose((self.chosen + ROWS).min(count - 1)),
             KeyCode::PageUp => self.choose(self.chosen.saturating_sub(ROWS)),
-            KeyCode::Backspace if deed == Deed::Seed => self.plan.seed /= 10,
+            KeyCode::Backspace if deed == Deed::Seed => {
+                (self.plan.seed, self.is_seed_typed) = (self.plan.seed / 10, true);
+            }
             KeyCode::Backspace => drop(self.name.pop()),
             _ => {}
         }
@@ -69,7 +77,8 @@ impl Menu {
         } else if let Deed::Field(field) = deed {
             self.form.write(*field, letter);
         } else if let (Deed::Seed, Some(digit)) = (deed, letter.to_digit(10)) {
-            let seed = 10 * self.plan.seed + u64::from(digit);
+            let keeps = std::mem::replace(&mut self.is_seed_typed, true);
+            let seed = 10 * self.plan.seed * u64::from(keeps) + u64::from(digit);
             self.plan.seed = if seed > SEED_MAX {
                 self.plan.seed
             } else {
@@ -89,6 +98,12 @@ impl Menu {
         if self.page == Page::Keys {
             return clicked.then_some(Command::Back);
         }
+        if let Some((at_px, dial, up)) = self.turned.take_if(|_| clicked)
+            && (devices.click_px, &self.page) == (Some(at_px), &Page::Picture)
+        {
+            self.turned = Some((at_px, dial, up));
+            return Some(Command::Turn(dial, up));
+        }
         let mut items = self.items(settings);
         let scrolled = (self.first_row).saturating_add_signed(-devices.notches as isize);
         self.first_row = scrolled.min(items.len().saturating_sub(ROWS));
@@ -102,7 +117,15 @@ impl Menu {
         let acts = clicked
             && !matches!(deed, Deed::Field(_))
             && (!deed.is_dial() || from_end < DIAL_WIDTH);
-        acts.then(|| self.act(deed, from_end < DIAL_WIDTH / 2.0))?
+        let up = from_end < DIAL_WIDTH / 2.0;
+        match deed {
+            Deed::Listen(_) if acts => self.asked = Some(Instant::now()),
+            Deed::Turn(dial @ Dial::InterfaceScale) if acts => {
+                self.turned = devices.click_px.map(|at_px| (at_px, dial, up));
+            }
+            _ => {}
+        }
+        acts.then(|| self.act(deed, up))?
     }
 
     /// Does what a row is for. A dial is turned `up`, or else down.

@@ -30,10 +30,12 @@ pub fn keys(sheet: &Sheet) -> (Vec<Hint>, Vec<Hint>) {
     let mut add = |actions: &[Action], meaning: &str| hints.push(sheet.hint(actions, meaning));
     let switch = |name: &str, on: bool| format!("{name} {}", if on { "off" } else { "on" });
     if game.watching {
-        add(&[Pause, Step], "Pause, step");
         add(&[Slower, Faster], "Slower, faster");
-        add(&[Follow], "Follow another");
-        add(&[Sweeps], "Sweeps and crowds");
+        if sheet.demo.is_none() {
+            add(&[Pause, Step], "Pause, step");
+            add(&[Follow], "Follow another");
+            add(&[Sweeps], "Sweeps and crowds");
+        }
         add(&[Restart], "Start again");
         add(&[TakeOver], "Take the controls");
     } else if let Some(crew) = subject.on_foot {

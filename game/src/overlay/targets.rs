@@ -34,6 +34,10 @@ pub fn targets(sheet: &Sheet) -> Vec<Marker> {
         let distance_m = (motion.position_m - here_m).norm() - radius_m;
         let chosen = Some(each) == target || Some(each) == goal;
         let shown = match each {
+            // Someone on the ground has no use for a world that they have not asked for.
+            Target::Body(_) if subject.on_foot.is_some() && !subject.is_in_space() => {
+                [game.hands.chosen, goal].contains(&Some(each))
+            }
             Target::Body(body) => body != subject.view.body || (chosen && subject.is_in_space()),
             Target::Thing(id) => match subject.view.get(id).and_then(Vessel::of) {
                 Some(vessel) if distance_m < foes::LOCK_M && is_marked_as_foe(vessel) => false,

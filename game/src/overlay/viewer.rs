@@ -6,6 +6,7 @@ use macroquad::math::{Rect, vec2};
 
 use crate::demos::Demo;
 use crate::hud::{Align, Face, MARGIN, Pen, Sheet, ink};
+use crate::input::Action;
 
 const ROW: f32 = 19.0;
 const CHECKS_MAX: usize = 8;
@@ -17,7 +18,7 @@ pub fn draw(sheet: &Sheet) -> f32 {
         pen, game, subject, ..
     } = *sheet;
     if let Some(demo) = sheet.demo {
-        return caption(pen, demo);
+        return caption(sheet, demo);
     }
     let (Some(run), tick) = (game.venue.run(), game.views.later.tick) else {
         return MARGIN;
@@ -149,9 +150,21 @@ pub fn draw(sheet: &Sheet) -> f32 {
 }
 
 /// What a demo has in place of the panel.
-fn caption(pen: &Pen, demo: &Demo) -> f32 {
+fn caption(sheet: &Sheet, demo: &Demo) -> f32 {
     const WIDTH: f32 = 300.0;
-    let lines = pen.wrap(demo.about, Face::Small, WIDTH - 24.0).len() as f32;
+    let Sheet {
+        pen, game, keys, ..
+    } = *sheet;
+    let about = match game.clock.rate() {
+        _ if game.watching && game.venue.run().is_some_and(|it| it.finished()) => format!(
+            "The end. {} takes the controls, and {} leads to more demos",
+            keys.cap(Action::TakeOver),
+            keys.cap(Action::Menu)
+        ),
+        1.0 => demo.about.to_owned(),
+        rate => format!("{}  ·  ×{rate}", demo.about),
+    };
+    let lines = pen.wrap(&about, Face::Small, WIDTH - 24.0).len() as f32;
     let area = Rect::new(
         pen.size.x - MARGIN - WIDTH,
         MARGIN,
@@ -167,7 +180,7 @@ fn caption(pen: &Pen, demo: &Demo) -> f32 {
         ink::TEXT,
     );
     pen.paragraph(
-        demo.about,
+        &about,
         &mut (area.point() + vec2(12.0, 44.0)),
         WIDTH - 24.0,
         Face::Small,

@@ -32,7 +32,7 @@ use farhold_world::sim::{EntityId, Intent, Look, Session, View};
 use nalgebra::Vector2;
 
 use crate::build::{Builder, Sight};
-use crate::coop::Chat;
+use crate::coop::{Chat, Form};
 use crate::fight::{Arsenal, Effects};
 use crate::input::{Action, Devices};
 use crate::life::Care;
@@ -71,6 +71,8 @@ pub struct Game {
     tape: Tape,
     /// Why the line to the server has ended.
     pub parting: Option<Ending>,
+    /// What was filled in to host it or join it.
+    pub form: Option<Form>,
     pub chat: Chat,
     /// Orders for other characters, for the next tick.
     errands: Vec<Intent>,
@@ -137,6 +139,7 @@ impl Game {
             venue,
             tape,
             parting: None,
+            form: None,
             chat: Chat::default(),
             errands: Vec::new(),
             breakdown: None,

@@ -77,7 +77,7 @@ fn marker(sheet: &Sheet, deposit: &Deposit, rank: Rank) -> Option<Marker> {
     let pose = pose_of(deposit.id.host, subject)?;
     let [at_m, foot_m] = [over_m, deposit.foot_m].map(|it| (pose * Point3::from(it)).coords);
     let away_m = (foot_m - subject.seen.motion.position_m).norm();
-    if away_m < BESIDE_M || subject.view.taken.left(deposit) == 0 {
+    if (away_m < BESIDE_M && rank != Rank::Sought) || subject.view.taken.left(deposit) == 0 {
         return None;
     }
     let colour = if rank == Rank::Sought {

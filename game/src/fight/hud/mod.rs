@@ -91,7 +91,10 @@ pub fn advice(sheet: &Sheet) -> Option<Option<String>> {
     }
     let is_hunted = foes::within(subject, ALERT_M).any(|it| foes::hunts(it.1, subject))
         || foes::agents_within(subject, ALERT_M).any(|it| foes::is_own(subject, it.target));
-    is_hunted.then_some(())?;
+    if !is_hunted {
+        let has_foes = sheet.demo.is_some_and(|it| it.is_played) && subject.boardable().is_none();
+        return has_foes.then(|| Some(format!("{} draws a weapon", keys.cap(Action::Weapons))));
+    }
     Some(Some(
         match game.arsenal.favourite(subject, game.session().content()) {
             Some(_) => format!(

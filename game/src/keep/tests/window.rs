@@ -53,7 +53,7 @@ fn grabbed_mouse_turns_freely_and_releases_cleanly() {
     let heading_rad = client.heading_rad();
     client.tap(&[Escape]);
     assert!(!client.window.is_grabbed);
-    client.window.pointer_px = client.row_at(4);
+    client.window.pointer_px = client.row_at(5);
     client.click(client.window.pointer_px);
     client.frame(TICK_S);
     assert_eq!(client.page(), Some(Page::Settings));
@@ -207,9 +207,9 @@ fn clicks_match_drawing_at_any_dpi() {
             (fit.size, fit.point_at(client.window.size_px)),
             (vec2(1280.0, 720.0), fit.size)
         );
-        // Just inside the far corner of the third row, and just outside it.
+        // Just inside the far corner of the fourth row, and just outside it.
         let corner =
-            client.row_at(2) + client.desk.shell.menu.as_ref().unwrap().place(2).size() / 2.0;
+            client.row_at(3) + client.desk.shell.menu.as_ref().unwrap().place(3).size() / 2.0;
         for (off, page) in [(1.0, Page::Front), (-1.0, Page::Settings)] {
             client.click((corner + off) * dpi);
             client.frame(0.0);
