@@ -91,12 +91,16 @@ fn friend_joins_from_the_menu_chats_and_is_told_when_the_host_stops() {
             .position_m
     };
     host.tap(&[Escape]);
+    let met = host.game().ticks();
+    together(&mut host, &mut guest, |it, _| it.game().ticks() > met + 60);
     guest.tap(&[Enter]);
+    assert!(guest.game().chat.draft.is_some());
     guest.hold(W);
     guest.write("wait for me");
     let (from_m, from) = (at_m(&host), host.game().ticks());
     together(&mut host, &mut guest, |it, _| it.game().ticks() > from + 60);
-    assert!((at_m(&host) - from_m).xz().norm() < 0.05);
+    let moved_m = at_m(&host) - from_m;
+    assert!(moved_m.xz().norm() < 0.05, "{moved_m:?}");
     guest.strike(Enter);
     together(&mut host, &mut guest, |it, _| {
         has_heard(it, "wait for me") && (at_m(it) - from_m).norm() > 2.0
