@@ -113,6 +113,24 @@ fn grenade_comes_to_rest_and_bursts_on_time_but_not_through_a_wall() {
 }
 
 #[test]
+fn blast_weakens_with_distance_and_is_never_evaded() {
+    let mut range = Range::on_deck(
+        "shot.grenade.speed = 3\nability.evasion_1.amount = 0.9\ncreature.drone.health = 1000",
+    );
+    let drones = [-1.0, -2.0, -3.0].map(|x_m| range.dummy(x_m, -3.0));
+    for drone in drones {
+        range.world.grant(drone, key("evasion_1")).unwrap();
+    }
+    range.fire("grenade", AHEAD);
+    range.run(150);
+    let lost = drones.map(|it| 1000.0 - range.health(it));
+    assert!(
+        lost[0] > lost[1] && lost[1] > lost[2] && lost[2] > 0.0,
+        "{lost:?}"
+    );
+}
+
+#[test]
 fn projectile_ignores_what_it_should() {
     // Fired straight up, it falls back through its shooter.
     let mut range = Range::on_deck("shot.bolt.speed = 8");

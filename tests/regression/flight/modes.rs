@@ -224,3 +224,27 @@ fn saved_computer_flies_on_bit_for_bit() {
         assert_eq!(kept.motion, reloaded.motion);
     }
 }
+
+#[test]
+fn either_sign_of_an_attitude_flies_the_same() {
+    let [plain, negated] = [1.0, -1.0].map(|sign| {
+        let mut bench = Bench::in_space(hulls::courier());
+        bench.controls.look_rad = vector![0.5, 0.7, 0.6];
+        bench.run(0.2, |_| {});
+        bench.motion.rotation = UnitQuaternion::new_unchecked(*bench.motion.rotation * sign);
+        bench.run(1.0, |_| {});
+        bench.motion.rotation
+    });
+    assert!(plain.angle() > 0.2 && plain.angle_to(&negated) < 1e-6);
+}
+
+#[test]
+fn one_blow_is_not_learnt_as_a_load() {
+    let mut bench = Bench::over_deck(hulls::courier(), 9.81);
+    bench.run(1.0, |_| {});
+    bench.motion.velocity_mps.y = -2.0;
+    bench.run(6.0, |bench| {
+        assert!(bench.motion.velocity_mps.y < 0.02, "{:?}", bench.motion)
+    });
+    assert!(bench.motion.velocity_mps.norm() < 1e-3);
+}

@@ -316,8 +316,17 @@ fn air_slows_a_fall_to_its_terminal_speed() {
     });
     // Under altitude zero the density is constant, and the hull is a 2 m cube.
     let mut flight = Flight::new(lone(air), hulls::lift_only(), Vector3::zeros());
+    let (person, at) = (Kind::Character { heading_deg: 0.0 }, Vector3::x() * 50.0);
+    let diver = (flight
+        .world
+        .spawn(Spawn::new("diver", person, Motion::at(at))))
+    .unwrap();
     flight.mode(Mode::Drift);
     flight.run(30.0, |_| {});
+    // A person is 80 kg, with half a square metre of drag.
+    let dive_mps = -flight.world.sample(diver).unwrap().motion.velocity_mps.y;
+    let share = dive_mps / (2.0 * 80.0 * 9.81 / (1.2 * 0.5_f64)).sqrt();
+    assert!((share - 1.0).abs() < 0.01, "{dive_mps}");
     let terminal_mps = (2.0 * 9_810.0 / (1.2 * 0.8 * 4.0_f64)).sqrt();
     let fall_mps = -flight.motion().velocity_mps.y;
     assert!(

@@ -230,3 +230,18 @@ fn process_killed_while_saving_always_leaves_a_save_that_loads() {
     let last = autosave(&mut store.resume(&newest), 1);
     assert!(!has_draft() && last.parent() == newest.parent());
 }
+
+#[test]
+fn draft_of_a_live_writer_is_not_swept_away() {
+    /// Another file is written in the same folder just before the first is complete.
+    struct Crowded(PathBuf);
+    impl Disk for Crowded {
+        fn flush(&self, _: &File) -> io::Result<()> {
+            write_whole(&RealDisk, &self.0, b"second")
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = ["first", "second"].map(|it| folder.path().join(it));
+    write_whole(&Crowded(second), &first, b"first").unwrap();
+    assert_eq!(fs::read(first).unwrap(), b"first");
+}

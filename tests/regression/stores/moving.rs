@@ -98,6 +98,11 @@ fn pack_is_limited_by_mass_and_by_stacks() {
     let pack = camp.world.pack(camp.ada).unwrap();
     assert_eq!(pack.stacks(camp.world.content()).count(), 24);
     assert_eq!(camp.piles()[1].1, goods(&[("berries", 3)]));
+
+    // With every slot taken, a short stack is still topped up.
+    (camp.shift(Holder::Pack, camp.at(CARGO), "berries", 4)).unwrap();
+    camp.give(&[("berries", 5)]);
+    assert_eq!(camp.held(Holder::Pack), goods(&[("berries", 24 * 50)]));
 }
 
 #[test]
