@@ -115,6 +115,8 @@ impl Solver {
         let passes = if few { FEW_BODIES_PASSES } else { 1 };
         parameters.num_internal_pgs_iterations = passes;
         parameters.num_internal_stabilization_iterations = passes;
+        // Rapier sweeps only against fixtures, but first weighs every piece of each fast body.
+        parameters.max_ccd_substeps = usize::from(!fixtures.is_empty());
         for held in fixtures {
             self.copy_fixture(held, moved);
         }
@@ -385,7 +387,8 @@ fn kind_and_collider(body: &Body) -> (RigidBodyType, ColliderBuilder) {
             RigidBodyType::Dynamic,
             collider.mass_properties(narrow_mass(mass)),
         ),
-        None => (RigidBodyType::KinematicVelocityBased, collider),
+        // With any density, Rapier would weigh each of its pieces.
+        None => (RigidBodyType::KinematicVelocityBased, collider.density(0.0)),
     }
 }
 
