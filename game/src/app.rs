@@ -11,19 +11,17 @@ use macroquad::miniquad::window::{dpi_scale, screen_size};
 use macroquad::window::{clear_background, set_fullscreen};
 use nalgebra::{UnitQuaternion, Vector3};
 
-use crate::Failure;
-use crate::build::hud::Album;
-use crate::crowd;
 use crate::desk::{Desk, Window};
-use crate::hud::{self, Lens, Pen, Sheet, ink};
+use crate::hud::{Lens, Pen, ink};
 use crate::input::Pads;
 use crate::input::pad::PadUse;
 use crate::keep::Shell;
-use crate::menu;
+use crate::overlay::{self, Album, Sheet};
 use crate::play::{Game, cause_of};
 use crate::render::{Camera, Renderer};
 use crate::sound::{Clip, Speaker};
 use crate::stage::Stage;
+use crate::{Failure, menu};
 
 /// How far the camera turns, as a share of its field, to keep its subject in sight beside the menu.
 const ASIDE: f64 = 0.3;
@@ -224,7 +222,7 @@ impl App {
             }
         }
         if devices.pad_use == PadUse::Pointer && devices.bindings.names_pad {
-            hud::pad_pointer(&self.pen, devices.pointer_px);
+            overlay::pad_pointer(&self.pen, devices.pointer_px);
         }
     }
 
@@ -254,10 +252,10 @@ impl App {
             None => {}
         }
         if desk.sweeps && desk.map.is_none() {
-            crowd::legend(&sheet);
+            overlay::legend(&sheet);
         }
         if desk.figures {
-            hud::figures(&sheet, self.frame_s, &renderer.figures());
+            overlay::figures(&sheet, self.frame_s, &renderer.figures());
         }
         Some(())
     }

@@ -3,7 +3,6 @@
 mod app;
 mod build;
 mod coop;
-mod crowd;
 mod demos;
 mod desk;
 mod fight;
@@ -22,6 +21,7 @@ mod play;
 mod record;
 mod render;
 mod settings;
+mod sight;
 mod sound;
 mod stage;
 mod tools;

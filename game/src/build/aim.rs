@@ -5,7 +5,7 @@ use farhold_world::grid::{Block, Blueprint, Side};
 use farhold_world::sim::EntityId;
 use nalgebra::{Isometry3, Point3, Vector3};
 
-use crate::play::{Clearance, Subject, Vessel};
+use crate::sight::{Clearance, Subject, Vessel};
 
 /// How far a builder's hand goes.
 pub const REACH_M: f64 = 40.0;

@@ -8,9 +8,9 @@ use farhold_world::sim::{Build, Mooring};
 use super::catalogue::{self, Catalogue};
 use super::shelf::Shelf;
 use super::sketch::Mirror;
-use super::{Builder, Hand, Hit, Panel, Sight, turning};
+use super::{Builder, Hand, Hit, Panel, turning};
 use crate::input::{Action, Devices};
-use crate::play::Vessel;
+use crate::sight::{Sight, Vessel};
 use crate::units;
 
 impl Builder {

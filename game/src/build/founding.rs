@@ -3,9 +3,8 @@
 use farhold_world::grid::{Blueprint, Cells, Orientation};
 use nalgebra::{Isometry3, Rotation3, UnitQuaternion, Vector3};
 
-use super::Sight;
 use super::aim::{Aim, Ray};
-use crate::play::surface_m;
+use crate::sight::{Sight, surface_m};
 
 /// A ship's first block is this far over the ground, so that its builder can walk under it.
 const HEADROOM_M: f64 = 2.0;

@@ -12,9 +12,9 @@ use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use super::aim::{Aim, Hit, Ray};
 use super::sketch::{Mirror, Sketch};
 use super::stamp::beside;
-use super::{Builder, Hand, Sight, turning};
+use super::{Builder, Hand, turning};
 use crate::input::Action;
-use crate::play::{Means, Vessel};
+use crate::sight::{Means, Sight, Vessel};
 
 /// A ghost of more blocks than this is judged only every few ticks while it stays as it is.
 const PROMPT_BLOCKS_MAX: usize = 1_000;

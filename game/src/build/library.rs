@@ -11,7 +11,7 @@ use farhold_world::save::file_stem;
 
 use super::ghost::fresh;
 use super::picture::Picture;
-use crate::play::Means;
+use crate::sight::Means;
 
 const PICTURE_PX: usize = 256;
 

@@ -1,20 +1,16 @@
 //! Building by mouse and keyboard: what the builder holds, and the orders that come of it.
-//!
-//! Only `show` and `hud` need a window, so tests build as a person would.
 
 mod aim;
-mod catalogue;
+pub mod catalogue;
 mod commands;
 mod founding;
-mod ghost;
-pub mod hud;
+pub mod ghost;
 mod kept;
-mod library;
-mod picture;
-mod shelf;
-mod show;
-mod sketch;
-mod stamp;
+pub mod library;
+pub mod picture;
+pub mod shelf;
+pub mod sketch;
+pub mod stamp;
 mod stroke;
 #[cfg(test)]
 mod tests;
@@ -24,19 +20,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use farhold_world::grid::{Blueprint, Kind, Orientation, Paint};
-use farhold_world::sim::{Build, EntityId, Session, View};
+use farhold_world::sim::Build;
 use macroquad::math::Vec2;
-use nalgebra::{Isometry3, Vector3};
+use nalgebra::Vector3;
 
 use crate::input::{Action, Devices};
-use crate::play::{Clearance, Means, Subject, Vessel};
+use crate::sight::{Clearance, Sight};
 use crate::units;
 pub use aim::{Aim, Hit, Ray};
 use catalogue::Catalogue;
 use ghost::{Ghost, Outlook};
 pub use kept::Toolbar;
 use shelf::Shelf;
-pub use show::Show;
 use sketch::{Mirror, Sketch};
 use stamp::Stamp;
 use stroke::Stroke;
@@ -57,7 +52,7 @@ const FIRST_SLOTS: [&str; 9] = [
 const NOTCH_M: f64 = 0.5;
 
 #[derive(Clone, PartialEq)]
-enum Hand {
+pub enum Hand {
     Empty,
     Block(Kind),
     Stamp(Arc<Stamp>),
@@ -66,28 +61,9 @@ enum Hand {
 }
 
 /// A menu, which has the pointer and the keys while it is open.
-enum Panel {
+pub enum Panel {
     Blocks(Catalogue),
     Blueprints(Box<Shelf>),
-}
-
-/// What a builder has to go by in one frame.
-pub struct Sight<'a> {
-    pub subject: &'a Subject<'a>,
-    /// The world as the last tick left it, which is a little ahead of the subject's view.
-    pub later: &'a View,
-    pub camera: Isometry3<f64>,
-    pub session: &'a dyn Session,
-}
-
-impl<'a> Sight<'a> {
-    pub fn means(&self) -> Means {
-        Means::of(self.session.content(), self.later)
-    }
-
-    fn vessel(&self, id: EntityId) -> Option<Vessel<'a>> {
-        Vessel::of(self.subject.view.get(id)?)
-    }
 }
 
 pub struct Builder {
@@ -97,27 +73,27 @@ pub struct Builder {
     pub pointer: Option<Vec2>,
     /// What the world is to do on the next tick.
     pub orders: Vec<Build>,
-    hand: Hand,
-    slots: [Kind; 9],
-    slot: usize,
+    pub hand: Hand,
+    pub slots: [Kind; 9],
+    pub slot: usize,
     /// With none, each block has its kind's own.
-    colour: Option<Paint>,
+    pub colour: Option<Paint>,
     /// How the builder has turned the ghost. With none, it turns to suit each face.
     turn: Option<Orientation>,
     /// This and the next three are for a new grid.
-    cell_m: f64,
-    anchored: bool,
+    pub cell_m: f64,
+    pub anchored: bool,
     /// Whether what was in hand on the last frame is usually part of a hold.
     suits_hold: bool,
     wheel_m: f64,
-    mirror: Option<Mirror>,
-    clipboard: Option<Arc<Stamp>>,
+    pub mirror: Option<Mirror>,
+    pub clipboard: Option<Arc<Stamp>>,
     clearance: Clearance,
-    aim: Aim,
-    stroke: Option<Stroke>,
-    ghost: Option<Ghost>,
-    outlook: Option<Outlook>,
-    panel: Option<Panel>,
+    pub aim: Aim,
+    pub stroke: Option<Stroke>,
+    pub ghost: Option<Ghost>,
+    pub outlook: Option<Outlook>,
+    pub panel: Option<Panel>,
 }
 
 impl Default for Builder {

@@ -14,7 +14,7 @@ use macroquad::math::{Rect, Vec2};
 use super::library::{self, Entry, Loaded};
 use crate::hud::PANEL_AREA as AREA;
 use crate::input::{Devices, Typed};
-use crate::play::{Means, Vessel};
+use crate::sight::{Means, Vessel};
 
 const ROWS: usize = 13;
 /// More than one, so that a huge file does not hold up the rest.

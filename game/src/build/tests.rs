@@ -14,8 +14,8 @@ use nalgebra::{Vector2, Vector3};
 use super::catalogue::{PALETTE, Part};
 use super::shelf::{Saving, Shelf};
 use super::{Hand, Panel};
-use crate::play::Vessel;
 use crate::play::tests::{DECK, Player};
+use crate::sight::Vessel;
 
 const LEFT: MouseButton = MouseButton::Left;
 

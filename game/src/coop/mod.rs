@@ -1,17 +1,15 @@
-//! What a player sees of the others in their game: chat, name tags and markers.
+//! Playing in company: the form that hosts or joins, the chat, and where the others are.
 
 mod chat;
 mod form;
-mod hud;
 
 use farhold_net::Beacon;
 use farhold_world::sim::{Look, Seen};
 use nalgebra::{Isometry3, Vector3};
 
-use crate::play::{Subject, Vessel, surface_m};
+use crate::sight::{Subject, Vessel, surface_m};
 pub use chat::Chat;
 pub use form::{Field, Form};
-pub use hud::{draw, markers};
 
 /// The ground is marked from this far off.
 const SIGHT_M: f64 = 30_000.0;

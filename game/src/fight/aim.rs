@@ -3,9 +3,9 @@
 use farhold_world::sim::Party;
 use nalgebra::{Point3, Vector3};
 
-use super::foes::Bulk;
-use crate::build::{Hit, Ray, Sight};
-use crate::play::Clearance;
+use crate::build::{Hit, Ray};
+use crate::sight::foes::Bulk;
+use crate::sight::{Clearance, Sight};
 
 /// With nothing under the crosshair, shots cross its line this far off.
 const USUAL_RANGE_M: f64 = 90.0;

@@ -8,9 +8,9 @@ use farhold_world::content::{Content, Key};
 use farhold_world::sim::{Event, Feedback, Look, Material, Mount, Party, Spot, Topic, View};
 use nalgebra::Vector3;
 
-use super::foes::{self, Bulk};
 use super::pool::Pool;
-use crate::play::{Subject, Vessel};
+use crate::sight::foes::{self, Bulk};
+use crate::sight::{Subject, Vessel};
 
 /// The most effects that begin in one frame, and that play at once.
 pub const BEGUN_MAX: usize = 128;

@@ -1,14 +1,9 @@
-//! Fighting by mouse and keyboard: the weapon in hand, a ship's triggers, and what is shown of it all.
-//!
-//! Only `hud` and `show` need a window, so tests fight as a person would.
+//! Fighting by mouse and keyboard: the weapon in hand, a ship's triggers, and the effects that play.
 
 mod aim;
-mod effects;
-pub mod foes;
-pub mod hud;
+pub mod effects;
 mod pool;
 pub mod raids;
-mod show;
 #[cfg(test)]
 mod tests;
 
@@ -16,16 +11,15 @@ use farhold_world::content::{Content, Key, Weapon};
 use farhold_world::sim::{Arm, Order, View};
 use nalgebra::Vector3;
 
-use crate::build::{Builder, Sight};
-use crate::input::{Action, Devices};
-use crate::play::{Clearance, Subject, sticks};
+use crate::build::Builder;
+use crate::input::{Action, Devices, sticks};
+use crate::sight::{Clearance, Sight, Subject, foes};
 use crate::tools::Tools;
 use aim::Aim;
 pub use effects::{Cue, Effects, Role};
-pub use show::{Brush, Kit, Show, Spray, blast, flushed};
 
 /// A click with empty hands draws a weapon while an enemy is this near.
-const ALERT_M: f64 = 60.0;
+pub const ALERT_M: f64 = 60.0;
 
 #[derive(Default)]
 pub struct Arsenal {
@@ -35,7 +29,7 @@ pub struct Arsenal {
     usual: Option<Key>,
     /// Whether the click that drew it is still held, and so fires it.
     drawn_by_click: bool,
-    aim: Aim,
+    pub aim: Aim,
     clearance: Clearance,
     /// What the world was last told of the weapon, and of a ship's cannons and missiles.
     told: Option<Arm>,
@@ -45,7 +39,7 @@ pub struct Arsenal {
 }
 
 /// Whether the subject has `weapon` to draw.
-fn owns(subject: &Subject, weapon: &Weapon) -> bool {
+pub fn owns(subject: &Subject, weapon: &Weapon) -> bool {
     let carries = |item: Key| (subject.on_foot).is_some_and(|it| it.pack.goods().count(item) > 0);
     !subject.view.costs || weapon.item.is_some_and(carries)
 }
@@ -58,7 +52,7 @@ impl Arsenal {
     }
 
     /// The weapon to draw when none is named: the usual one, or else the one that reaches furthest.
-    fn favourite(&self, subject: &Subject, content: &Content) -> Option<Key> {
+    pub fn favourite(&self, subject: &Subject, content: &Content) -> Option<Key> {
         let owned = content.hand_weapons().filter(|it| owns(subject, it.1));
         let rank = |it: &(Key, &Weapon)| (Some(it.0) == self.usual, it.1.range.0.to_bits());
         owned.max_by_key(rank).map(|it| it.0)

@@ -13,7 +13,7 @@ use nalgebra::{Point3, Vector2};
 use super::effects::{BEGUN_MAX, DECAL_S, PLAYING_MAX};
 use super::raids;
 use crate::play::tests::{DECK, Player};
-use crate::play::{Subject, Target};
+use crate::sight::{Subject, Target};
 
 const DRONE: &str =
     "[[creature]]\nname = 'drone'\nkind = 'drone'\nposition = [3, 2.4, -9]\npassive = true\n";

@@ -6,8 +6,10 @@ mod devices;
 mod key;
 pub mod pad;
 mod pads;
+mod sticks;
 
 pub use bindings::{Action, Bindings, CAP_END, CAP_START, Keyboard, Place, cap};
 pub use devices::{Devices, Typed};
 pub use key::Key;
 pub use pads::Pads;
+pub use sticks::sticks;

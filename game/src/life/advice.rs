@@ -2,7 +2,7 @@
 
 use farhold_world::sim::{Cause, Climate, LifeSeen, Shelter};
 
-use crate::play::Subject;
+use crate::sight::Subject;
 
 /// Below this a gauge is low, and below the next it is alarming.
 pub const LOW: f64 = 35.0;

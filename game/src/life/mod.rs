@@ -1,29 +1,20 @@
-//! The player's own life as the client shows and steers it: gauges and warnings, being down or dead,
-//! and calling for a rescue.
+//! The player's own life as the client steers it: warnings, being down or dead, and calling for a rescue.
 
-mod advice;
-mod calls;
-mod fallen;
-mod gauges;
-mod marks;
+pub mod advice;
+mod holes;
 mod offers;
 #[cfg(test)]
 mod tests;
-mod veil;
 
-pub use fallen::draw_fallen;
 use farhold_physics::space::Celestial;
 use farhold_world::grid::Side;
 use farhold_world::sim::{Condition, EntityId, Event, Look, Order, Rescue, Session, View};
-pub use gauges::strip;
-use marks::Holes;
-pub use marks::markers;
+use holes::Holes;
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 pub use offers::Offer;
 
-use crate::hud::Sheet;
 use crate::input::Action;
-use crate::play::{Subject, Target};
+use crate::sight::{Subject, Target, is_fallen};
 use crate::units;
 
 /// A blow of this much health flashes at full strength, and a flash fades in this long.
@@ -36,31 +27,14 @@ const HELP_M: f64 = 2.5;
 #[derive(Default)]
 pub struct Care {
     /// The strength of the hurt flash, from 0 to 1.
-    flash: f64,
+    pub flash: f64,
     /// The rescues that are listed, while the list is open.
-    offers: Option<Vec<Offer>>,
+    pub offers: Option<Vec<Offer>>,
     /// A ship near by that could be righted.
-    flipped: Option<EntityId>,
+    pub flipped: Option<EntityId>,
     pub holes: Holes,
     /// Orders for the next tick.
     pub orders: Vec<Order>,
-}
-
-/// Draws everything for someone who is up.
-pub fn draw(sheet: &Sheet) {
-    let flash = sheet.game.care.flash as f32;
-    if flash > 0.0 {
-        veil::veil(veil::BLOOD, 0.8 * flash, 0.0);
-    }
-    if let Some(life) = sheet.subject.view.life.as_ref().filter(|it| it.survival) {
-        gauges::draw(sheet, life);
-    }
-    calls::draw(sheet);
-}
-
-/// Whether the viewer of `view` is down or dead.
-pub fn is_fallen(view: &View) -> bool {
-    (view.life.as_ref()).is_some_and(|life| life.condition != Condition::Up)
 }
 
 /// The pose of the body beside each pack that was left on dying. Until its owner wakes somewhere
@@ -85,7 +59,7 @@ pub fn corpses<'a>(
 }
 
 /// Someone else who is down within reach.
-fn patient(subject: &Subject) -> Option<EntityId> {
+pub fn patient(subject: &Subject) -> Option<EntityId> {
     let found = subject.view.things.iter().find(|seen| {
         let is_down = matches!(&seen.look, Look::Character(crew) if matches!(crew.condition, Condition::Downed { .. }));
         let apart_m = seen.motion.position_m - subject.seen.motion.position_m;

@@ -4,7 +4,7 @@ use farhold_world::content::Content;
 use farhold_world::sim::{EntityId, Quote, Rescue, Session};
 
 use crate::input::Action;
-use crate::play::{Subject, Target, Vessel};
+use crate::sight::{Subject, Target, Vessel};
 use crate::units;
 
 /// No ship further off than this is asked whether it could be righted.

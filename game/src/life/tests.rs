@@ -5,8 +5,8 @@ use macroquad::input::KeyCode;
 
 use super::advice::{surroundings, warning};
 use crate::input::Action;
-use crate::play::Subject;
 use crate::play::tests::Player;
+use crate::sight::Subject;
 
 const FLOOR: &str =
     "site = { survival = true }\nbox = [{ centre = [0, -0.5, 0], size = [400, 1, 400] }]\n";

@@ -8,9 +8,10 @@ use nalgebra::Vector3;
 
 use super::entry_m;
 use super::path::{End, Leg, predict};
-use crate::hud::{self, Align, Face, MARGIN, Pen, Sheet, ink};
+use crate::hud::{Align, Face, MARGIN, Pen, ink};
 use crate::input::Action;
-use crate::play::{Subject, Target};
+use crate::overlay::{Hint, Sheet, instruments, key_list};
+use crate::sight::{Subject, Target};
 use crate::units;
 
 const LEG_INKS: [Color; 3] = [ink::ACCENT, Color::new(0.85, 0.6, 1.0, 1.0), ink::GOOD];
@@ -110,7 +111,7 @@ pub fn draw(sheet: &Sheet, hovered: Option<Target>) {
         }
     }
     readout(sheet, &legs, target);
-    hud::instruments(sheet);
+    instruments(sheet);
     crate::overlay::banners(sheet, None);
     let mouse = [
         ("Click", "Pick a target"),
@@ -121,7 +122,7 @@ pub fn draw(sheet: &Sheet, hovered: Option<Target>) {
     if sheet.keys.names_pad {
         return;
     }
-    let by_mouse = |(how, what): (&str, &str)| hud::Hint {
+    let by_mouse = |(how, what): (&str, &str)| Hint {
         caps: how.to_owned(),
         ..sheet.hint(&[], what)
     };
@@ -135,7 +136,7 @@ pub fn draw(sheet: &Sheet, hovered: Option<Target>) {
     );
     hints.push(sheet.hint(&[Action::WarpDown, Action::WarpUp], "Time warp"));
     hints.push(sheet.hint(&[Action::Map], "Close the map"));
-    hud::key_list(sheet, &hints);
+    key_list(sheet, &hints);
 }
 
 impl Chart<'_> {

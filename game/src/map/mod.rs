@@ -8,10 +8,11 @@ use macroquad::input::MouseButton;
 use macroquad::math::{Vec2, vec2};
 use nalgebra::{UnitQuaternion, Vector3};
 
-use crate::hud::{Lens, Sheet};
+use crate::hud::Lens;
 use crate::input::Devices;
-use crate::play::{Subject, Target, surface_m};
+use crate::overlay::Sheet;
 use crate::render::Camera;
+use crate::sight::{Subject, Target, surface_m};
 
 const FOV_RAD: f64 = 0.7;
 /// How near the pointer must be to a mark to pick it, as a share of the window's height.

@@ -2,8 +2,9 @@
 
 use macroquad::math::vec2;
 
+use super::Sheet;
 use crate::fight::raids;
-use crate::hud::{Face, MARGIN, Sheet, ink};
+use crate::hud::{Face, MARGIN, ink};
 use crate::units;
 
 /// The room that a banner leaves at each side for the panels there.

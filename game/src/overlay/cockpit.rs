@@ -5,9 +5,11 @@ use farhold_world::sim::{LockSeen, LockState, SystemsSeen};
 use macroquad::color::Color;
 use macroquad::math::Rect;
 
-use crate::hud::{Bars, Overlay, Pen, Rows, Sheet, envelope, ink};
-use crate::play::Vessel;
-use crate::{fight, tools, units};
+use super::Sheet;
+use super::{fighting, gathering};
+use crate::hud::{Bars, Overlay, Pen, Rows, envelope, ink};
+use crate::sight::Vessel;
+use crate::units;
 
 /// The most lamps. A ship with more thrusters shows several in each.
 const LAMPS_MAX: usize = 48;
@@ -27,7 +29,7 @@ pub fn draw(sheet: &Sheet, vessel: Vessel) {
     let lines = [
         ("POWER", power(systems)),
         ("CARGO", cargo.map(|text| (text, ink::TEXT))),
-        ("DRILL", tools::hud::drill_state(sheet.game, systems)),
+        ("DRILL", gathering::drill_state(sheet.game, systems)),
         ("GEAR", locks(&systems.gear, "locked")),
         ("CLAMPS", locks(&systems.clamps, "docked")),
         (
@@ -38,7 +40,7 @@ pub fn draw(sheet: &Sheet, vessel: Vessel) {
     let lines: Vec<_> = lines
         .into_iter()
         .filter_map(|it| Some((it.0.to_owned(), it.1?)))
-        .chain(fight::hud::gun_states(sheet.game, ship))
+        .chain(fighting::gun_states(sheet.game, ship))
         .collect();
     let own = if vessel.is_rover() { 4.1 } else { 10.5 };
     let mut rows = Rows::in_corner(pen, own + (stores.len() + lines.len()) as f32);

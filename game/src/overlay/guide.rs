@@ -5,10 +5,11 @@ use farhold_physics::flight::{Mode, Phase};
 use farhold_world::sim::Mooring;
 use macroquad::math::vec2;
 
-use crate::hud::{Face, Hint, Sheet, ink};
+use super::{Hint, Sheet};
+use crate::hud::{Face, ink};
 use crate::input::Action::{self, *};
 use crate::input::cap;
-use crate::play::{self, Vessel};
+use crate::sight::{Target, Vessel};
 
 const MOVE: &[Action] = &Action::MOVES;
 
@@ -177,7 +178,7 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
         keys,
         ..
     } = *sheet;
-    let name = |vessel: Vessel| play::Target::Thing(vessel.seen.id).name(subject);
+    let name = |vessel: Vessel| Target::Thing(vessel.seen.id).name(subject);
     if let Some(vessel) = subject
         .boardable()
         .filter(|_| game.prompt().is_none() && game.pack.offered().is_none())

@@ -1,39 +1,57 @@
-//! Lays out what each feature draws over the world, and decides what the player is told to do next.
+//! Draws everything flat over a game in progress, and decides what the player is told to do next.
 
 mod banners;
+mod building;
 mod cockpit;
+mod company;
+mod fighting;
+mod figures;
+mod gathering;
 mod guide;
+mod hints;
+mod instruments;
+mod legend;
+mod life;
+mod markers;
+mod pack;
+mod sheet;
 mod targets;
 mod viewer;
 
-use crate::build::hud as building;
-use crate::hud::{MARGIN, Sheet, attitude, hints, instruments, key_list, markers};
-use crate::{coop, fight, life, pack, tools};
+use crate::hud::MARGIN;
 pub use banners::banners;
+pub use building::Album;
+pub use figures::figures;
+pub use hints::{Hint, key_list, pad_pointer};
+use instruments::attitude;
+pub use instruments::instruments;
+pub use legend::legend;
+use markers::{Marker, Pin};
+pub use sheet::Sheet;
 
 /// Draws the HUD over the world. `pointer_free` says that the mouse does not turn the view.
 pub fn draw(sheet: &Sheet, pointer_free: bool) {
     let builder = &sheet.game.builder;
     if !sheet.game.watching && life::draw_fallen(sheet) {
-        coop::draw(sheet);
-        return markers::draw(sheet, &coop::markers(sheet));
+        company::draw(sheet);
+        return markers::draw(sheet, &company::markers(sheet));
     }
     if builder.has_panel() {
         return building::panel(sheet);
     }
     if sheet.game.pack.is_open() {
         life::strip(sheet);
-        return pack::hud::screen(sheet);
+        return pack::screen(sheet);
     }
     let mut marked = life::markers(sheet);
-    marked.extend(fight::raids::marker(sheet));
+    marked.extend(fighting::raid::marker(sheet));
     let (hints, advice) = if builder.is_building() {
-        fight::hud::blows(sheet);
+        fighting::blows(sheet);
         building::draw(sheet);
         (building::keys(sheet), building::advice(sheet))
     } else {
         attitude(sheet);
-        marked.extend(fight::hud::draw(sheet));
+        marked.extend(fighting::draw(sheet));
         marked.extend(targets::targets(sheet));
         instruments(sheet);
         if let Some(vessel) = sheet.subject.vessel {
@@ -41,7 +59,7 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         }
         // What is in the hands comes first, and with empty hands how to get about.
         let is_busy = sheet.game.is_armed() || sheet.game.tools.held().is_some();
-        let (arms, tools) = (fight::hud::keys(sheet), tools::hud::keys(sheet));
+        let (arms, tools) = (fighting::keys(sheet), gathering::keys(sheet));
         let (moves, others) = guide::keys(sheet);
         (
             match is_busy {
@@ -49,10 +67,10 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
                 false if sheet.subject.vessel.is_some() => [arms, moves, tools, others].concat(),
                 false => [moves, tools, others, arms].concat(),
             },
-            fight::hud::advice(sheet).unwrap_or_else(|| guide::advice(sheet)),
+            fighting::advice(sheet).unwrap_or_else(|| guide::advice(sheet)),
         )
     };
-    marked.extend(tools::hud::draw(sheet));
+    marked.extend(gathering::draw(sheet));
     if sheet.subject.view.hands.aimed.is_none() && !sheet.game.is_armed() {
         building::aimed(sheet);
     }
@@ -61,8 +79,8 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         true => viewer::draw(sheet) + 8.0,
         false => MARGIN,
     };
-    let below = pack::hud::objective(sheet, top);
-    pack::hud::feed(sheet, below.unwrap_or(top) + 12.0);
+    let below = pack::objective(sheet, top);
+    pack::feed(sheet, below.unwrap_or(top) + 12.0);
     life::draw(sheet);
     key_list(sheet, &hints::needed(sheet, hints));
     let advice = match sheet.game.watching {
@@ -71,7 +89,7 @@ pub fn draw(sheet: &Sheet, pointer_free: bool) {
         false => advice,
     };
     banners(sheet, advice);
-    coop::draw(sheet);
-    marked.extend(coop::markers(sheet));
+    company::draw(sheet);
+    marked.extend(company::markers(sheet));
     markers::draw(sheet, &marked);
 }

@@ -2,9 +2,9 @@
 
 use farhold_world::sim::Mooring;
 
-use crate::fight::foes;
-use crate::hud::{Marker, Pin, Sheet, ink};
-use crate::play::{Target, Vessel};
+use super::{Marker, Pin, Sheet};
+use crate::hud::ink;
+use crate::sight::{Target, Vessel, foes};
 use crate::units;
 
 /// An asteroid or a station is marked within this distance, and a ship that can fly at any.
@@ -15,7 +15,7 @@ const MARKERS_MAX: usize = 8;
 pub fn targets(sheet: &Sheet) -> Vec<Marker> {
     let Sheet { subject, game, .. } = *sheet;
     let target = game.hands.target(subject);
-    let goal = crate::pack::hud::goal(sheet);
+    let goal = crate::overlay::pack::goal(sheet);
     let here_m = subject.motion().position_m;
     let locked = subject
         .helm()

@@ -4,8 +4,9 @@ use farhold_physics::TICK_S;
 use farhold_world::scenario::{Check, Verdict};
 use macroquad::math::{Rect, vec2};
 
+use super::Sheet;
 use crate::demos::Demo;
-use crate::hud::{Align, Face, MARGIN, Pen, Sheet, ink};
+use crate::hud::{Align, Face, MARGIN, Pen, ink};
 use crate::input::Action;
 
 const ROW: f32 = 19.0;

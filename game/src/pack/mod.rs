@@ -1,21 +1,20 @@
 //! The pack screen: items, making them, research and objectives, beside whatever store is open.
 //!
 //! It keeps no item of its own. Each frame it reads the stores afresh, and a click becomes an order.
-//! Only `hud` needs a window, so tests work it as a person would.
 
-mod feed;
-pub mod hud;
-mod layout;
+pub mod feed;
+pub mod layout;
 mod offer;
-mod pane;
-mod screen;
+pub mod pane;
+pub mod screen;
 #[cfg(test)]
 mod tests;
 
 use farhold_world::sim::{Handling, Order};
 
-use crate::build::{Builder, Sight};
+use crate::build::Builder;
 use crate::input::{Action, Devices};
+use crate::sight::Sight;
 pub use feed::Feed;
 use offer::Offer;
 use screen::{Page, Screen};
@@ -27,7 +26,7 @@ pub struct Pack {
     /// The store that the player looks at.
     offer: Option<Offer>,
     pub feed: Feed,
-    screen: Option<Box<Screen>>,
+    pub screen: Option<Box<Screen>>,
 }
 
 impl Pack {

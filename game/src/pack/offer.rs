@@ -5,8 +5,8 @@ use farhold_world::grid::Seat;
 use farhold_world::sim::{Holder, HolderSeen, Look, Pile, Seen};
 use nalgebra::Vector3;
 
-use crate::build::{Aim, Hit, Ray, Sight};
-use crate::play::{Vessel, is_minor};
+use crate::build::{Aim, Hit, Ray};
+use crate::sight::{Sight, Vessel, is_minor};
 use crate::units;
 
 /// A pile is looked at while the line of sight passes this near its side, as it is small and low.

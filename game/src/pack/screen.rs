@@ -11,9 +11,8 @@ use macroquad::math::Vec2;
 use super::layout::{Part, TIERS};
 use super::offer;
 use super::pane::{List, Pane};
-use crate::build::Sight;
 use crate::input::{Action, Devices};
-use crate::play::Means;
+use crate::sight::{Means, Sight};
 
 /// The most slots that are listed. A store with more holds them still.
 const SLOTS_MAX: usize = 10_000;

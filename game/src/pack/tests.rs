@@ -322,7 +322,7 @@ fn going_down_shuts_the_screen() {
     let mut player = Player::builder(&text);
     player.tap(Tab);
     assert!(player.game.has_panel());
-    player.until(300, |it| crate::life::is_fallen(it.view));
+    player.until(300, |it| crate::sight::is_fallen(it.view));
     player.tap(Tab);
     assert!(!player.game.has_panel());
 }

@@ -13,9 +13,10 @@ use farhold_world::sim::{Deposits, Look, Seen, View};
 use nalgebra::{Isometry3, UnitQuaternion, Vector2, Vector3};
 
 use self::props::Props;
-use super::clearance::{Clearance, MARGIN_M, share_clear_of, share_clear_of_ore};
+use super::Views;
 use super::shake::Shake;
-use super::{Subject, Vessel, Views};
+use crate::sight::clearance::{Clearance, MARGIN_M, share_clear_of, share_clear_of_ore};
+use crate::sight::{Subject, Vessel};
 
 /// Where the boom ends for someone on foot, from their eyes: over the right shoulder.
 const SHOULDER_M: Vector3<f64> = Vector3::new(0.6, 0.15, 4.0);

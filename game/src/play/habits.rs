@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use farhold_world::save::Container;
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Target};
+use super::Game;
 use crate::build::Toolbar;
+use crate::sight::Target;
 
 /// The version is in the name: a release that changes the meaning of a key starts a new part.
 const PART: &str = "client 1";

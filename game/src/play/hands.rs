@@ -6,9 +6,8 @@ use farhold_physics::flight::{Controls, Mode, Order as Job, Phase};
 use farhold_world::sim::{CrewSeen, EntityId, Intent, Order, Switch};
 use nalgebra::{Vector2, Vector3};
 
-use super::{Subject, Target, Vessel};
-use crate::fight::foes;
-use crate::input::{Action, Devices};
+use crate::input::{Action, Devices, sticks};
+use crate::sight::{Subject, Target, Vessel, foes};
 
 const WARPS: [u32; 8] = [1, 2, 5, 10, 50, 100, 1_000, 10_000];
 /// How fast the turn keys turn someone on foot.
@@ -385,13 +384,4 @@ impl Hands {
             ..controls
         }
     }
-}
-
-/// The way that the keys ask to move, in the subject's own axes.
-pub fn sticks(devices: &Devices) -> Vector3<f64> {
-    Vector3::new(
-        devices.axis(Action::Left, Action::Right),
-        devices.axis(Action::Down, Action::Up),
-        devices.axis(Action::Forward, Action::Back),
-    )
 }

@@ -1,20 +1,15 @@
 //! Hands each key press to whichever part of the game it is for.
 
-use farhold_world::grid::{Block, Shape};
 use farhold_world::input::InputError;
 use farhold_world::scenario::Run;
 use farhold_world::sim::Prompt;
 
-use super::{Game, Subject, Tape};
-use crate::build::{Builder, Sight};
+use super::{Game, Tape};
+use crate::build::Builder;
 use crate::fight::Arsenal;
 use crate::input::{Action, Place};
+use crate::sight::{Sight, Subject, is_minor};
 use crate::tools::Tools;
-
-/// Whether the key that boards works `block` only when it has nothing better to do.
-pub fn is_minor(block: &Block) -> bool {
-    matches!(block.kind.shape(), Shape::Gear | Shape::Wheel | Shape::Lamp)
-}
 
 impl Game {
     /// What the key that boards would do instead to the block that the player looks at.

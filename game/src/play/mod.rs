@@ -2,20 +2,16 @@
 //! part in it. Nothing here needs a window, so tests play it as a person would.
 
 mod camera;
-mod clearance;
 mod clock;
 mod habits;
 mod hands;
 mod keys;
-mod means;
 mod news;
 mod pending;
 mod practice;
 mod shake;
 mod sharing;
-mod subject;
 mod tape;
-mod target;
 #[cfg(test)]
 pub mod tests;
 mod tick;
@@ -31,27 +27,23 @@ use farhold_world::scenario::{Run, Scenario};
 use farhold_world::sim::{EntityId, Intent, Look, Session, View};
 use nalgebra::Vector2;
 
-use crate::build::{Builder, Sight};
+use crate::build::Builder;
 use crate::coop::{Chat, Form};
 use crate::fight::{Arsenal, Effects};
 use crate::input::{Action, Devices};
 use crate::life::Care;
 use crate::pack::Pack;
+use crate::sight::{Sight, Subject};
 use crate::sound::Score;
 use crate::tools::Tools;
 pub use camera::Chase;
-pub use clearance::Clearance;
 pub use clock::Clock;
 pub use habits::Habits;
-pub use hands::{Hands, sticks};
-pub use keys::is_minor;
-pub use means::Means;
+pub use hands::Hands;
 use news::Losses;
 use practice::Practice;
-pub use subject::{Subject, Vessel, surface_m};
 use tape::Tape;
 pub use tape::cause_of;
-pub use target::Target;
 pub use venue::Venue;
 
 /// How long a notice stays up.

@@ -3,8 +3,9 @@
 use farhold_world::grid::Shape;
 use farhold_world::sim::{EntityId, Event};
 
-use super::{NOTICE_S, Subject, Target, Vessel};
+use super::NOTICE_S;
 use crate::fight::raids;
+use crate::sight::{Subject, Target, Vessel};
 use crate::units;
 
 /// Another ship's losses are news within this distance.

@@ -5,8 +5,7 @@ use farhold_physics::space::Celestial;
 use farhold_world::sim::{EntityId, Event, Topic};
 use nalgebra::Vector3;
 
-use super::{Subject, Vessel};
-use crate::fight::foes;
+use crate::sight::{Subject, Vessel, foes};
 
 /// At its strongest: the roll, and the slide with no boom and for each metre of one.
 const ROLL_RAD: f64 = 0.035;

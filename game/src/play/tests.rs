@@ -7,9 +7,10 @@ use macroquad::input::KeyCode;
 use macroquad::miniquad::{EventHandler, KeyMods};
 use nalgebra::{Isometry3, Vector2, Vector3};
 
-use super::{Game, Subject};
+use super::Game;
 use crate::input::Devices;
 use crate::settings::Settings;
+use crate::sight::Subject;
 
 pub struct Player {
     pub game: Game,

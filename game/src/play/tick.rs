@@ -4,9 +4,11 @@ use std::time::Instant;
 
 use farhold_world::sim::{EntityId, Event, Intent, Look, Order, Seen};
 
-use super::{Game, Subject, Target};
+use super::Game;
 use crate::input::Devices;
 use crate::life;
+use crate::sight::is_fallen;
+use crate::sight::{Subject, Target};
 
 impl Game {
     /// Runs one of the `ticks_left` in this frame.
@@ -37,7 +39,7 @@ impl Game {
         let (who, builds) = (self.who, self.builder.orders.drain(..).map(Order::Build));
         self.intents
             .extend(builds.map(|order| Intent { who, order }));
-        if !self.watching && !life::is_fallen(&self.views.later) {
+        if !self.watching && !is_fallen(&self.views.later) {
             let devices = (!self.has_panel()).then_some(devices);
             let uses = self.tools.orders(&self.views.later, devices);
             self.intents.extend(uses.map(|order| Intent { who, order }));
@@ -58,7 +60,7 @@ impl Game {
         if let Some(subject) =
             Subject::new(self.venue.session().cosmos(), &self.views.later, self.who)
         {
-            let devices = (!self.watching && !life::is_fallen(subject.view)).then_some(devices);
+            let devices = (!self.watching && !is_fallen(subject.view)).then_some(devices);
             if let Some(text) = self
                 .hands
                 .intend(&subject, devices, ticks_left, &mut self.intents)
@@ -114,7 +116,7 @@ impl Game {
         (self.hands.chosen).take_if(|it| matches!(it, Target::Thing(id) if is_gone(*id)));
         if after.is_none() && !self.is_shared() {
             self.follow_next();
-        } else if life::is_fallen(&self.views.later) {
+        } else if is_fallen(&self.views.later) {
             self.back_out();
         } else if self
             .venue

@@ -7,7 +7,7 @@ use farhold_world::sim::EntityId;
 use nalgebra::{UnitQuaternion, Vector3};
 
 use super::mixer::Placing;
-use crate::play::Subject;
+use crate::sight::Subject;
 
 const SOUND_MPS: f64 = 340.0;
 /// The density at which air carries sound in full.

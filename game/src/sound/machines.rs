@@ -8,7 +8,7 @@ use nalgebra::Vector3;
 use super::clips::{Clip, Loop};
 use super::ear::{Ear, Source, tag};
 use super::mixer::{Mix, Placing};
-use crate::play::Vessel;
+use crate::sight::Vessel;
 
 /// The most ships that are heard at once, and the furthest.
 const SHIPS_MAX: usize = 5;

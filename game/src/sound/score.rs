@@ -11,7 +11,7 @@ use super::mixer::{Mix, NOTES_MAX, Placing};
 use super::steps::Steps;
 use super::{fights, machines};
 use crate::fight::Effects;
-use crate::play::{Subject, Vessel};
+use crate::sight::{Subject, Vessel};
 
 /// Things that meet more slowly than this make no sound, and at this speed they make the most.
 const TOUCH_MPS: f64 = 1.0;

@@ -9,7 +9,7 @@ use farhold_world::sim::{EntityId, Look, Seen};
 use super::clips::Clip;
 use super::ear::{Ear, Source};
 use super::mixer::Mix;
-use crate::play::Subject;
+use crate::sight::Subject;
 
 const HEARD_M: f64 = 40.0;
 /// Coming down faster than this is heard.

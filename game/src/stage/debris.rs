@@ -7,9 +7,10 @@ use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::fight::{Brush, Spray, blast};
-use crate::play::{Game, Vessel, surface_m};
+use super::fighting::{Brush, Spray, blast};
+use crate::play::Game;
 use crate::render::{Camera, Instance, Mesh, MeshData, Renderer};
+use crate::sight::{Vessel, surface_m};
 
 const SHARDS_PER_BLOCK: usize = 5;
 const SHARDS_MAX: usize = 1_500;

@@ -10,8 +10,8 @@ use macroquad::math::Vec3;
 use nalgebra::{Isometry3, Translation3, UnitQuaternion, Vector3};
 
 use crate::models::Part;
-use crate::play::Vessel;
 use crate::render::{Camera, Instance, Mesh, Renderer, Scene};
+use crate::sight::Vessel;
 
 /// Beyond these a ship's parts, and its little lamps, are under a pixel.
 const PARTS_M: f64 = 1_500.0;

@@ -6,7 +6,7 @@ use farhold_world::sim::{EntityId, Look, Seen};
 use nalgebra::Vector3;
 
 use super::puffs::{Puff, Puffs};
-use crate::play::{Subject, Vessel, surface_m};
+use crate::sight::{Subject, Vessel, surface_m};
 
 /// Nothing further off raises dust.
 const SEEN_M: f64 = 400.0;

@@ -2,9 +2,9 @@
 
 use nalgebra::Vector3;
 
-use crate::fight::{Brush, Spray};
-use crate::play::{Subject, Vessel};
+use super::fighting::{Brush, Spray};
 use crate::render::{Camera, Plume};
+use crate::sight::{Subject, Vessel};
 
 /// Heating goes as the cube of the speed and the root of the density. In air of 1 kg/m³ it begins
 /// to show at the first of these speeds, and is at its brightest from the second.

@@ -3,10 +3,10 @@
 use farhold_world::grid::Block;
 use nalgebra::Vector3;
 
+use super::fighting::{Brush, Spray};
 use super::puffs::{Puff, Puffs};
-use crate::fight::{Brush, Spray};
-use crate::play::{Subject, Vessel};
 use crate::render::Camera;
+use crate::sight::{Subject, Vessel};
 
 /// The most that show on one ship, and how far off they do.
 const FAULTS_MAX: usize = 12;

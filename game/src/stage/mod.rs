@@ -1,10 +1,14 @@
 //! Turns a view into the scene that the renderer draws, and keeps the models that this needs.
 
+pub mod building;
+pub mod crowd;
 mod debris;
 mod devices;
 mod dust;
 mod entry;
 mod faults;
+mod fighting;
+mod gathering;
 mod piles;
 mod puffs;
 mod ships;
@@ -18,20 +22,19 @@ use farhold_physics::space::CelestialId;
 use farhold_world::sim::{Condition, CrewSeen, EntityId, Look, Party, Seen};
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 
+use self::building::Show;
 use self::debris::Debris;
 use self::devices::Devices;
 use self::dust::Dust;
+use self::fighting::{Brush, Kit};
 use self::piles::Piles;
 use self::puffs::Puffs;
 use self::ships::Ships;
-use crate::build::Show;
-use crate::crowd;
-use crate::fight::{self, Brush, Kit};
 use crate::life;
 use crate::models::{Astronaut, Gait, Posture, prop};
-use crate::play::{Game, Subject, Vessel};
+use crate::play::Game;
 use crate::render::{Camera, Instance, Light, Mesh, Plume, Renderer, Scene};
-use crate::tools;
+use crate::sight::{Subject, Vessel};
 
 /// A game that goes on begins with this many steps of dust and smoke already in the air. A new one
 /// has had no time for them.
@@ -50,8 +53,8 @@ pub struct Stage {
     devices: Devices,
     piles: Piles,
     building: Show,
-    gathering: tools::Show,
-    fighting: fight::Show,
+    gathering: gathering::Show,
+    fighting: fighting::Show,
     crowds: crowd::Show,
     props: BTreeMap<EntityId, Mesh>,
     gaits: BTreeMap<EntityId, Gait>,
@@ -73,8 +76,8 @@ impl Stage {
             devices: Devices::default(),
             piles: Piles::default(),
             building: Show::new(renderer),
-            gathering: tools::Show::new(renderer),
-            fighting: fight::Show::new(renderer),
+            gathering: gathering::Show::new(renderer),
+            fighting: fighting::Show::new(renderer),
             crowds: crowd::Show::default(),
             props: BTreeMap::new(),
             gaits: BTreeMap::new(),
@@ -256,10 +259,10 @@ impl Stage {
             Party::Thing(seen.id),
             if seated { 0.0 } else { crew.walker.pitch_rad },
         );
-        let lift_rad = fight::Show::lift_rad(game, whom, crew.weapon);
+        let lift_rad = fighting::Show::lift_rad(game, whom, crew.weapon);
         gait.pointing_rad = (has_tool || is_armed).then_some(pitch_rad + lift_rad);
         gait.advance(posture, &velocity_mps, seconds);
-        let (tint, mut hand_m) = (fight::Show::tint(game, whom), Point3::origin());
+        let (tint, mut hand_m) = (fighting::Show::tint(game, whom), Point3::origin());
         for (mesh, part) in self.astronaut.parts(gait, pitch_rad) {
             hand_m = pose * part * Astronaut::HAND_M;
             let shadow_only = own && game.chase.in_head;

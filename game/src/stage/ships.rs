@@ -12,8 +12,8 @@ use nalgebra::{Isometry3, Point3, Vector3};
 
 use super::FLAME;
 use crate::models::ShipModel;
-use crate::play::Vessel;
 use crate::render::{Glow, Instance, Light, MeshData, Plume, Renderer, Scene};
+use crate::sight::Vessel;
 
 /// A throttle under this shows no flame.
 const THROTTLE_MIN: f64 = 0.01;

@@ -7,8 +7,9 @@ use farhold_physics::rigid::Motion;
 use farhold_world::sim::{CrewSeen, Look, View};
 use nalgebra::{UnitQuaternion, Vector3};
 
-use crate::play::{Vessel, Views};
+use crate::play::Views;
 use crate::render::{Camera, Line};
+use crate::sight::Vessel;
 
 const CAPSULE: [u8; 4] = [90, 220, 255, 255];
 const SWEEP: [u8; 4] = [255, 225, 60, 255];

@@ -1,25 +1,17 @@
 //! Gathering by mouse and keyboard: which tool is out, where it points, and the orders that follow.
-//!
-//! Only `hud`, `show` and what they use need a window, so tests gather as a person would.
 
-mod crosshair;
-mod ground;
-pub mod hud;
-mod markers;
-mod show;
-mod sparks;
 #[cfg(test)]
 mod tests;
 
-use farhold_physics::space::{Frame, UniversePoint};
-use farhold_world::content::Key;
-use farhold_world::sim::{Aimed, EntityId, Host, Order, Sighting, Switch, Tool, View, Wield, Work};
-use nalgebra::{Isometry3, Point3, Vector3};
+use farhold_world::content::{Content, DepositKind, Key};
+use farhold_world::sim::{
+    Aimed, DepositId, EntityId, Order, Sighting, Switch, Tool, View, Wield, Work,
+};
+use nalgebra::{Point3, Vector3};
 
-use crate::build::{Builder, Sight};
+use crate::build::Builder;
 use crate::input::{Action, Devices};
-use crate::play::{Subject, Vessel};
-pub use show::Show;
+use crate::sight::{Sight, Subject, Vessel, pose_of};
 
 /// With nothing under the crosshair, a tool points at it this far from the eyes.
 const USUAL_RANGE_M: f64 = 3.5;
@@ -33,34 +25,12 @@ pub struct Tools {
     /// Orders that act once, for the next tick.
     pub queued: Vec<Order>,
     /// The nearest deposit of the item that the objective names.
-    sought: Option<Sighting>,
+    pub sought: Option<Sighting>,
     since_seek_s: f64,
 }
 
-/// The pose in the subject's view of the axes that the deposits of `host` are placed in.
-pub fn pose_of(host: Host, subject: &Subject) -> Option<Isometry3<f64>> {
-    let (view, origin) = (subject.view, UniversePoint::default());
-    if let Host::Ground(body) = host {
-        let axes = Frame::orbit(view.body, origin, Vector3::zeros());
-        let ground = Frame::surface(body, origin);
-        return Some(
-            ground
-                .within(&axes, subject.cosmos.system(), view.time_s)
-                .pose(),
-        );
-    }
-    let name = host.asteroid(subject.cosmos)?;
-    let mut rocks = view.things.iter().filter(|it| Vessel::of(it).is_none());
-    Some(
-        rocks
-            .find(|it| it.name.as_deref() == Some(name))?
-            .motion
-            .pose(),
-    )
-}
-
 /// Where a tool meets what it points at, in the subject's view.
-fn contact_m(aimed: &Aimed, subject: &Subject) -> Option<Point3<f64>> {
+pub fn contact_m(aimed: &Aimed, subject: &Subject) -> Option<Point3<f64>> {
     let pose = match aimed.work {
         Work::Ore { deposit, .. } => pose_of(deposit.id.host, subject)?,
         Work::Block { ship, .. } => subject.view.get(ship)?.motion.pose(),
@@ -188,4 +158,10 @@ impl Tools {
 
 fn cell_m(subject: &Subject, ship: EntityId) -> Option<f64> {
     Some(Vessel::of(subject.view.get(ship)?)?.grid()?.cell_m())
+}
+
+/// The kind of a deposit, and the colour of what it gives.
+pub fn kind_of(content: &Content, id: DepositId) -> Option<(&DepositKind, [u8; 3])> {
+    let kind = content.deposit(id.kind)?;
+    Some((kind, content.item(kind.yields)?.colour.0))
 }

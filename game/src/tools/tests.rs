@@ -8,9 +8,8 @@ use macroquad::math::Vec2;
 use macroquad::miniquad::EventHandler;
 use nalgebra::{Point3, Vector2, Vector3};
 
-use super::pose_of;
 use crate::play::tests::{DECK, Player};
-use crate::play::{Subject, Vessel};
+use crate::sight::{Subject, Vessel, pose_of};
 
 const MEADOW: &str = "[site]\nkind = 'game'\nsurvival = true\n";
 const ADA: &str = "[[character]]\nname = 'ada'\nposition = [0, 0, 0]\non_ground = true\n";

@@ -98,7 +98,7 @@ fn focus_loss_releases_held_input() {
     let ship = later
         .things
         .iter()
-        .find_map(crate::play::Vessel::of)
+        .find_map(crate::sight::Vessel::of)
         .unwrap()
         .ship;
     assert!(ship.controls.thrust.norm() == 0.0 && !ship.triggers.cannons);

@@ -8,7 +8,7 @@ use farhold_world::sim::Form;
 use farhold_world::terrain::{ChunkId, Prop};
 use nalgebra::{UnitQuaternion, Vector3};
 
-use crate::play::Subject;
+use crate::sight::Subject;
 
 /// None is taller than this, and none is looked for further from the subject.
 const HEIGHT_M: f64 = 20.0;

@@ -14,8 +14,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::props::shape_of;
-use crate::play::Subject;
 use crate::play::tests::{DECK, Player};
+use crate::sight::Subject;
 
 /// More than the corner of the near plane reaches, at the usual field of view.
 const LENS_M: f64 = 0.06;
