@@ -44,12 +44,22 @@ impl Terrain {
         cells: u32,
         margin: u32,
     ) -> Result<Vec<(Vector3<f64>, Ground)>, TerrainError> {
+        self.survey_by(chunk, cells, margin, |up| self.ground(up))
+    }
+
+    fn survey_by(
+        &self,
+        chunk: ChunkId,
+        cells: u32,
+        margin: u32,
+        ground: impl Fn(&Vector3<f64>) -> Ground,
+    ) -> Result<Vec<(Vector3<f64>, Ground)>, TerrainError> {
         let side = cells + 1 + 2 * margin;
         let share = |index: u32| (f64::from(index) - f64::from(margin)) / f64::from(cells);
         let mut points = Vec::with_capacity((side * side) as usize);
         for index in 0..side * side {
             let up = chunk.direction(share(index % side), share(index / side));
-            let ground = self.ground(&up);
+            let ground = ground(&up);
             let height_m = ground.height_m;
             // Each one is checked, since a least and a greatest height would both pass over NaN.
             if !height_m.is_finite() {
@@ -62,7 +72,11 @@ impl Terrain {
 
     /// The solid surface of `chunk`: its ground, and after that its [`props`](Self::props).
     pub fn mesh(&self, chunk: ChunkId) -> Result<ChunkMesh, TerrainError> {
-        let points = self.survey(chunk, self.cells, 0)?;
+        let bare = |up: &Vector3<f64>| Ground {
+            height_m: self.height_toward(up),
+            ..Ground::default()
+        };
+        let points = self.survey_by(chunk, self.cells, 0, bare)?;
         let origin_m = points[points.len() / 2].0;
         let local = |point_m: Vector3<f64>| (point_m - origin_m).cast();
         let mut vertices: Vec<_> = points.iter().map(|point| local(point.0)).collect();

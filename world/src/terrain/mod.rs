@@ -8,6 +8,7 @@ mod craters;
 mod cube;
 pub(crate) mod hash;
 mod mesh;
+mod perlin;
 mod props;
 mod relief;
 
@@ -167,6 +168,14 @@ impl Terrain {
         }
     }
 
+    /// The height that [`ground`](Self::ground) gives, without the work of the rest.
+    pub(crate) fn height_toward(&self, up: &Vector3<f64>) -> f64 {
+        match &self.shape {
+            Shape::Seeded(relief) => relief.height_m(up),
+            Shape::Smooth | Shape::Given(_) => self.ground(up).height_m,
+        }
+    }
+
     /// The height of the ground under `position_m`: that of the finest triangles, or zero on a
     /// smooth sphere.
     pub fn height_at(&self, position_m: &Vector3<f64>) -> f64 {
@@ -187,7 +196,7 @@ impl Terrain {
             corner(0, 1)
         };
         let [a, b, c] =
-            [first, last, third].map(|to| to * (self.radius_m + self.ground(&to).height_m));
+            [first, last, third].map(|to| to * (self.radius_m + self.height_toward(&to)));
         let normal = (b - a).cross(&(c - a));
         normal.dot(&a) / normal.dot(&up) - self.radius_m
     }

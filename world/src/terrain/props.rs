@@ -107,7 +107,7 @@ impl Terrain {
         };
         let [first, second] = [(0.06, 0.0), (0.0, 0.06)].map(|(x, y)| {
             let beside = chunk.direction(across + x, along + y);
-            let rise_m = self.ground(&beside).height_m - ground.height_m;
+            let rise_m = self.height_toward(&beside) - ground.height_m;
             (beside - up) * self.radius_m + up * rise_m
         });
         let normal = first.cross(&second).normalize();

@@ -3,10 +3,11 @@
 //! Every height is a pure function of a direction, the same at every level of detail.
 
 use nalgebra::{Isometry3, Matrix3, Point3, Vector2, Vector3};
-use noise::{NoiseFn, Perlin};
 use serde::Deserialize;
 
-use super::{Ground, craters, hash};
+use super::craters::Craters;
+use super::perlin::Perlin;
+use super::{Ground, hash};
 use crate::input::{NonNegative, Positive};
 
 /// The amounts of each kind of land on one body, as content gives them.
@@ -44,6 +45,7 @@ pub(super) struct Relief {
     radius_m: f64,
     seed: u64,
     noise: Perlin,
+    craters: Craters,
     /// Takes the body's ground axes to those of the start site, if it is on this body.
     to_site: Option<Isometry3<f64>>,
 }
@@ -65,9 +67,19 @@ struct Region {
     hilly: f64,
 }
 
+/// The height of a place, and what went into it that also says what grows there.
+struct Lie {
+    height_m: f64,
+    rolling: f64,
+    desert: f64,
+    debris: f64,
+}
+
 impl Relief {
     pub fn new(land: Landscape, radius_m: f64, seed: u64, site: Option<Isometry3<f64>>) -> Self {
+        let widths_m = land.crater_widths_m.map(|width| width.0);
         Self {
+            craters: Craters::new(seed, widths_m, land.crater_chance.0),
             land,
             radius_m,
             seed,
@@ -92,10 +104,14 @@ impl Relief {
         }
     }
 
-    pub fn ground(&self, up: &Vector3<f64>) -> Ground {
-        let land = &self.land;
+    /// The height that [`ground`](Self::ground) gives, for less.
+    pub fn height_m(&self, up: &Vector3<f64>) -> f64 {
         let point_m = up * self.radius_m;
-        let region = self.region(&point_m);
+        self.lie(point_m, &self.region(&point_m)).height_m
+    }
+
+    fn lie(&self, point_m: Vector3<f64>, region: &Region) -> Lie {
+        let land = &self.land;
         let ashore = ramp(-0.03, 0.09, region.inland);
         let mut height_m = if land.sea {
             // A shelf under the sea, and land that climbs quickly from the beach and then eases.
@@ -116,17 +132,35 @@ impl Relief {
             let steps = 0.55 * ramp(0.08, 0.18, strata) + 0.45 * ramp(0.3, 0.39, strata);
             height_m += land.mesas_m.0 * desert * steps;
         }
-        let widths_m = land.crater_widths_m.map(|width| width.0);
-        let scars = craters::at(self.seed, &point_m, widths_m, land.crater_chance.0);
+        // Debris shows only where there is no sea, so tamed land beside one needs no craters.
+        let is_scarred = region.tamed < 1.0 || !land.sea;
+        let scars = (is_scarred.then(|| self.craters.at(&point_m))).unwrap_or_default();
         height_m += scars.lift_m * (1.0 - region.tamed);
         height_m += 0.55 * self.layers(5, &point_m, 31.0, 2, 0.35);
         height_m = self.limited(height_m);
         height_m = height_m * (1.0 - region.level) + CLEARING_HEIGHT_M * region.level;
+        Lie {
+            height_m,
+            rolling,
+            desert,
+            debris: scars.debris,
+        }
+    }
+
+    pub fn ground(&self, up: &Vector3<f64>) -> Ground {
+        let (land, point_m) = (&self.land, up * self.radius_m);
+        let region = self.region(&point_m);
+        let Lie {
+            height_m,
+            rolling,
+            desert,
+            debris,
+        } = self.lie(point_m, &region);
         let pale = if land.sea {
             let polar = ramp(0.72, 1.0, up.y.abs() + 0.2 * (0.5 - region.dry));
             polar + height_m.max(0.0) / (land.highest_m.0 * 0.68) + 0.07 * rolling
         } else {
-            0.6 * scars.debris
+            0.6 * debris
         };
         let wooded = if land.sea && height_m > 5.0 {
             let groves = 0.7 * self.layers(7, &point_m, 2_300.0, 4, 0.75) + region.fertile;
@@ -185,7 +219,7 @@ impl Relief {
         let (mut sum, mut weight) = (0.0, 1.0);
         for _ in 0..count {
             point = TWIST * point;
-            sum += weight * self.noise.get([point.x, point.y, point.z]);
+            sum += weight * self.noise.at(&point);
             point *= 2.07;
             weight *= gain;
         }
@@ -198,7 +232,7 @@ impl Relief {
         let (mut sum, mut weight, mut rough) = (0.0, 0.56, 1.0);
         for _ in 0..7 {
             point = TWIST * point;
-            let wave = self.noise.get([point.x, point.y, point.z]);
+            let wave = self.noise.at(&point);
             let crest = (1.02 - 1.15 * (wave * wave + 0.0004).sqrt()).powi(2) * rough;
             sum += weight * crest;
             rough = (0.35 + crest).min(1.0);

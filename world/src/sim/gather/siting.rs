@@ -76,7 +76,7 @@ pub fn on_ground(
     let slope: Vector3<f64> = [across, up.cross(&across)]
         .map(|way| {
             let beside = (up + way * (kind.radius.0 / terrain.radius_m())).normalize();
-            way * ((terrain.ground(&beside).height_m - ground.height_m) / kind.radius.0)
+            way * ((terrain.height_toward(&beside) - ground.height_m) / kind.radius.0)
         })
         .iter()
         .sum();

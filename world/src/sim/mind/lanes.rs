@@ -45,7 +45,7 @@ impl World {
         let up = place
             .carry(&Motion::at(Vector3::new(at_m.x, 0.0, at_m.y)))
             .position_m;
-        let height_m = terrain.ground(&up.normalize()).height_m;
+        let height_m = terrain.height_toward(&up.normalize());
         (terrain
             .sea_level_m()
             .is_none_or(|sea_m| height_m > sea_m + DRY_M))

@@ -52,7 +52,7 @@ impl<'a> Lie<'a> {
         for _ in 0..4 {
             let up = (self.place.rotation * Vector3::new(x_m, y_m + centre_m, z_m))
                 .try_normalize(0.0)?;
-            let height_m = terrain.ground(&up).height_m;
+            let height_m = terrain.height_toward(&up);
             depth_m = terrain
                 .sea_level_m()
                 .map_or(0.0, |it| it - height_m)
