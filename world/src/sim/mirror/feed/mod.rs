@@ -270,9 +270,11 @@ impl Feed {
             let change = (version.as_ref())
                 .map_or_else(snapshot::removal, |it| snapshot::change(number, base, it));
             let is_long = change.len() > CHANGE_BYTES && key.0 != Sort::Own;
-            let gap_m = entry.and_then(|it| viewpoint.gap_m(&it.reach, true));
-            let haste = haste(gap_m.filter(|_| urgency < f64::MAX).unwrap_or(0.0), 0);
-            if is_long && !self.bulk.has_room(haste) && urgency < f64::MAX {
+            let may_wait = is_long && urgency < f64::MAX;
+            let gap_m =
+                (entry.filter(|_| may_wait)).and_then(|it| viewpoint.gap_m(&it.reach, true));
+            let haste = haste(gap_m.unwrap_or(0.0), 0);
+            if may_wait && !self.bulk.has_room(haste) {
                 continue;
             }
             slot.send(number, entry, change.len());
