@@ -119,3 +119,43 @@ fn drifting_into_a_loose_body_keeps_momentum() {
         assert!((yard.bodies[body].motion.velocity_mps - shared_mps).norm() < 1e-6);
     }
 }
+
+#[test]
+fn slanted_wall_pushes_a_floater_only_along_its_normal() {
+    let mut yard = Yard::new([], [0.0; 3], 0.0);
+    yard.pull = Pull::None;
+    let wall = slab([-2.0, -50.0, -50.0], [-1.0, 50.0, 50.0]);
+    let wall = turned(wall, Vec3::zeros(), Vec3::y() * 45_f64.to_radians());
+    yard.add(Motion::moving(Vec3::zeros(), Vec3::x() * 6.0), [wall]);
+    let normal = Vec3::new(1.0, 0.0, -1.0).normalize();
+    for tick in 0..40 {
+        yard.tick(&Input::default());
+        let aside_m = yard.at_m().cross(&normal).norm();
+        assert!(
+            aside_m < 0.005 && !yard.record.cut_short,
+            "tick {tick}: {aside_m} m"
+        );
+    }
+    assert!(yard.at_m().dot(&normal) > 1.5, "{}", yard.at_m());
+}
+
+#[test]
+fn closing_scissors_do_not_shoot_a_floater_out() {
+    let mut yard = Yard::new(
+        [slab([-1.32, -50.0, -50.0], [-0.32, 50.0, 50.0])],
+        [0.0; 3],
+        0.0,
+    );
+    yard.pull = Pull::None;
+    let blade = slab([0.4, -50.0, -50.0], [1.4, 50.0, 50.0]);
+    let blade = turned(blade, Vec3::zeros(), Vec3::y() * 4_f64.to_radians());
+    yard.add(Motion::moving(Vec3::zeros(), Vec3::x() * -2.0), [blade]);
+    let mut most_mps = 0.0_f64;
+    for _ in 0..12 {
+        yard.tick(&Input::default());
+        most_mps = most_mps.max(yard.feet().velocity_mps.norm());
+    }
+    println!("PROBE {most_mps}");
+    // The gap's corner runs at 29 m/s.
+    assert!((1.0..15.0).contains(&most_mps), "{most_mps} m/s");
+}

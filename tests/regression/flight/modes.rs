@@ -248,3 +248,23 @@ fn one_blow_is_not_learnt_as_a_load() {
     });
     assert!(bench.motion.velocity_mps.norm() < 1e-3);
 }
+
+#[test]
+fn lopsided_ship_stops_a_tumble_by_the_same_path_as_a_round_one() {
+    let path = |moments_kgm2: Vector3<f64>| {
+        let mut bench = Bench::in_space(hulls::tonne(&[], 1e7));
+        bench.mass.inertia_kgm2 = nalgebra::Matrix3::from_diagonal(&moments_kgm2);
+        bench.motion.spin_radps = vector![2.0, 2.0, 0.0];
+        let mut attitudes = Vec::new();
+        bench.run(1.0, |bench| attitudes.push(bench.motion.rotation));
+        attitudes
+    };
+    let paths = (
+        path(Vector3::repeat(900.0)),
+        path(vector![300.0, 1_100.0, 900.0]),
+    );
+    let gaps = paths.0.iter().zip(&paths.1).map(|(a, b)| a.angle_to(b));
+    let worst_deg = gaps.fold(0.0, f64::max).to_degrees();
+    println!("PROBE {worst_deg}");
+    assert!(worst_deg < 0.5, "{worst_deg}°");
+}

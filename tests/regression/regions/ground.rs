@@ -164,3 +164,19 @@ fn landed_ships_stop_rocking_on_the_moon() {
         );
     }
 }
+
+#[test]
+fn crate_that_is_left_behind_keeps_its_ground() {
+    let mut world = planet(0.0, 0.0);
+    let left = set(&mut world, crate_of(1.0, 20.0), v(0.0, 0.51, 0.0));
+    let leavers =
+        [-9.0, 9.0].map(|z| launch(&mut world, courier(), v(9.0, 20.0, z), v(600.0, 0.0, 0.0)));
+    run(&mut world, 2);
+    assert_eq!(region(&world, left), region(&world, leavers[0]));
+    for _ in 0..90 {
+        run(&mut world, 1);
+        let ground = world.cast_ray(left, v(0.6, 1.0, 0.0), -Vector3::y_axis(), 2.0);
+        assert!(ground.is_some() && motion(&world, left).position_m.y > 0.45);
+    }
+    assert_ne!(region(&world, left), region(&world, leavers[0]));
+}
