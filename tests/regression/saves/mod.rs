@@ -1,5 +1,6 @@
 //! Saves and replays.
 
+mod faults;
 mod files;
 mod forgery;
 mod ground;

@@ -113,3 +113,27 @@ fn windows_text_and_floats_for_counts_are_read() {
     let scenario = parse(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
     assert_eq!((scenario.name(), scenario.last_tick()), ("made", 120));
 }
+
+#[test]
+fn file_too_bulky_to_parse_is_refused_where_it_passes_the_limit() {
+    let (tables, tokens) = ("150000 tables", "4000000 words, marks and gaps");
+    for (text, line, limit) in [
+        ("[[box]]\nx = 1.5\n".repeat(150_001), 300_001, tables),
+        (
+            format!("x = [\n{}]", "{},\n".repeat(150_001)),
+            150_002,
+            tables,
+        ),
+        ("a.b.c = 1.5\n".repeat(75_001), 75_001, tables),
+        ("[a.b.c]\n".repeat(50_001), 50_001, tables),
+        (
+            format!("x = [\n{}]", "[1],\n".repeat(800_000)),
+            800_000,
+            tokens,
+        ),
+    ] {
+        let error = parse(&text).unwrap_err().to_string();
+        let is_placed = error.contains(&format!("made.toml:{line}:"));
+        assert!(is_placed && error.ends_with(limit), "{error}");
+    }
+}

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 
-use super::{InputError, unknown_name};
+use super::{Bulk, InputError, unknown_name};
 
 /// The largest file that is read.
 const BYTES_MAX: u64 = 16 << 20;
@@ -71,8 +71,17 @@ impl Source {
         &self.text
     }
 
-    /// Parses the text as TOML.
+    /// Parses the text as TOML, of up to 150,000 tables and four million words, marks and gaps.
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, InputError> {
+        self.toml_within(Bulk::USUAL)
+    }
+
+    pub(crate) fn toml_within<T: DeserializeOwned>(&self, most: Bulk) -> Result<T, InputError> {
+        most.admit(&self.text)
+            .map_err(|(offset, cause)| InputError {
+                line_column: Some(self.line_column(offset)),
+                ..InputError::new(&self.name, "", cause)
+            })?;
         let located = |key: String, error: &toml::de::Error| InputError {
             line_column: error.span().map(|span| self.line_column(span.start)),
             ..InputError::new(&self.name, key, plain(error.message()))
@@ -120,6 +129,10 @@ impl Source {
     }
 
     fn find_toml(&self, key: &str) -> Option<usize> {
+        // JSON would take as much memory to fail as TOML does to parse.
+        if self.text.trim_start().starts_with('{') {
+            return None;
+        }
         let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
         let (mut value, mut offset) = (&root, None);
         for part in key.split(['.', '[', ']']).filter(|part| !part.is_empty()) {

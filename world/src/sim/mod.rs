@@ -33,6 +33,9 @@ mod spawn;
 mod stores;
 mod systems;
 mod tables;
+#[cfg(feature = "tamper")]
+#[doc(hidden)]
+pub mod tamper;
 mod view;
 mod warp;
 mod world;

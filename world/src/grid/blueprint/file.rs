@@ -11,18 +11,26 @@ use crate::grid::cells::CellMap;
 use crate::grid::figures::{FIGURE_RANGE, Figures};
 use crate::grid::kind::EMPTY;
 use crate::grid::{Block, Cells, Kind, Orientation, Paint, Side};
-use crate::input::{Finite, InputError, Source, Triple, unknown_name};
+use crate::input::{Bulk, Finite, InputError, Source, Triple, unknown_name};
 
 pub(super) const VERSION: i64 = 1;
+/// Room for a stroke to each block of the largest import, and half as many again.
+pub(super) const BULK_MAX: Bulk = Bulk {
+    tables: 300_000,
+    tokens: 16_000_000,
+};
 
 impl Blueprint {
     /// Parses the text of a blueprint file.
     pub fn parse(source: &Source) -> Result<Self, InputError> {
         // A later version may have keys that this one lacks, and its number is the better error.
-        let file: File = source.toml().or_else(|error| {
+        let file: File = source.toml_within(BULK_MAX).or_else(|error| {
             check_version(
                 source,
-                source.toml::<Header>().map_err(|_| error.clone())?.version,
+                source
+                    .toml_within::<Header>(BULK_MAX)
+                    .map_err(|_| error.clone())?
+                    .version,
             )?;
             Err(error)
         })?;

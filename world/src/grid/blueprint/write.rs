@@ -12,6 +12,7 @@ use std::path::Path;
 use nalgebra::Vector3;
 
 use super::Blueprint;
+use super::file::BULK_MAX;
 use super::file::VERSION;
 use crate::grid::{Block, Cells, Orientation, Paint};
 use crate::save::{RealDisk, write_whole};
@@ -25,9 +26,13 @@ impl Blueprint {
         Text::new(self).to_string()
     }
 
-    /// Writes a blueprint file. If that fails, any file that was there is left as it was.
+    /// Writes a blueprint file. If that fails, any file that was there is left as it was. One that
+    /// would be too large to read is not written.
     pub fn write(&self, path: &Path) -> io::Result<()> {
-        write_whole(&RealDisk, path, self.to_toml().as_bytes())
+        let text = self.to_toml();
+        let unreadable = |(_, cause): (usize, String)| io::Error::other(format!("it {cause}"));
+        BULK_MAX.admit(&text).map_err(unreadable)?;
+        write_whole(&RealDisk, path, text.as_bytes())
     }
 }
 

@@ -8,8 +8,6 @@ mod character;
 mod hash;
 mod progress;
 mod ship;
-#[cfg(test)]
-mod tests;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

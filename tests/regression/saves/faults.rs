@@ -4,13 +4,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use farhold_physics::character::Input;
 use farhold_physics::flight::Controls;
-use farhold_physics::rigid::Motion;
 use nalgebra::Vector3;
 
-use crate::input::Source;
-use crate::save::{Archive, Container, Kind, Label, RealDisk, Slot};
-use crate::scenario::{Recorder, Run, Scenario};
-use crate::sim::{Intent, Order, Session};
+use farhold_world::input::Source;
+use farhold_world::save::{Archive, Container, Kind, Label, RealDisk, Slot};
+use farhold_world::scenario::{Recorder, Run, Scenario};
+use farhold_world::sim::tamper::{record_in_reels, set_seat, set_velocity};
+use farhold_world::sim::{Intent, Order, Session};
 
 /// A pilot in a ship, a walker, and a hundred crates.
 fn yard() -> Run {
@@ -27,16 +27,6 @@ fn yard() -> Run {
         [[box]]\ncentre = [0, -1, 0]\nsize = [200, 2, 200]\n";
     let text = text.to_owned() + &(0..100).map(crate_of).collect::<String>();
     Run::new(&Scenario::parse(&Source::new("yard.toml", &text)).unwrap()).unwrap()
-}
-
-fn set_velocity(run: &mut Run, name: &str, velocity_mps: Vector3<f64>) {
-    let (id, world) = (run.find(name).unwrap(), &mut run.world);
-    let index = world.wake_home(id).unwrap();
-    let body = world.regions.live[index].arena.body_mut(id.0).unwrap();
-    body.set_motion(Motion {
-        velocity_mps,
-        ..*body.motion()
-    });
 }
 
 fn walk(run: &mut Run, ticks: u32) {
@@ -83,7 +73,8 @@ fn non_finite_float_never_replaces_good_save() {
     walk(&mut run, 5);
     let (path, hash) = (save(&run).unwrap(), run.world().state_hash());
     for (speed_mps, word) in [(f64::NAN, "NaN"), (f64::INFINITY, "inf")] {
-        set_velocity(&mut run, "crate 57", Vector3::new(0.0, speed_mps, 0.0));
+        let who = run.find("crate 57").unwrap();
+        set_velocity(&mut run, who, Vector3::new(0.0, speed_mps, 0.0)).unwrap();
         let refusal = save(&run).unwrap_err().to_string();
         assert_eq!(
             refusal,
@@ -101,7 +92,8 @@ fn replay_names_the_first_tick_that_differs() {
     let recorder = run.record();
     walk(&mut run, 20);
     // No intent does this, so no replay can.
-    set_velocity(&mut run, "tug", Vector3::x() * 1e-9);
+    let tug = run.find("tug").unwrap();
+    set_velocity(&mut run, tug, Vector3::x() * 1e-9).unwrap();
     walk(&mut run, 20);
     let mut replay = replay_of(&recorder);
     play_out(&mut replay);
@@ -111,7 +103,7 @@ fn replay_names_the_first_tick_that_differs() {
 #[test]
 fn replay_of_a_long_game_keeps_only_its_end() {
     let mut run = yard();
-    let recorder = run.record_in_reels(10);
+    let recorder = record_in_reels(&mut run, 10);
     walk(&mut run, 47);
     let mut replay = replay_of(&recorder);
     play_out(&mut replay);
@@ -127,18 +119,7 @@ fn replay_ends_with_the_intents_of_a_tick_that_panicked() {
     let mut run = yard();
     let who = run.find("bo").unwrap();
     // A seat that the hull lacks, which only an order from it looks up.
-    let mut crew = run
-        .world
-        .regions
-        .live
-        .iter_mut()
-        .flat_map(|it| &mut it.crew);
-    crew.find(|it| it.id == who)
-        .unwrap()
-        .seat
-        .as_mut()
-        .unwrap()
-        .1 = 99;
+    set_seat(&mut run, who, 99).unwrap();
     let recorder = run.record();
     walk(&mut run, 9);
     let fatal = [Intent {
