@@ -87,10 +87,10 @@ fn sources(content: &Content, item: Key) -> Vec<String> {
     let deposits = content.deposits().filter(|(_, it)| it.yields == item);
     let deposits = deposits.map(|(name, _)| format!("the deposit {name}"));
     let recipes = content.recipes().filter(|(_, it)| it.makes.count(item) > 0);
-    let recipes = recipes.map(|(_, it)| {
+    let recipes = recipes.map(|(name, it)| {
         let places = text::list(it.at.iter().map(|station| station.place()), " or ");
         format!(
-            "{} from {} {places}",
+            "{} from {} {places} (recipe {name})",
             it.makes.count(item),
             content.describe(&it.takes)
         )
@@ -99,14 +99,5 @@ fn sources(content: &Content, item: Key) -> Vec<String> {
     match all.is_empty() {
         true => vec!["salvage".to_owned()],
         false => all,
-    }
-}
-
-/// The tables with the mods of a folder that was named, and so has to be there.
-pub fn modded(folder: Option<&Path>) -> Result<Content, InputError> {
-    match folder {
-        Some(folder) if folder.is_dir() => Content::with_mods(folder),
-        Some(folder) => Err(InputError::new(folder.display(), "", "is no folder")),
-        None => Ok(Content::default()),
     }
 }

@@ -5,6 +5,7 @@ mod camera;
 mod clock;
 mod habits;
 mod hands;
+mod hearing;
 mod keys;
 mod news;
 mod pending;

@@ -1,14 +1,13 @@
-//! One tick as the client sees it: the player's orders go in, and a view and news come out.
+//! One tick as the client sees it: the player's orders go in, and it is timed.
 
 use std::time::Instant;
 
-use farhold_world::sim::{EntityId, Event, Intent, Look, Order, Seen};
+use farhold_world::sim::{Intent, Order};
 
 use super::Game;
 use crate::input::Devices;
-use crate::life;
+use crate::sight::Subject;
 use crate::sight::is_fallen;
-use crate::sight::{Subject, Target};
 
 impl Game {
     /// Runs one of the `ticks_left` in this frame.
@@ -67,69 +66,6 @@ impl Game {
             {
                 self.tell(text);
             }
-        }
-    }
-
-    /// Takes the view of the tick that has run, and tells the player its news.
-    fn hear(&mut self) {
-        // Only the last two ticks of a frame are drawn, but each one's orders start from a view.
-        std::mem::swap(&mut self.views.earlier, &mut self.views.later);
-        self.venue.look(self.who, &mut self.views.later);
-        self.pack.feed.hear(self.venue.session().events(), self.who);
-        for event in self.venue.session().events() {
-            if let Event::Destroyed { ship, block } = *event {
-                self.destroyed.push((ship, block));
-            }
-        }
-        let [before, after] = [&self.views.earlier, &self.views.later]
-            .map(|view| Subject::new(self.venue.session().cosmos(), view, self.who));
-        let both = before.as_ref().zip(after.as_ref());
-        // A host has every player's refusals.
-        let is_anothers = |event: &&Event| matches!(event, Event::Refused { who, .. } if self.others().any(|it| it.who == *who));
-        let events = self.venue.session().events().iter();
-        let events: Vec<Event> = events.filter(|it| !is_anothers(it)).cloned().collect();
-        let news = both.and_then(|(before, after)| self.losses.hear(&events, before, after));
-        if let Some((before, after)) = both {
-            self.chase
-                .shake
-                .hear(self.venue.session().events(), before, after);
-        }
-        let of_life = after.as_ref().and_then(|it| {
-            self.care
-                .hear(self.venue.session(), &self.views.earlier, it)
-        });
-        let news = of_life.or(news);
-        if let Some(after) = &after {
-            self.effects
-                .hear(self.venue.session().events(), &self.views.earlier, after);
-            let facing = self.chase.pose.rotation;
-            (self.score).hear(
-                self.venue.session().events(),
-                &self.views.earlier,
-                after,
-                facing,
-            );
-        }
-        let is_corpse =
-            |seen: &Seen| matches!(&seen.look, Look::Creature(it) if it.remains.is_some());
-        let is_gone = |id: EntityId| self.views.later.get(id).is_none_or(is_corpse);
-        (self.hands.chosen).take_if(|it| matches!(it, Target::Thing(id) if is_gone(*id)));
-        if after.is_none() && !self.is_shared() {
-            self.follow_next();
-        } else if is_fallen(&self.views.later) {
-            self.back_out();
-        } else if self
-            .venue
-            .session()
-            .events()
-            .iter()
-            .any(|it| life::is_leap(it, self.who))
-        {
-            self.hands.jetpack = false;
-            self.follow(self.who);
-        }
-        if let Some(text) = news {
-            self.tell(text);
         }
     }
 }

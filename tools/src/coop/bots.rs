@@ -6,7 +6,7 @@ use std::time::Instant;
 use farhold_net::{Joining, PLAYERS_MAX, Ticket, Troop, TroopReport};
 
 use super::{Metronome, Password};
-use crate::content::modded;
+use crate::content;
 use crate::text::{count, figure};
 
 const EXAMPLES: &str = "Exit status: 0 all joined and stayed, 1 some did not, 2 bad input.
@@ -44,7 +44,7 @@ impl Arguments {
     pub fn run(self) -> crate::Outcome {
         let address =
             farhold_net::resolve(&self.connect).map_err(|it| format!("--connect: {it}"))?;
-        let (content, password) = (modded(self.mods.as_deref())?, self.password.text());
+        let (content, password) = (content::read(self.mods.as_deref())?, self.password.text());
         let mut troop = Troop::new(self.count.into(), |mut ticket: Ticket| {
             ticket.password.clone_from(&password);
             Joining::to(address, ticket, content.clone())

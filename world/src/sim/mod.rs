@@ -17,6 +17,7 @@ mod intent;
 mod jobs;
 mod keep;
 mod life;
+mod measure;
 mod mind;
 pub mod mirror;
 mod orders;

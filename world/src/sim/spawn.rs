@@ -149,6 +149,7 @@ impl World {
 
     /// Has a worker build something, so that no tick stalls. It appears six ticks from now, or else
     /// an [`Event::Fault`] says why not.
+    #[doc(hidden)]
     pub fn send_for(&mut self, spawn: Spawn) -> Result<EntityId, SpawnError> {
         let id = self.next_id(spawn.name.as_deref())?;
         let (kind, content) = (self.decided(id, spawn.kind), self.stage.content.clone());
@@ -162,6 +163,7 @@ impl World {
     }
 
     /// Puts the cosmos's asteroids and derelicts in their orbits.
+    #[doc(hidden)]
     pub fn populate(&mut self) -> Result<(), SpawnError> {
         for drifter in Arc::clone(&self.stage.cosmos).drifters() {
             let id = self.next_id(Some(&drifter.name))?;

@@ -242,12 +242,14 @@ impl World {
     }
 
     /// Makes building, making and research cost materials or not, whether or not there are needs.
+    #[doc(hidden)]
     pub fn set_costs(&mut self, costs: bool) {
         self.stage.costs = costs;
     }
 
     /// Caps the number of regions, and so the memory that they take. At the cap, groups that part
     /// stay in one region, and a fault says so.
+    #[doc(hidden)]
     pub fn limit_regions(&mut self, most: usize) {
         self.regions.limit = most;
     }

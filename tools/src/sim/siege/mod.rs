@@ -103,7 +103,7 @@ impl Arguments {
         }) {
             return Err(unwritable(path, "a plot's name must end in .svg").into());
         }
-        let content = crate::content::modded(self.mods.as_deref())?;
+        let content = crate::content::read(self.mods.as_deref())?;
         let mut run = Run::new(&Scenario::open_with(&self.file, &content)?)?;
         let crowdless =
             || InputError::new(self.file.display(), "", "has no [[host]], and so no siege");

@@ -17,6 +17,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Threads, guarded, print, progress_bar, unwritable};
+use crate::text;
 use draft::Draft;
 use game::Deeds;
 use twin::Twin;
@@ -203,7 +204,11 @@ impl Summary {
     }
 
     fn text(&self, wall_s: f64) -> String {
-        let (episodes, ticks, failed) = (self.episodes, self.ticks, self.failures.len());
+        let (episodes, ticks, failed) = (
+            text::count(self.episodes as usize, "episode"),
+            self.ticks,
+            self.failures.len(),
+        );
         let deeds = self
             .deeds
             .iter()
@@ -212,7 +217,7 @@ impl Summary {
             none if none.is_empty() => none,
             all => format!("In the games: {all}\n"),
         };
-        format!("{deeds}{episodes} episodes, {ticks} ticks, {failed} failed in {wall_s:.1} s")
+        format!("{deeds}{episodes}, {ticks} ticks, {failed} failed in {wall_s:.1} s")
     }
 }
 

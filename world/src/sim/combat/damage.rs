@@ -148,6 +148,7 @@ impl World {
     }
 
     /// As [`strike`](Self::strike), for one of a crowd.
+    #[doc(hidden)]
     pub fn strike_agent(&mut self, whom: AgentId, by: Option<EntityId>, damage: f64) {
         self.strike_at(
             Party::Agent(whom),

@@ -214,6 +214,7 @@ impl Post<'_> {
 
 impl World {
     /// Puts a grid on a side, and has it fly itself against the other side's ships or not.
+    #[doc(hidden)]
     pub fn enlist(&mut self, id: EntityId, side: Side, fights: bool) -> Result<(), SpawnError> {
         let unfit = SpawnError::Unfit("only a ship takes a side");
         let region = self.home_mut(id).ok_or(unfit.clone())?.0;
@@ -223,6 +224,7 @@ impl World {
     }
 
     /// Whom a grid fights for.
+    #[doc(hidden)]
     pub fn side_of(&self, id: EntityId) -> Option<Side> {
         self.ship(id).map(|ship| ship.systems.guns.side)
     }

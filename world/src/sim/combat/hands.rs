@@ -285,6 +285,7 @@ impl World {
     }
 
     /// The aim, in the axes of its eyes, at which a shot of `weapon` from `who` would meet `target`.
+    #[doc(hidden)]
     pub fn lead_for(&self, who: EntityId, weapon: Key, target: Party) -> Option<Vector3<f64>> {
         let (region, crew) = self.person(who)?;
         let (body, content) = (region.frame.body(), &self.stage.content);

@@ -106,6 +106,7 @@ fn salt(name: Key) -> u64 {
 
 impl World {
     /// Fills the camps and the derelict with enemies and clutter, or leaves them empty.
+    #[doc(hidden)]
     pub fn set_hostiles(&mut self, on: bool) {
         self.combat.lairs.on = on;
         let ids: Vec<LairId> = self.combat.lairs.dens.keys().copied().collect();

@@ -124,6 +124,7 @@ impl World {
     }
 
     /// Gives a character or a creature the ability called `key`.
+    #[doc(hidden)]
     pub fn grant(&mut self, id: EntityId, key: Key) -> Result<(), SpawnError> {
         let unfit = SpawnError::Unfit("only a character or a creature has abilities");
         let (region, stage) = self.home_mut(id).ok_or(unfit.clone())?;

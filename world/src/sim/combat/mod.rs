@@ -16,7 +16,6 @@ mod drain;
 mod feedback;
 mod field;
 mod fire;
-mod flight;
 mod guns;
 mod hands;
 mod hover;
@@ -24,6 +23,7 @@ mod lairs;
 mod land;
 mod loadout;
 mod lodged;
+mod mirrored;
 mod owned;
 mod raider;
 mod seen;
@@ -38,15 +38,13 @@ pub(super) use classify::{Contact, Filter, Probe};
 pub use clutter::Clutter;
 pub use creature::Creature;
 pub(super) use damage::{Defence, Hit, Offence};
-use farhold_physics::space::{CelestialId, Frame, UniversePoint};
-use farhold_physics::{TICK_HZ, TICK_S};
+use farhold_physics::TICK_S;
 pub use feedback::{Class, Feedback, Material, Mount, Spot, Topic};
 pub(super) use fire::Discharge;
-pub(super) use flight::Flight;
 pub use guns::{GunState, Guns, Triggers};
 pub use hands::{Arm, Arms};
 pub use loadout::Loadout;
-use nalgebra::Vector3;
+pub(super) use mirrored::Flight;
 pub use seen::{
     ArmsSeen, ClutterSeen, CombatSeen, CreatureSeen, GunSeen, Health, LairSeen, Lead, LodgedSeen,
     ShotSeen,
@@ -58,6 +56,7 @@ use super::world::Stage;
 use super::{AgentId, EntityId, World};
 use crate::content::Content;
 use crate::save::codec::Digest;
+use crate::sim::measure::{axes_of, ticks_in};
 use crate::terrain::hash;
 
 /// Something that can deal a hit or take one. It is weak: what it names may be gone.
@@ -173,15 +172,6 @@ impl Combat {
         digest.add(&(self.fired, self.lodged.len(), &self.shots));
         digest.add(&(&self.inbox, &self.fuses, &self.lairs));
     }
-}
-
-/// The inertial axes of `body`, from its centre.
-fn axes_of(body: CelestialId) -> Frame {
-    Frame::orbit(body, UniversePoint::default(), Vector3::zeros())
-}
-
-fn ticks_in(seconds: f64) -> u64 {
-    (seconds * f64::from(TICK_HZ)).round() as u64
 }
 
 fn seconds_in(ticks: u64) -> f64 {

@@ -23,6 +23,7 @@ impl World {
     }
 
     /// What a character on foot stands on, or is inside.
+    #[doc(hidden)]
     pub fn carrier_of(&self, id: EntityId) -> Option<EntityId> {
         let crew = self.regions.holding(id)?.0.character(id)?;
         EntityId::of(crew.walker.carrier().filter(|_| crew.seat.is_none())?)

@@ -5,7 +5,7 @@ use farhold_physics::space::FrameKind;
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::ramp;
+use super::share_between;
 use crate::grid::Shape;
 use crate::input::Finite;
 use crate::sim::crew::Crew;
@@ -135,7 +135,7 @@ impl Climate {
         let dip =
             (1.0 - (body.radius_m() / (body.radius_m() + altitude_m.max(1.0))).powi(2)).sqrt();
         let sun = sunward.map_or(0.0, |way| {
-            ramp(way.dot(&field.up_at(head_m)) + dip, [0.0, NOON])
+            share_between(way.dot(&field.up_at(head_m)) + dip, [0.0, NOON])
         });
         let sea_m = (stage.cosmos.terrain(frame.body())).and_then(|it| it.sea_level_m());
         let feet_m = body.altitude_at(&field.about_centre(&crew.motion(region).position_m));
@@ -144,10 +144,11 @@ impl Climate {
         let density_kgpm3 = field.air_density_at(head_m);
         let air_c = between(needs.air_c, sun) - needs.lapse_cpkm.0 * altitude_m.max(0.0) / 1e3;
         let vacuum_c = between(needs.vacuum_c, sun);
-        let open_c = vacuum_c + ramp(density_kgpm3, [0.0, TEMPERING_KGPM3]) * (air_c - vacuum_c);
+        let open_c =
+            vacuum_c + share_between(density_kgpm3, [0.0, TEMPERING_KGPM3]) * (air_c - vacuum_c);
         let dry = f64::from(u8::from(!is_under));
         Self {
-            air: dry * ramp(density_kgpm3, needs.breath_kgpm3.map(|end| end.0)),
+            air: dry * share_between(density_kgpm3, needs.breath_kgpm3.map(|end| end.0)),
             temperature_c: if wet { needs.water_c.0 } else { open_c },
             sun: dry * sun,
             wet,

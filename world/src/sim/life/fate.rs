@@ -3,8 +3,8 @@
 use farhold_physics::rigid::Motion;
 use nalgebra::Vector3;
 
-use super::harm::ticks_in;
 use super::{BODY_C, Condition, Life};
+use crate::sim::measure::ticks_in;
 use crate::sim::region::Region;
 use crate::sim::world::Stage;
 use crate::sim::{EntityId, Event, Handling, Kind, Order, Place, Spawn, SpawnError, World};
@@ -104,7 +104,7 @@ impl World {
             region.evict(index, stage);
         }
         let crew = &mut region.crew[index];
-        let until_tick = stage.ticks + ticks_in(stage.content.needs().harm.respawn_s);
+        let until_tick = stage.ticks + ticks_in(stage.content.needs().harm.respawn_s.0);
         crew.life.condition = Condition::Dead { cause, until_tick };
         let at = (crew.walker.motion()).carry(&Motion::at(Vector3::y() * CORPSE_M));
         let goods = crew.pack.empty();

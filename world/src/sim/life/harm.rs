@@ -1,10 +1,10 @@
 //! The one way in for harm, and what falls and crashes send down it.
 
-use farhold_physics::TICK_HZ;
 use farhold_physics::character::Input;
 
 use super::{Cause, Condition, FULL};
 use crate::input::Finite;
+use crate::sim::measure::ticks_in;
 use crate::sim::region::Region;
 use crate::sim::world::Stage;
 use crate::sim::{EntityId, Event, World};
@@ -13,10 +13,6 @@ use crate::sim::{EntityId, Event, World};
 const JOLT_MPS: f64 = 1.5;
 /// Hits that follow each other this closely are one knock, as when something bowls a walker along.
 const KNOCK_TICKS: u64 = 30;
-
-pub(super) fn ticks_in(seconds: Finite) -> u64 {
-    (seconds.0 * f64::from(TICK_HZ)).round() as u64
-}
 
 /// The health that a blow takes. It follows the energy, from none at the first speed to all at the second.
 fn harm_at(speed_mps: f64, [harmless, deadly]: [Finite; 2]) -> f64 {
@@ -80,7 +76,7 @@ impl Region {
         if vitals.health > 0.0 {
             return;
         }
-        let until_tick = stage.ticks + ticks_in(stage.content.needs().harm.downed_s);
+        let until_tick = stage.ticks + ticks_in(stage.content.needs().harm.downed_s.0);
         (crew.life.condition, crew.input) =
             (Condition::Downed { cause, until_tick }, Input::default());
         crew.call.cancel();

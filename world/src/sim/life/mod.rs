@@ -189,6 +189,6 @@ impl Life {
 }
 
 /// How far `value` is from the first of `ends` to the second, from 0 to 1.
-fn ramp(value: f64, ends: [f64; 2]) -> f64 {
+fn share_between(value: f64, ends: [f64; 2]) -> f64 {
     ((value - ends[0]) / (ends[1] - ends[0])).clamp(0.0, 1.0)
 }

@@ -81,6 +81,7 @@ impl World {
     }
 
     /// Gives a character that is up these vitals, with some health.
+    #[doc(hidden)]
     pub fn set_vitals(&mut self, who: EntityId, vitals: Vitals) -> Result<(), SpawnError> {
         let vitals = vitals.checked().map_err(SpawnError::Unfit)?;
         let (region, index, stage) = self.crew_mut(who).map_err(SpawnError::Unfit)?;

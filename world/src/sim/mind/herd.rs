@@ -32,6 +32,7 @@ pub struct Herd {
 
 impl World {
     /// Sets out so many animals of a kind round a point of a site, as one herd.
+    #[doc(hidden)]
     pub fn add_herd(
         &mut self,
         site: SiteId,

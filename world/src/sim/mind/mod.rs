@@ -12,7 +12,6 @@ mod owned;
 mod raid;
 mod seen;
 
-use farhold_physics::TICK_HZ;
 use nalgebra::{Vector2, Vector3};
 pub use seen::{Doing, MindSeen, MindsSeen, News, OutpostSeen, Plan, RaidSeen, Structure};
 use serde::{Deserialize, Serialize};
@@ -20,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use super::{Event, SiteId, World};
 use crate::content::Difficulty;
 use crate::save::codec::Digest;
+use crate::sim::measure::ticks_in;
 use crate::terrain::hash;
 
 /// The commander thinks, and herds come and go, this often.
@@ -46,10 +46,6 @@ enum Die {
     Leg = 100,
     Herd,
     Outpost,
-}
-
-fn ticks_in(seconds: f64) -> u64 {
-    (seconds * f64::from(TICK_HZ)).round() as u64
 }
 
 fn plan(at_m: &Vector3<f64>) -> Vector2<f64> {

@@ -136,6 +136,7 @@ pub fn turrets_max() -> usize {
 
 impl World {
     /// Founds the outpost at a walk from the start, with a commander who raids at this difficulty.
+    #[doc(hidden)]
     pub fn found_outpost(&mut self, difficulty: Difficulty) -> Result<(), SpawnError> {
         if self.find(OUTPOST).is_some() || self.minds.outpost.is_some() {
             return Err(SpawnError::Unfit("there is an outpost already"));

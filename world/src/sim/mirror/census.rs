@@ -12,12 +12,13 @@ use super::hindsight::{Hindsight, Mark};
 use super::hulls::Shipping;
 use super::news::Tiding;
 use super::patch::rounded;
-use super::pose::{Anchor, Bearing, Pose, space};
+use super::pose::{Anchor, Bearing, Pose};
 use super::record::{Common, Gear, Key, Lair, Person, Sort};
 use super::throng::Stride;
 use crate::save::codec;
 use crate::sim::combat::Flight;
 use crate::sim::crew::Crew;
+use crate::sim::measure::axes_of;
 use crate::sim::region::{Region, Role};
 use crate::sim::ship::Ship;
 use crate::sim::{Action, EntityId, Health, Party, World};
@@ -99,7 +100,7 @@ pub struct Census {
 impl World {
     /// A point of `frame` in the axes that a [`Reach`] is in.
     pub(super) fn common_m(&self, frame: &Frame, at_m: Vector3<f64>) -> Vector3<f64> {
-        let within = self.stage.within(frame, &space(self.cosmos().site().0));
+        let within = self.stage.within(frame, &axes_of(self.cosmos().site().0));
         within.position_m + within.rotation * at_m
     }
 
@@ -253,7 +254,7 @@ impl Census {
             let (body, at_m) = flight.place();
             let reach = Reach {
                 owner: flight.by().and_then(Party::thing),
-                ..Reach::round(world.common_m(&space(body), at_m), SHOT_M)
+                ..Reach::round(world.common_m(&axes_of(body), at_m), SHOT_M)
             };
             let memo = self.entries.get(&key).map(|it| &it.memo);
             if matches!(memo, Some(Memo::Flight(old)) if old.foretells(&flight, world.stage.system()))
@@ -299,7 +300,7 @@ impl Census {
             self.note(key, Reach::ALL, &(body, &crowd));
             let ground = Anchor::Ground(body);
             let axes = (ground.frame().ok())
-                .map(|it| world.stage.within(&it, &space(world.cosmos().site().0)));
+                .map(|it| world.stage.within(&it, &axes_of(world.cosmos().site().0)));
             let axes = axes.unwrap_or_default();
             for agent in world.agents(crowd.site) {
                 let (key, place) = (Key(Sort::Agent, agent.id.parts().0), &crowd.place);

@@ -11,6 +11,7 @@ use nalgebra::Vector3;
 use super::CENSUS_TICKS;
 use super::pose::Anchor;
 use super::record::Key;
+use crate::sim::measure::axes_of;
 use crate::sim::{EntityId, Mount, World};
 
 /// The furthest back that a shot is judged.
@@ -58,7 +59,7 @@ impl Hindsight {
             rotation: pose.rotation,
             ..Motion::at(pose.translation.vector)
         };
-        let eye = (world.stage.within(&region.frame, &super::pose::space(body))).carry(&eye);
+        let eye = (world.stage.within(&region.frame, &axes_of(body))).carry(&eye);
         let mut last: Option<(Anchor, Motion)> = None;
         let mut from_eye = |mark: &Mark, ticks: u64| {
             if last.is_none_or(|it| it.0 != mark.anchor) {

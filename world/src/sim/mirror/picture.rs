@@ -11,7 +11,8 @@ use nalgebra::{UnitQuaternion, Vector3};
 
 use super::foresight::Foresight;
 use super::hearsay::{CARRIERS_MAX, Hearsay};
-use super::pose::{Anchor, Bearing, Pose, space};
+use super::pose::{Anchor, Bearing, Pose};
+use crate::sim::measure::axes_of;
 use crate::sim::world::Stage;
 use crate::sim::{CrewSeen, EntityId, LairSeen, Look, Seen, View, view};
 
@@ -80,7 +81,10 @@ impl<'a> Picture<'a> {
         shown: f64,
     ) -> Option<Self> {
         let (region, stage) = (foresight.region()?, &foresight.world.stage);
-        let (axes, own) = (space(region.frame.body()), region.motion_of(foresight.who)?);
+        let (axes, own) = (
+            axes_of(region.frame.body()),
+            region.motion_of(foresight.who)?,
+        );
         let is_low = region.frame.kind() == FrameKind::Surface;
         let share = (own.velocity_mps.norm() / PASSING_MPS - 1.0).clamp(0.0, 1.0);
         Some(Self {

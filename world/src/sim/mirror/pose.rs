@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::CENSUS_TICKS;
 use super::patch::{unzigzag, zigzag};
+use crate::sim::measure::axes_of;
 use crate::sim::region::Region;
 use crate::sim::{EntityId, warp};
 
@@ -52,15 +53,10 @@ impl Anchor {
     pub fn frame(self) -> Result<Frame, EntityId> {
         match self {
             Self::Ground(body) => Ok(Frame::surface(body, UniversePoint::default())),
-            Self::Space(body) => Ok(space(body)),
+            Self::Space(body) => Ok(axes_of(body)),
             Self::Thing(id) => Err(id),
         }
     }
-}
-
-/// The inertial axes of `body`, from its centre.
-pub fn space(body: CelestialId) -> Frame {
-    Frame::orbit(body, UniversePoint::default(), Vector3::zeros())
 }
 
 impl Region {
@@ -174,7 +170,7 @@ impl Pose {
         };
         let mut moved = own.coasted(seconds);
         if seconds > COAST_S {
-            let (frame, _) = warp::fallen(&space(body), &own, None, seconds, system);
+            let (frame, _) = warp::fallen(&axes_of(body), &own, None, seconds, system);
             (moved.position_m, moved.velocity_mps) =
                 (frame.origin().to_vector(), frame.velocity_mps());
         } else {

@@ -48,11 +48,13 @@ pub struct Progress {
 
 impl World {
     /// Starts the chain of objectives, unless it has begun.
+    #[doc(hidden)]
     pub fn begin_objectives(&mut self) {
         self.quest.get_or_insert_default();
     }
 
     /// The objectives that have been met, in order of name.
+    #[doc(hidden)]
     pub fn objectives_done(&self) -> impl Iterator<Item = Key> {
         self.quest.iter().flat_map(|it| &it.done).copied()
     }

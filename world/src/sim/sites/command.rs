@@ -177,6 +177,7 @@ impl World {
     }
 
     /// The body that a site is on, and its coordinates within that body's ground axes.
+    #[doc(hidden)]
     pub fn site_place(&self, site: SiteId) -> Option<(CelestialId, Motion)> {
         self.sites.get(site).map(|site| (site.body, site.place))
     }
@@ -189,6 +190,7 @@ impl World {
     }
 
     /// The height of the floor at a point of a site, if an agent can stand there.
+    #[doc(hidden)]
     pub fn floor_at(&self, site: SiteId, at_m: Vector2<f64>) -> Option<f64> {
         let site = self.sites.get(site)?;
         let land = Lie::of(site, &self.stage, &self.ground);
@@ -198,11 +200,13 @@ impl World {
     }
 
     /// Whether a site is being stepped in full, because a character is near it.
+    #[doc(hidden)]
     pub fn is_awake(&self, site: SiteId) -> bool {
         self.sites.get(site).is_some_and(|site| site.awake)
     }
 
     /// Keeps a site awake even with nobody near, or lets it sleep again.
+    #[doc(hidden)]
     pub fn keep_awake(&mut self, site: SiteId, vigil: bool) {
         if let Some(site) = self.sites.get_mut(site) {
             (site.vigil, site.unreviewed) = (vigil, true);
@@ -268,6 +272,7 @@ impl World {
     }
 
     /// Turns an agent at once to face along a direction.
+    #[doc(hidden)]
     pub fn turn_agent(&mut self, id: AgentId, facing: Vector2<f64>) {
         if let Some((site, facing)) = self
             .sites
@@ -279,6 +284,7 @@ impl World {
     }
 
     /// Takes an agent or its corpse out of the world, with no death to hear of.
+    #[doc(hidden)]
     pub fn remove_agent(&mut self, id: AgentId) {
         if let Some(site) = self.sites.get_mut(id.site) {
             site.crowd.remove(id.handle);

@@ -340,6 +340,7 @@ impl World {
     }
 
     /// The slot that an agent holds in a siege.
+    #[doc(hidden)]
     pub fn slot_of(&self, id: AgentId) -> Option<SlotSeen> {
         let (site, agent) = self.sites.agent(id)?;
         let land = Lie::of(site, &self.stage, &self.ground);

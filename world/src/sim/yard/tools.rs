@@ -77,6 +77,7 @@ impl World {
     }
 
     /// Takes that block away. What is sound of it comes back when the refit lands.
+    #[doc(hidden)]
     pub fn dismantle(
         &mut self,
         who: EntityId,
