@@ -221,7 +221,8 @@ impl Action {
     /// Whether it is for someone on foot, with or without a block in hand.
     fn needs_no_block(self) -> bool {
         use Action::*;
-        matches!(self, Sprint | Prone | Jetpack | Boots | Blocks) || Self::SLOTS.contains(&self)
+        matches!(self, Sprint | Prone | Jetpack | Boots | Blocks | PutAway)
+            || Self::SLOTS.contains(&self)
     }
 }
 

@@ -70,9 +70,9 @@ pub struct Menu {
     listening: Option<Action>,
     /// When a click asked for that, as the second of a double click is no answer.
     asked: Option<Instant>,
-    /// The last click, if it turned a dial. The interface's scale moves its own arrows, so another on
+    /// The last click, if it turned the interface's scale. That moves its own arrows, so another click on
     /// the same pixel turns it the same way.
-    turned: Option<(Vec2, Dial, bool)>,
+    scaled: Option<(Vec2, bool)>,
     /// Whether the seed has been typed in, so that a digit adds to it.
     is_seed_typed: bool,
     saves: Vec<Entry>,
@@ -104,7 +104,7 @@ impl Menu {
             plan: Plan::default(),
             listening: None,
             asked: None,
-            turned: None,
+            scaled: None,
             is_seed_typed: false,
             saves: Vec::new(),
             slots: Vec::new(),

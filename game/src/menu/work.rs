@@ -39,7 +39,7 @@ impl Menu {
     pub fn strike(&mut self, typed: Typed, settings: &Settings) -> Option<Command> {
         let mut items = self.items(settings);
         let count = items.len();
-        (self.asked, self.turned) = (None, None);
+        (self.asked, self.scaled) = (None, None);
         let deed = items.swap_remove(self.chosen.min(count - 1)).deed;
         let key = match typed {
             Typed::Key(key) => key,
@@ -98,11 +98,11 @@ impl Menu {
         if self.page == Page::Keys {
             return clicked.then_some(Command::Back);
         }
-        if let Some((at_px, dial, up)) = self.turned.take_if(|_| clicked)
+        if let Some((at_px, up)) = self.scaled.take_if(|_| clicked)
             && (devices.click_px, &self.page) == (Some(at_px), &Page::Picture)
         {
-            self.turned = Some((at_px, dial, up));
-            return Some(Command::Turn(dial, up));
+            self.scaled = Some((at_px, up));
+            return Some(Command::Turn(Dial::InterfaceScale, up));
         }
         let mut items = self.items(settings);
         let scrolled = (self.first_row).saturating_add_signed(-devices.notches as isize);
@@ -120,8 +120,8 @@ impl Menu {
         let up = from_end < DIAL_WIDTH / 2.0;
         match deed {
             Deed::Listen(_) if acts => self.asked = Some(Instant::now()),
-            Deed::Turn(dial @ Dial::InterfaceScale) if acts => {
-                self.turned = devices.click_px.map(|at_px| (at_px, dial, up));
+            Deed::Turn(Dial::InterfaceScale) if acts => {
+                self.scaled = devices.click_px.map(|at_px| (at_px, up));
             }
             _ => {}
         }
