@@ -155,7 +155,6 @@ fn closing_scissors_do_not_shoot_a_floater_out() {
         yard.tick(&Input::default());
         most_mps = most_mps.max(yard.feet().velocity_mps.norm());
     }
-    println!("PROBE {most_mps}");
     // The gap's corner runs at 29 m/s.
     assert!((1.0..15.0).contains(&most_mps), "{most_mps} m/s");
 }

@@ -265,6 +265,6 @@ fn lopsided_ship_stops_a_tumble_by_the_same_path_as_a_round_one() {
     );
     let gaps = paths.0.iter().zip(&paths.1).map(|(a, b)| a.angle_to(b));
     let worst_deg = gaps.fold(0.0, f64::max).to_degrees();
-    println!("PROBE {worst_deg}");
-    assert!(worst_deg < 0.5, "{worst_deg}°");
+    // Torque is held for a whole tick, which leaves 0.09°. With no gyroscopic term it is 0.21°.
+    assert!(worst_deg < 0.14, "{worst_deg}°");
 }
