@@ -22,7 +22,6 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::coop::Form;
 use crate::input::Action;
-use crate::settings::Dial;
 pub use command::{Command, Departure, Page, Plan};
 pub use coop::{Mate, Sharing};
 pub use draw::tidings;
