@@ -65,7 +65,7 @@ fn cruiser() -> Blueprint {
     Blueprint::new("cruiser", 1.0, blocks).expect("a sound blueprint")
 }
 
-/// A ship in space, that burns fuel.
+/// A ship in space, that burns fuel. Its blocks cost nothing.
 fn afloat(grid: &Blueprint) -> (World, EntityId) {
     let cosmos = Cosmos::lone(
         Celestial::new(Gravity::None),
@@ -74,6 +74,7 @@ fn afloat(grid: &Blueprint) -> (World, EntityId) {
         0.0,
     );
     let mut world = World::new(Arc::new(cosmos), true);
+    world.set_costs(false);
     let (hull, assist) = (Arc::new(Hull::new(grid)), true);
     let ship = Spawn::new("ship", Kind::Ship { hull, assist }, Motion::default());
     let ship = world.spawn(ship).expect("a sound spawn");
@@ -94,6 +95,8 @@ fn change(world: &mut World, intent: Intent) -> (Duration, Duration) {
     let (mut intents, mut total, mut worst) = (vec![intent], Duration::ZERO, Duration::ZERO);
     while !intents.is_empty() || world.is_building() {
         let took = paced(world, &intents);
+        let is_begun = intents.is_empty() || world.is_building();
+        assert!(is_begun, "the order did nothing: {:?}", world.events());
         (total, worst) = (total + took, worst.max(took));
         intents.clear();
     }
