@@ -38,7 +38,7 @@ impl Ticket {
     }
 }
 
-enum Stage {
+enum Phase {
     /// With whether the server has answered.
     Asking(Box<Plug>, bool),
     Watching(Box<Client>),
@@ -47,7 +47,7 @@ enum Stage {
 
 /// A player on their way in.
 pub struct Joining {
-    stage: Stage,
+    phase: Phase,
     ticket: Ticket,
     content: Content,
     waited_s: f64,
@@ -66,7 +66,7 @@ impl Joining {
 
     fn by(plug: Plug, ticket: Ticket, content: Content) -> Self {
         Self {
-            stage: Stage::Asking(Box::new(plug), false),
+            phase: Phase::Asking(Box::new(plug), false),
             ticket,
             content,
             waited_s: 0.0,
@@ -77,21 +77,21 @@ impl Joining {
     pub fn poll(&mut self, seconds: f64) -> Result<Option<Client>, Ending> {
         self.waited_s += seconds.min(1.0);
         let gone = |why: &str| Err(Ending::new(Cause::Line, why));
-        self.stage = match std::mem::replace(&mut self.stage, Stage::Over) {
-            Stage::Over => return gone("joining is over"),
-            Stage::Asking(_, false) if self.waited_s > ANSWER_S => {
+        self.phase = match std::mem::replace(&mut self.phase, Phase::Over) {
+            Phase::Over => return gone("joining is over"),
+            Phase::Asking(_, false) if self.waited_s > ANSWER_S => {
                 return gone("no server answers at that address");
             }
             _ if self.waited_s > WORLD_S => return gone("the world has not come"),
-            Stage::Asking(plug, is_answered) => self.ask(plug, is_answered, seconds)?,
-            Stage::Watching(mut client) => {
+            Phase::Asking(plug, is_answered) => self.ask(plug, is_answered, seconds)?,
+            Phase::Watching(mut client) => {
                 let due = client.poll(seconds)?;
                 (0..due).for_each(|_| client.advance(&[]));
                 client.flush();
                 if client.mirror().is_ready() {
                     return Ok(Some(*client));
                 }
-                Stage::Watching(client)
+                Phase::Watching(client)
             }
         };
         Ok(None)
@@ -102,7 +102,7 @@ impl Joining {
         mut plug: Box<Plug>,
         mut is_answered: bool,
         seconds: f64,
-    ) -> Result<Stage, Ending> {
+    ) -> Result<Phase, Ending> {
         let line = plug.receive(seconds);
         while let Some(message) = plug.hear()? {
             match message {
@@ -118,13 +118,13 @@ impl Joining {
                 Down::Welcome(greeting) => {
                     let mirror = Mirror::new(&greeting, self.content.clone());
                     let mirror = mirror.map_err(|why| Ending::new(Cause::Nonsense, why))?;
-                    return Ok(Stage::Watching(Box::new(Client::new(*plug, mirror))));
+                    return Ok(Phase::Watching(Box::new(Client::new(*plug, mirror))));
                 }
                 _ => {}
             }
         }
         line?;
         plug.send();
-        Ok(Stage::Asking(plug, is_answered))
+        Ok(Phase::Asking(plug, is_answered))
     }
 }

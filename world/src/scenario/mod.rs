@@ -33,9 +33,9 @@ mod probe;
 mod replay;
 mod resume;
 mod run;
+mod setup;
 mod site;
 mod snapshot;
-mod stage;
 mod summary;
 mod table;
 mod values;
@@ -61,7 +61,7 @@ use crate::input::{InputError, Source};
 use cue::Cue;
 use file::{File, Site};
 use names::Names;
-use stage::Stage;
+use setup::Setup;
 use table::Table;
 use watch::WATCHED_MAX;
 
@@ -86,7 +86,7 @@ struct Script {
     about: String,
     last_tick: u64,
     watch: bool,
-    stage: Stage,
+    setup: Setup,
     hosts: Vec<hosts::Host>,
     /// In order of time, and then of the file.
     cues: Vec<Cue>,
@@ -117,9 +117,9 @@ impl Scenario {
         file.site.check(&Table::new(source, "site"))?;
         let cosmos = Arc::new(file.site.cosmos());
         let mut names = Names::new(&cosmos, content);
-        let stage = Stage::read(&file, source, &mut names)?;
+        let setup = Setup::read(&file, source, &mut names)?;
         hosts::check(&file.host, source, &mut names, end_s)?;
-        let named = stage.things.iter().filter(|thing| thing.name.is_some());
+        let named = setup.things.iter().filter(|thing| thing.name.is_some());
         if file.watch && named.count() > WATCHED_MAX {
             return Err(top.refuse("watch", format!("takes at most {WATCHED_MAX} named things")));
         }
@@ -137,7 +137,7 @@ impl Scenario {
             about: file.about,
             last_tick: clock::nearest(end_s),
             watch: file.watch,
-            stage,
+            setup,
             hosts: file.host,
             cues,
             checks,
@@ -177,7 +177,7 @@ impl Scenario {
 
     /// The layout and blueprint files that it has read.
     pub fn files(&self) -> &[PathBuf] {
-        &self.script.stage.files
+        &self.script.setup.files
     }
 
     /// Its `name`, or else that of its file.

@@ -9,7 +9,7 @@ use toml::Value;
 use super::actor::Setting;
 use super::file::Site;
 use super::run::Progress;
-use super::{Run, Scenario, Script, Stage, Verdict, clock};
+use super::{Run, Scenario, Script, Setup, Verdict, clock};
 use crate::input::Source;
 use crate::save::codec::Digest;
 use crate::sim::{EntityId, Intent, World};
@@ -79,7 +79,7 @@ impl Run {
             about: String::new(),
             last_tick: 0,
             watch: false,
-            stage: Stage::default(),
+            setup: Setup::default(),
             hosts: Vec::new(),
             cues: Vec::new(),
             checks: Vec::new(),
@@ -150,7 +150,7 @@ impl Run {
     fn catch_up(&mut self) {
         let (script, world, progress) = (&self.scenario.script, &self.world, &mut self.progress);
         for &(index, who) in &progress.traced {
-            if let Some(mode) = script.stage.things[index].mode {
+            if let Some(mode) = script.setup.things[index].mode {
                 progress.actors.entry(who).or_default().set_mode(mode);
             }
         }

@@ -59,7 +59,7 @@ pub struct Run {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {
     pub(super) ids: BTreeMap<String, EntityId>,
-    /// The named things of the file, as their places on its stage.
+    /// The named things of the file, as their places in its setup.
     pub(super) traced: Vec<(usize, EntityId)>,
     /// What has broken off those, each with the place of the ship that it came from.
     pieces: Vec<(usize, EntityId)>,
@@ -91,7 +91,7 @@ impl Run {
             .populate()
             .map_err(|cause| script.source.refuse("site", cause))?;
         let mut ids = BTreeMap::from_iter(named(&world));
-        script.stage.set(&mut world, &script.source, &mut ids)?;
+        script.setup.set(&mut world, &script.source, &mut ids)?;
         hosts::set(
             &script.hosts,
             scenario.site.cell.0,
@@ -115,7 +115,7 @@ impl Run {
     /// A run that knows the things of `world` by their names, and has given no order.
     pub(super) fn around(scenario: &Scenario, world: World) -> Self {
         let ids = BTreeMap::from_iter(named(&world));
-        let things = scenario.script.stage.things.iter().enumerate();
+        let things = scenario.script.setup.things.iter().enumerate();
         let traced =
             things.filter_map(|(index, thing)| Some((index, *ids.get(thing.name.as_ref()?)?)));
         Self {
@@ -229,7 +229,7 @@ impl Run {
 
     /// The present state of each thing that the file names: a row of the trace apiece.
     pub fn rows(&self) -> impl Iterator<Item = (&str, Sample)> {
-        let things = &self.scenario.script.stage.things;
+        let things = &self.scenario.script.setup.things;
         self.progress.traced.iter().filter_map(|&(index, id)| {
             Some((things[index].name.as_deref()?, self.world.sample(id)?))
         })
@@ -253,7 +253,7 @@ impl Run {
     /// Whom a camera follows: the character called `player`, or else the first character, the first
     /// ship, or anything at all.
     pub fn player(&self) -> Option<EntityId> {
-        let things = &self.scenario.script.stage.things;
+        let things = &self.scenario.script.setup.things;
         let rank = |index: usize| match things[index].kind {
             Kind::Character { .. } if things[index].name.as_deref() == Some("player") => 0,
             Kind::Character { .. } => 1,

@@ -51,7 +51,7 @@ impl Run {
         if !script.watch {
             return Ok(());
         }
-        let things = &script.stage.things;
+        let things = &script.setup.things;
         let fixed = |kind: &Kind| matches!(kind, Kind::Fixed(_) | Kind::Ladder { .. });
         let is_unflown = |id: EntityId| self.world.hull(id).is_some_and(|hull| !hull.has_helm());
         let subject = |&(index, id): &(usize, EntityId)| Subject {

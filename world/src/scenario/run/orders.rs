@@ -8,7 +8,7 @@ use crate::sim::{Build, EntityId, Intent, Kind, Order};
 
 impl Run {
     pub(super) fn give_first_orders(&mut self, index: usize, who: EntityId) {
-        let thing = &self.scenario.script.stage.things[index];
+        let thing = &self.scenario.script.setup.things[index];
         if let Kind::Character { heading_deg } = thing.kind
             && heading_deg != 0.0
             && self.world.seat_of(who).is_some()
@@ -28,7 +28,7 @@ impl Run {
     /// Takes up a ship of the file that has just been founded.
     pub(super) fn welcome(&mut self, ship: EntityId) {
         let name = self.world.name(ship).map(|name| name.to_string());
-        let mut things = self.scenario.script.stage.things.iter();
+        let mut things = self.scenario.script.setup.things.iter();
         if let (Some(index), Some(name)) =
             (things.position(|it| it.unfounded && it.name == name), name)
         {
@@ -51,7 +51,7 @@ impl Run {
             }
             let who = ids[&cue.at.who];
             let mut send = |order| intents.push(Intent { who, order });
-            let mut things = self.scenario.script.stage.things.iter();
+            let mut things = self.scenario.script.setup.things.iter();
             let founded = things.find(|thing| thing.unfounded && thing.name == cue.at.found);
             if let Some(keel) = founded.and_then(|thing| thing.keel(world, who)) {
                 send(Order::Build(Build::Found(Arc::new(keel))));

@@ -25,7 +25,7 @@ const OVER_TERRAIN_M: f64 = 500.0;
 
 /// Everything that a file sets out, with ships before what is aboard them.
 #[derive(Default)]
-pub struct Stage {
+pub struct Setup {
     pub things: Vec<Thing>,
     /// The layouts and blueprints that were read.
     pub files: Vec<PathBuf>,
@@ -57,7 +57,7 @@ enum Footing {
     Seat(String),
 }
 
-impl Stage {
+impl Setup {
     pub fn read(file: &File, source: &Source, names: &mut Names) -> Result<Self, InputError> {
         let lists = [
             file.boxes.len(),
@@ -74,10 +74,10 @@ impl Stage {
         let moved = file.at.iter();
         let moved = moved.filter(|at| at.velocity.is_some() || at.spin.is_some());
         let moved: BTreeSet<&str> = moved.map(|at| at.who.as_str()).collect();
-        let (mut stage, mut hulls) = (Self::default(), Hulls::default());
+        let (mut setup, mut hulls) = (Self::default(), Hulls::default());
         for (table, name) in Table::each(source, "research", &file.research) {
             outfit::check_research(*name, "", &table, names.content)?;
-            stage.research.push(*name);
+            setup.research.push(*name);
         }
         for (table, raw) in Table::each(source, "ship", &file.ship) {
             let mut thing = ship(raw, &table, &mut hulls)?;
@@ -85,33 +85,33 @@ impl Stage {
                 .at
                 .iter()
                 .any(|at| at.found.as_ref() == Some(&raw.name));
-            stage.add(thing, &table, names)?;
+            setup.add(thing, &table, names)?;
         }
         for (table, raw) in Table::each(source, "box", &file.boxes) {
             let form = box_form(raw, &table)?;
-            stage.add(prop(raw, form, &table, &moved)?, &table, names)?;
+            setup.add(prop(raw, form, &table, &moved)?, &table, names)?;
         }
         for (table, raw) in Table::each(source, "ball", &file.ball) {
             let form = ball_form(raw, &table)?;
-            stage.add(prop(raw, form, &table, &moved)?, &table, names)?;
+            setup.add(prop(raw, form, &table, &moved)?, &table, names)?;
         }
         for (table, raw) in Table::each(source, "mesh", &file.mesh) {
-            stage.add(mesh(raw, &table)?, &table, names)?;
+            setup.add(mesh(raw, &table)?, &table, names)?;
         }
         for (table, raw) in Table::each(source, "character", &file.character) {
-            stage.add(character(raw, &table)?, &table, names)?;
+            setup.add(character(raw, &table)?, &table, names)?;
         }
         for (table, raw) in Table::each(source, "creature", &file.creature) {
-            stage.add(creature(raw, &table, names.content)?, &table, names)?;
+            setup.add(creature(raw, &table, names.content)?, &table, names)?;
         }
         for (table, raw) in Table::each(source, "clutter", &file.clutter) {
-            stage.add(clutter(raw, &table, names.content)?, &table, names)?;
+            setup.add(clutter(raw, &table, names.content)?, &table, names)?;
         }
         for (table, raw) in Table::each(source, "joint", &file.joint) {
-            stage.add_joint(raw, &table, names)?;
+            setup.add_joint(raw, &table, names)?;
         }
-        stage.files = hulls.into_paths();
-        Ok(stage)
+        setup.files = hulls.into_paths();
+        Ok(setup)
     }
 
     fn add(&mut self, thing: Thing, table: &Table, names: &mut Names) -> Result<(), InputError> {
