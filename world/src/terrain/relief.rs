@@ -5,7 +5,7 @@
 use nalgebra::{Isometry3, Matrix3, Point3, Vector2, Vector3};
 use serde::Deserialize;
 
-use super::craters::Craters;
+use super::craters::{Craters, Scars};
 use super::perlin::Perlin;
 use super::{Ground, hash};
 use crate::input::{NonNegative, Positive};
@@ -134,7 +134,11 @@ impl Relief {
         }
         // Debris shows only where there is no sea, so tamed land beside one needs no craters.
         let is_scarred = region.tamed < 1.0 || !land.sea;
-        let scars = (is_scarred.then(|| self.craters.at(&point_m))).unwrap_or_default();
+        let scars = if is_scarred {
+            self.craters.at(&point_m)
+        } else {
+            Scars::default()
+        };
         height_m += scars.lift_m * (1.0 - region.tamed);
         height_m += 0.55 * self.layers(5, &point_m, 31.0, 2, 0.35);
         height_m = self.limited(height_m);
