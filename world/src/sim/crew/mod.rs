@@ -200,7 +200,8 @@ pub fn walk(region: &mut Region, stage: &Stage) {
             }
         }
         if matches!(crew.walker.mode(), Mode::Falling | Mode::Swimming)
-            && let Some(depth_m) = support::unbury(&mut crew.walker, &region.frame, stage)
+            && let Some(depth_m) =
+                support::unbury(&mut crew.walker, support::BURIED_M, &region.frame, stage)
         {
             let cause = format!(
                 "character {} was lifted from {depth_m:.1} m underground",

@@ -8,6 +8,7 @@ use nalgebra::{UnitQuaternion, UnitVector3, Vector3};
 
 use super::Solids;
 use super::ambient::When;
+use super::support::unbury;
 use crate::grid::Hull;
 use crate::sim::EntityId;
 use crate::sim::region::Region;
@@ -120,14 +121,14 @@ impl Region {
         feet.position_m = exit
             .find(up.is_some())
             .ok_or("there is no room to stand beside the seat")?;
-        self.stand(index, &feet);
+        self.stand(index, &feet, stage);
         Ok(())
     }
 
     /// Frees the character at `index` from a seat that is no more, where it sat if need be.
     pub fn evict(&mut self, index: usize, stage: &Stage) {
         if self.leave(index, stage).is_err() {
-            self.stand(index, &self.crew[index].motion(self));
+            self.stand(index, &self.crew[index].motion(self), stage);
         }
     }
 
@@ -138,12 +139,16 @@ impl Region {
     }
 
     /// A pilot lets go of the sticks. The mode and the autopilot carry on.
-    fn stand(&mut self, index: usize, feet: &Motion) {
+    fn stand(&mut self, index: usize, feet: &Motion, stage: &Stage) {
         let flown = self.piloted(self.crew[index].seat);
         if let Some((ship, _)) = flown.and_then(|id| self.ship_mut(id)) {
             ship.controls = ship.controls.hands_off();
         }
-        self.crew[index].put(feet);
+        let crew = &mut self.crew[index];
+        crew.put(feet);
+        // A crash can drive a seat into the ground. Past the waist, the nearest way out of it is down.
+        let waist_m = 0.5 * Settings::default().height_m(Stance::Stand);
+        unbury(&mut crew.walker, waist_m, &self.frame, stage);
     }
 }
 

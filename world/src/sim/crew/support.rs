@@ -12,7 +12,7 @@ use crate::sim::{EntityId, World};
 /// How far down the ground is looked for.
 const PROBE_M: f64 = 50.0;
 /// With its feet this far under the terrain, no part of a character touches it to be pushed out.
-const BURIED_M: f64 = 2.0;
+pub const BURIED_M: f64 = 2.0;
 
 impl World {
     /// The floor under a character's feet or a body's centre, within 50 m, and the height above
@@ -48,9 +48,9 @@ impl World {
     }
 }
 
-/// Stands a walker that is wholly under the terrain on top of it, and returns how deep it was.
-/// No sweep gets it there, but a spawn can, and it would otherwise fall for ever.
-pub fn unbury(walker: &mut Walker, frame: &Frame, stage: &Stage) -> Option<f64> {
+/// Stands a walker whose feet are over `least_m` under the terrain on top of it, and returns how deep they
+/// were. No sweep gets it there, but a spawn or a crashed seat can, and it would otherwise fall for ever.
+pub fn unbury(walker: &mut Walker, least_m: f64, frame: &Frame, stage: &Stage) -> Option<f64> {
     let terrain =
         (stage.cosmos.terrain(frame.body())).filter(|_| frame.kind() == FrameKind::Surface)?;
     let (body, at_m) = (
@@ -58,7 +58,7 @@ pub fn unbury(walker: &mut Walker, frame: &Frame, stage: &Stage) -> Option<f64> 
         frame.origin().to_vector() + walker.feet_m,
     );
     let depth_m = terrain.height_at(&at_m) - body.altitude_at(&at_m);
-    (depth_m > BURIED_M).then(|| {
+    (depth_m > least_m).then(|| {
         let lift_m = *body.up_at(&at_m) * (depth_m + Settings::default().skin_m);
         *walker = Walker::new(&Motion {
             rotation: walker.rotation,
