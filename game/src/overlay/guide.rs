@@ -179,10 +179,7 @@ pub fn advice(sheet: &Sheet) -> Option<String> {
         ..
     } = *sheet;
     let name = |vessel: Vessel| Target::Thing(vessel.seen.id).name(subject);
-    if let Some(vessel) = subject
-        .boardable()
-        .filter(|_| game.prompt().is_none() && game.pack.offered().is_none())
-    {
+    if let Some(vessel) = game.offered_seat() {
         return Some(format!(
             "{} Take the seat of {}",
             keys.cap(Board),

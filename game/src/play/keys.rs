@@ -8,17 +8,29 @@ use super::{Game, Tape};
 use crate::build::Builder;
 use crate::fight::Arsenal;
 use crate::input::{Action, Place};
-use crate::sight::{Sight, Subject, is_minor};
+use crate::sight::{Sight, Subject, Vessel, is_minor};
 use crate::tools::Tools;
 
 impl Game {
     /// What the key that boards would do instead to the block that the player looks at.
     pub fn prompt(&self) -> Option<Prompt> {
-        let hit = self.builder.aimed()?;
+        let hit = self.builder.aimed().filter(|_| !self.would_pick())?;
         let prompt = self.venue.session().prompt(self.who, hit.ship, hit.cell)?;
         // Someone who walks up to a ship means to get in, whatever part of it is in front of them.
         let yields = is_minor(&hit.block) || prompt.refusal.is_some();
         (!yields || self.subject()?.boardable().is_none()).then_some(prompt)
+    }
+
+    /// The ship whose seat that key would take, where it has nothing else to do.
+    pub fn offered_seat(&self) -> Option<Vessel<'_>> {
+        let is_free =
+            !self.would_pick() && self.prompt().is_none() && self.pack.offered().is_none();
+        self.subject()?.boardable().filter(|_| is_free)
+    }
+
+    fn would_pick(&self) -> bool {
+        let hands = &self.views.now.hands;
+        hands.free && hands.plant.is_some()
     }
 
     /// Carries out a key press.

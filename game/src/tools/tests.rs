@@ -27,13 +27,18 @@ impl Player {
         }
     }
 
-    /// Walks at the nearest deposit of `item` until it is `near_m` away, and looks at it.
-    fn go_to(&mut self, item: &str, near_m: f64) {
+    /// Where the nearest deposit of `item` is, as the planet turns.
+    fn nearest(&self, item: &str) -> impl Fn(&Subject) -> Point3<f64> + Copy + use<> {
         let world = self.game.run().world();
         let found = world.nearest(self.subject().seen.id, Key::new(item).unwrap());
         let deposit = found.unwrap().deposit;
-        let heart_m =
-            |it: &Subject| pose_of(deposit.id.host, it).unwrap() * Point3::from(deposit.heart_m());
+        let (host, heart_m) = (deposit.id.host, Point3::from(deposit.heart_m()));
+        move |it: &Subject| pose_of(host, it).unwrap() * heart_m
+    }
+
+    /// Walks at the nearest deposit of `item` until it is `near_m` away, and looks at it.
+    fn go_to(&mut self, item: &str, near_m: f64) {
+        let heart_m = self.nearest(item);
         self.sight_on(heart_m);
         self.hold(KeyCode::W);
         self.until(900, |it| {
@@ -61,6 +66,27 @@ impl Player {
         let pack = self.game.run().world().pack(self.subject().seen.id);
         pack.unwrap().goods().count(Key::new(item).unwrap())
     }
+}
+
+#[test]
+fn seat_is_not_offered_while_its_key_would_pick() {
+    let scout = Player::of(&format!("{MEADOW}{ADA}"));
+    let (bush, start) = (
+        scout.nearest("berries")(&scout.subject()),
+        scout.subject().seen.motion,
+    );
+    let bush_m = start.rotation.inverse() * (bush.coords - start.position_m);
+    let (x, z) = (bush_m.x - 5.0, bush_m.z + 2.0);
+    let lander = format!(
+        "[[ship]]\nname = 'tug'\nblueprint = 'lander'\nposition = [{x}, 0, {z}]\non_ground = true\n"
+    );
+    let mut player = Player::of(&format!("{MEADOW}{ADA}{lander}"));
+    player.go_to("berries", 2.5);
+    assert!(player.subject().boardable().is_some());
+    assert!(player.subject().view.hands.plant.is_some());
+    assert!(player.game.offered_seat().is_none());
+    player.sight_on(|it| (it.seen.motion.position_m + it.up() * 50.0).into());
+    assert!(player.game.offered_seat().is_some());
 }
 
 #[test]
