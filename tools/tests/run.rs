@@ -258,6 +258,22 @@ fn short_soak_breaks_nothing() {
 }
 
 #[test]
+fn soak_game_repeats_on_any_number_of_threads() {
+    let play = |threads| {
+        let flags = format!("--kind game --game-seconds 50 --seed 77 --threads {threads}");
+        Folder::with(&[])
+            .tools(&format!("soak --ticks 1 --json {flags}"))
+            .out
+    };
+    let first = play(1);
+    assert!(
+        first.contains("\"loads\"") && first.contains("\"joins\""),
+        "{first}"
+    );
+    assert_eq!(first, play(2));
+}
+
+#[test]
 fn soak_episode_is_a_scenario_file_fixed_by_its_seed() {
     let show = |seed| {
         Folder::with(&[])

@@ -1,7 +1,7 @@
 //! Pure work that runs beside the tick. Whoever needs a result waits for it, or does the work if no
 //! worker has started, so the world never depends on how fast the workers are.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
@@ -20,6 +20,15 @@ static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     builder.thread_name(name).build().ok()
 });
 
+static IS_PATIENT: AtomicBool = AtomicBool::new(false);
+
+/// Has every server and client in this process wait for its workers, where it would have gone on without them.
+/// A game over a link within the process then repeats, as a soak's must.
+#[doc(hidden)]
+pub fn wait_for_workers() {
+    IS_PATIENT.store(true, Ordering::Relaxed);
+}
+
 type Work<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 
 /// A result that is on its way.
@@ -35,9 +44,9 @@ impl<T: Send + 'static> Job<T> {
 }
 
 impl<T> Job<T> {
-    /// Whether it would not be waited for. Nothing that is simulated may ask.
-    pub fn is_done(&self) -> bool {
-        LazyLock::get(&self.0).is_some()
+    /// Whether to take it now. Nothing that is simulated may ask.
+    pub fn is_ready(&self) -> bool {
+        LazyLock::get(&self.0).is_some() || IS_PATIENT.load(Ordering::Relaxed)
     }
 
     pub fn wait(&self) -> &T {

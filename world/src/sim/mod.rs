@@ -57,6 +57,8 @@ pub use gather::{
 };
 pub use ground::Streaming;
 pub use intent::{EntityId, Intent, Order};
+#[doc(hidden)]
+pub use jobs::wait_for_workers;
 pub use life::{Cause, Climate, Condition, LifeSeen, Shelter, Vitals};
 pub use mind::{Doing, MindSeen, MindsSeen, News, OutpostSeen, Plan, RaidSeen, Structure};
 pub use probe::Sample;

@@ -224,7 +224,7 @@ impl Slip {
         }
         let is_due = |(_, job, waited): &mut (u32, Designing, u32)| {
             *waited += 1;
-            job.is_done() || *waited > PATIENCE_TICKS
+            job.is_ready() || *waited > PATIENCE_TICKS
         };
         if let Some((serial, job, _)) = self.building.take_if(is_due) {
             self.design = Some((serial, job.wait().clone()?));

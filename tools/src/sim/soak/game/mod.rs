@@ -54,6 +54,7 @@ struct Game {
 
 /// Plays the game of `seed` for `ticks`, or to its first failure.
 pub fn play(seed: u64, ticks: u64) -> Result<Ending, InputError> {
+    farhold_world::sim::wait_for_workers();
     let run = Run::new(&camp::scenario(seed)?)?;
     let mut ending = Ending::default();
     let played = guarded(|| {

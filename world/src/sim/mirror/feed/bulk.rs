@@ -75,7 +75,7 @@ impl Bulk {
         let (number, queue) = queues.find(|it| !it.1.parcels.is_empty())?;
         let (first, _) = queue.parcels.front()?;
         queue.waited += 1;
-        if !first.is_done() && queue.waited < PATIENCE {
+        if !first.is_ready() && queue.waited < PATIENCE {
             return None;
         }
         let rest = &first.wait()[queue.gone..];
