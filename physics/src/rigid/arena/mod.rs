@@ -7,6 +7,7 @@
 mod blow;
 mod packing;
 mod query;
+mod ridges;
 mod seams;
 mod solver;
 mod step;

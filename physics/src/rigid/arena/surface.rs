@@ -12,7 +12,7 @@ use super::sweep::cast_for_normal;
 use crate::rigid::Motion;
 
 /// A shallower overlap is left to the solver.
-const DEPTH_MIN_M: f64 = 0.02;
+pub const DEPTH_MIN_M: f64 = 0.02;
 
 impl Arena {
     /// A body that touches something is passed over if it went under `least` of its core's radius.
