@@ -180,3 +180,16 @@ fn crate_that_is_left_behind_keeps_its_ground() {
     }
     assert_ne!(region(&world, left), region(&world, leavers[0]));
 }
+
+#[test]
+fn body_that_starts_under_the_ground_comes_to_rest_on_it() {
+    for (side_m, depth_m) in [(0.3, 0.4), (1.0, 30.0)] {
+        let mut world = planet(20.0, 5.0);
+        let lost = set(&mut world, crate_of(side_m, 2.0), v(1.0, -depth_m, 2.0));
+        run(&mut world, 180);
+        let sample = world.sample(lost).unwrap();
+        let gap_m = sample.altitude_m - side_m / 2.0;
+        assert!(sample.grounded && gap_m.abs() < 0.02, "{sample:?}");
+        assert!((sample.motion.position_m.xz() - v(1.0, 0.0, 2.0).xz()).norm() < 0.1);
+    }
+}

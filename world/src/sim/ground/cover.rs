@@ -1,6 +1,7 @@
 //! Works out which ground one member needs, and for how long that answer holds.
 
 use farhold_physics::TICK_S;
+use farhold_physics::rigid::{Body, Motion};
 use farhold_physics::space::Frame;
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
@@ -146,6 +147,28 @@ impl<'a> Surveyor<'a> {
         let changed = cover.keys[..old] != cover.keys[old..];
         cover.keys.drain(..old);
         changed
+    }
+
+    /// Lays a body that is wholly under the terrain on top of it. No sweep gets it there, but it can be cut from
+    /// a ship or spilt from a hold there, and it would otherwise fall for ever.
+    pub fn unbury(&self, body: &mut Body) {
+        let Motion {
+            position_m,
+            rotation,
+            ..
+        } = *body.motion();
+        let (Some(terrain), at_m) = (self.terrain, self.frame.origin().to_vector() + position_m)
+        else {
+            return;
+        };
+        let depth_m = terrain.height_at(&at_m) - (at_m.norm() - terrain.radius_m());
+        if depth_m > body.radius_m() + BODY_MARGIN_M {
+            let lift_m = at_m.normalize() * (depth_m + body.radius_m());
+            body.set_motion(Motion {
+                rotation,
+                ..Motion::at(position_m + lift_m)
+            });
+        }
     }
 
     /// A distance within which there is no terrain.

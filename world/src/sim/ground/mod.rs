@@ -181,6 +181,12 @@ impl Region {
     /// Finds the ground round each member that has left its cover. `start` is set when that begins.
     fn renew_covers(&mut self, ground: &mut Ground, stage: &Stage, start: &mut Option<Instant>) {
         let mut surveyor = Surveyor::new(&self.frame, &ground.scenery, &mut ground.chunks, stage);
+        for (thing, body) in self.things.iter().zip(self.arena.bodies_mut()) {
+            let is_loose = body.yields() && !body.is_asleep() && !body.is_touching();
+            if is_loose && !thing.cover.suits(&Member::of_body(body), false) {
+                surveyor.unbury(body);
+            }
+        }
         let mut renew = |cover: &mut Cover, member: Member, on_foot: bool| {
             if !cover.suits(&member, on_foot) {
                 start.get_or_insert_with(Instant::now);

@@ -7,11 +7,12 @@ mod monkey;
 use std::collections::BTreeMap;
 
 use farhold_net::{Client, Joining, Keys, Link, Roster, Server, Ticket, Weather};
-use farhold_physics::TICK_S;
+use farhold_physics::{TICK_HZ, TICK_S};
+use farhold_world::content::Inventory;
 use farhold_world::input::InputError;
 use farhold_world::save::{Container, Fault, Kind};
 use farhold_world::scenario::Run;
-use farhold_world::sim::{EntityId, Event, Intent, News, Session, Topic};
+use farhold_world::sim::{EntityId, Event, Intent, Job, News, Session, Topic, World};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -24,6 +25,8 @@ use monkey::Monkey;
 const LEAVING: f64 = 1.0 / 900.0;
 const RETURNING: f64 = 1.0 / 600.0;
 const RESTARTING: f64 = 1.0 / 1_500.0;
+/// Deeper than anyone can reach to build a hold.
+const LOST_M: f64 = 100.0;
 
 /// How often each kind of thing has happened, which shows what a soak has covered.
 pub type Deeds = BTreeMap<&'static str, u64>;
@@ -83,6 +86,21 @@ fn serve(run: &Run, roster: Roster, dice: &mut Pcg64) -> Result<(Link, Server), 
     Ok((link, server))
 }
 
+/// What is in a pack and its queue. Why that is stalled is not saved, since the next tick works it out.
+fn holdings(world: &World, who: EntityId) -> Option<(&Inventory, &[Job])> {
+    world.pack(who).map(|it| (it.goods(), it.queue()))
+}
+
+/// Once a second, fails if something is on its way to the planet's centre.
+fn check_ground(world: &World) -> Result<(), String> {
+    let is_lost = |id: &EntityId| world.sample(*id).is_some_and(|it| it.altitude_m < -LOST_M);
+    let is_due = world.ticks().is_multiple_of(TICK_HZ.into());
+    match is_due.then(|| world.entities().find(is_lost)).flatten() {
+        Some(id) => Err(format!("{id:?} has fallen through the ground")),
+        None => Ok(()),
+    }
+}
+
 fn deed(event: &Event) -> Option<&'static str> {
     Some(match event {
         Event::Founded { .. } | Event::Refitted { .. } => "refits",
@@ -132,6 +150,7 @@ impl Game {
         if let Some(fault) = self.run.notices().iter().find(|it| it.fault) {
             return Err(fault.to_string());
         }
+        check_ground(self.run.world())?;
         for name in self.run.events().iter().filter_map(deed) {
             *self.deeds.entry(name).or_default() += 1;
         }
@@ -157,7 +176,9 @@ impl Game {
         if is_exact && before.state_hash() != after.state_hash() {
             return Err("a loaded save differs from the game that was saved".to_owned());
         } else if !before.is_building()
-            && !people.clone().all(|it| before.pack(it) == after.pack(it))
+            && !people
+                .clone()
+                .all(|it| holdings(before, it) == holdings(after, it))
         {
             return Err("a pack has changed in a save".to_owned());
         } else if !before.is_building() && !before.entities().eq(after.entities()) {
