@@ -1,6 +1,6 @@
 //! One rigid body, as an [`Arena`](super::Arena) holds it.
 
-use nalgebra::Vector3;
+use nalgebra::{UnitQuaternion, Vector3};
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 use serde::{Deserialize, Serialize};
 
@@ -223,6 +223,26 @@ impl Body {
         motion.velocity_mps += impulse_ns / mass.kg;
         motion.spin_radps += motion.rotation * (inverse * own_nms);
         self.wake();
+    }
+
+    /// Turns it to where it stood earlier in the tick. The same spin there would be another energy, so it keeps its
+    /// angular momentum instead, or as much of that as its energy allows.
+    pub(super) fn turn_back(&mut self, rotation: UnitQuaternion<f64>) {
+        let old = std::mem::replace(&mut self.motion.rotation, rotation);
+        let inertia_kgm2 = self.mass.map(|mass| mass.inertia_kgm2).unwrap_or_default();
+        let Some(inverse) = inertia_kgm2.try_inverse() else {
+            return;
+        };
+        let spin_radps = self.motion.spin_radps;
+        let momentum_nms = old * (inertia_kgm2 * (old.inverse() * spin_radps));
+        let new_radps = rotation * (inverse * (rotation.inverse() * momentum_nms));
+        let (before, after) = (momentum_nms.dot(&spin_radps), momentum_nms.dot(&new_radps));
+        let share = if after > before {
+            (before / after).sqrt()
+        } else {
+            1.0
+        };
+        self.motion.spin_radps = new_radps * share;
     }
 
     pub(super) fn centre_m(&self) -> Vector3<f64> {

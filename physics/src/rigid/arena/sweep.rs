@@ -196,7 +196,7 @@ fn put_back(pair: [&mut Body; 2], fraction: f64, near_ground: bool) {
     for body in pair.into_iter().filter(|body| body.mass.is_some()) {
         let (start, end) = (body.previous, body.motion);
         body.motion.position_m = start.position_m + onward_m.lerp(&body.stride_m(), fraction);
-        body.motion.rotation = start.rotation.slerp(&end.rotation, fraction);
+        body.turn_back(start.rotation.slerp(&end.rotation, fraction));
         body.wake();
     }
 }
