@@ -4,10 +4,10 @@
 //! ground, moves along with them. Two ships docking at 3,000 m/s, or a crate in the hold of one,
 //! are slow and near the origin there. Shifting the frame leaves that world untouched.
 
+mod balls;
 mod blow;
 mod packing;
 mod query;
-mod ridges;
 mod seams;
 mod solver;
 mod step;

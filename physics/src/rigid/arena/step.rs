@@ -56,7 +56,7 @@ impl Arena {
         }
         if solve {
             self.glide_over_seams(field);
-            self.edge_off_ridges(field);
+            self.raise_sinking_balls(field);
             self.stop_at_surfaces(1.0);
             if self.stop_crossing_pairs() {
                 // A body that was put back has been carried off its own path, however slow it is.
