@@ -263,6 +263,25 @@ fn the_dead_wake_at_a_medical_block_or_else_a_cockpit_or_else_the_start() {
 }
 
 #[test]
+fn the_dead_wake_on_top_of_the_ground_that_buries_their_bed() {
+    let rest =
+        "ship = [{ name = 'hold', blueprint = 'hold', position = [20, -1.5, 0], moor = 'ground' }]
+        [[character]]\nname = 'bo'\nposition = [8, 0, 0]\non_ground = true";
+    let site = "site = { kind = 'planet', radius = 60000, gravity = 9.81, survival = true, costs = false }";
+    let mut trial = felled(site, "", rest);
+    trial.build("bo", medical());
+    trial.wait(0.5);
+    let (who, at) = (trial.ada, Some(trial.id("hold")));
+    assert!(wake(&mut trial).contains(&Event::Respawned { who, at }));
+    for _ in 0..60 {
+        let altitude_m = trial.run.world().sample(who).unwrap().altitude_m;
+        assert!(altitude_m >= 0.0, "{altitude_m}");
+        trial.ask(Order::Walk(Input::default())).unwrap();
+    }
+    assert!(trial.run.world().sample(who).unwrap().grounded);
+}
+
+#[test]
 fn medical_block_heals_fast_and_food_slowly() {
     let rest = "ship = [{ name = 'hold', blueprint = 'hold', position = [0, 0, 0], on_ground = true, moor = 'ground' }]";
     let free = DECK.replace("true", "true, costs = false");

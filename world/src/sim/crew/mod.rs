@@ -4,6 +4,8 @@ mod ambient;
 mod seat;
 mod support;
 
+pub use support::unbury;
+
 use farhold_physics::TICK_S;
 use farhold_physics::character::{
     self, Input, Mode, Record, Scene, Settings, Surroundings, Walker,
@@ -200,8 +202,7 @@ pub fn walk(region: &mut Region, stage: &Stage) {
             }
         }
         if matches!(crew.walker.mode(), Mode::Falling | Mode::Swimming)
-            && let Some(depth_m) =
-                support::unbury(&mut crew.walker, support::BURIED_M, &region.frame, stage)
+            && let Some(depth_m) = unbury(&mut crew.walker, support::BURIED_M, &region.frame, stage)
         {
             let cause = format!(
                 "character {} was lifted from {depth_m:.1} m underground",

@@ -1,11 +1,12 @@
 //! Finding the ground under something, and putting back a character that has ended up below it.
 
-use farhold_physics::character::{Scene, Settings, Walker};
+use farhold_physics::character::{Scene, Settings, Stance, Walker};
 use farhold_physics::rigid::{Motion, Obstacle};
 use farhold_physics::space::{Frame, FrameKind};
+use nalgebra::Vector3;
 
-use super::Solids;
 use super::ambient::When;
+use super::{Solids, upright};
 use crate::sim::world::Stage;
 use crate::sim::{EntityId, World};
 
@@ -48,22 +49,23 @@ impl World {
     }
 }
 
-/// Stands a walker whose feet are over `least_m` under the terrain on top of it, and returns how deep they
-/// were. No sweep gets it there, but a spawn or a crashed seat can, and it would otherwise fall for ever.
+/// Stands a walker on top of the terrain if, upright about its waist, its feet would be over `least_m` under it.
+/// It returns that depth. No sweep gets it there, but a spawn, a crashed seat or a sunken bed can, and it would
+/// otherwise fall for ever.
 pub fn unbury(walker: &mut Walker, least_m: f64, frame: &Frame, stage: &Stage) -> Option<f64> {
     let terrain =
         (stage.cosmos.terrain(frame.body())).filter(|_| frame.kind() == FrameKind::Surface)?;
-    let (body, at_m) = (
-        &stage.system()[frame.body()],
-        frame.origin().to_vector() + walker.feet_m,
-    );
-    let depth_m = terrain.height_at(&at_m) - body.altitude_at(&at_m);
-    (depth_m > least_m).then(|| {
-        let lift_m = *body.up_at(&at_m) * (depth_m + Settings::default().skin_m);
-        *walker = Walker::new(&Motion {
+    let (body, settings) = (&stage.system()[frame.body()], Settings::default());
+    let legs_m = 0.5 * settings.height_m(Stance::Stand);
+    let waist_m = walker.feet_m + walker.rotation * Vector3::y() * legs_m;
+    let at_m = frame.origin().to_vector() + waist_m;
+    let rise_m = terrain.height_at(&at_m) - body.altitude_at(&at_m);
+    (rise_m + legs_m > least_m).then(|| {
+        let feet = Motion {
             rotation: walker.rotation,
-            ..Motion::at(walker.feet_m + lift_m)
-        });
-        depth_m
+            ..Motion::at(waist_m + *body.up_at(&at_m) * (rise_m + settings.skin_m))
+        };
+        *walker = Walker::new(&upright(&feet, frame, stage.system()));
+        rise_m + legs_m
     })
 }

@@ -48,6 +48,9 @@ fn person_m() -> Vector3<f64> {
     )
 }
 
+/// Someone who is put aboard with their feet this far in the ground is stood on top of it.
+const SUNK_M: f64 = 0.05;
+
 impl World {
     /// Where `rescue` would put the underside of `ship`, or else the feet of `who`.
     pub(super) fn destination(
@@ -232,6 +235,10 @@ impl World {
         {
             crew.put(&origin.carry(own));
             crew.seat = seat.map(|seat| (ship, seat));
+            if seat.is_none() {
+                let frame = &self.regions.live[index].frame;
+                crew::unbury(&mut crew.walker, SUNK_M, frame, &self.stage);
+            }
             self.regions.live[index].add_crew(crew);
             self.welcome(who, index);
         }
