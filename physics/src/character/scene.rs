@@ -12,6 +12,8 @@ use crate::rigid::Motion;
 pub(super) const FEEL_M: f64 = 0.3;
 /// How far a weightless walker reaches beyond that, by tumbling or by the pull of its boots.
 pub(super) const TUMBLE_M: f64 = 0.75;
+/// A walker who goes further than this in a tick is skidding.
+const SKID_M: f64 = 0.3;
 
 /// A body, or the fixed ground, over one tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -149,6 +151,34 @@ impl Scene {
         if knock_m > own_m {
             reach.margin_m += knock_m;
             self.refill(reach, &mut fill);
+        }
+        if walker.mode == Mode::Standing && walker.pace_mps.norm() * TICK_S > SKID_M {
+            self.drop_companions(walker, settings.clearance_m() + FEEL_M);
+        }
+    }
+
+    /// Leaves out what keeps pace with a skid and stays `clear_m` away. On foot, movers go first
+    /// and the walker after, so one that follows would run it down or end the tick in its way.
+    fn drop_companions(&mut self, walker: &Walker, clear_m: f64) {
+        let feet = nalgebra::Point3::from(walker.feet_m);
+        let is_carrier = |group: &&Group| Some(group.mover.id) == walker.carrier;
+        let Some(carrier) = self.groups.iter().find(is_carrier) else {
+            return;
+        };
+        let skid_m = walker.pace_mps * TICK_S;
+        let skidded = carrier.carry * feet + skid_m;
+        for group in &mut self.groups {
+            let closing_m = (group.carry * feet - skidded).norm();
+            let [low_m, high_m] =
+                (self.reach.ends_m).map(|end_m| group.carry.transform_point(&end_m.into()).coords);
+            let is_clear = |obstacle: &Obstacle| {
+                obstacle.piece.nearest(&low_m, &high_m).distance_m > clear_m + closing_m
+            };
+            if closing_m < 0.5 * skid_m.norm()
+                && self.obstacles[group.obstacles.clone()].iter().all(is_clear)
+            {
+                group.obstacles.end = group.obstacles.start;
+            }
         }
     }
 

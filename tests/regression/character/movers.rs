@@ -101,6 +101,34 @@ fn thin_hull_at_any_speed_never_passes_through() {
 }
 
 #[test]
+fn body_that_keeps_pace_with_a_skid_is_not_touched() {
+    for (speed_mps, behind_m) in [(200.0, 2.5), (6000.0, 50.0)] {
+        for mass_kg in [2.0, 5000.0] {
+            let runway = || slab([-9.0, -1.0, -9.0], [4e3, 0.0, 9.0]);
+            let [mut alone, mut followed] =
+                [0, 1].map(|_| Yard::new([runway()], [0.0, 0.02, 0.0], 0.0));
+            for yard in [&mut alone, &mut followed] {
+                yard.walker.velocity_mps = vector![speed_mps, -1.0, 0.0];
+                yard.run(&Input::default(), 2);
+                assert!(yard.walker.grounded() && yard.speed_mps() > 0.9 * speed_mps);
+            }
+            let from_m = followed.at_m() + vector![-behind_m, 1.0, 0.0];
+            let body = followed.add(
+                Motion::moving(from_m, Vec3::x() * speed_mps),
+                [slab([-0.5; 3], [0.5; 3])],
+            );
+            followed.bodies[body].mass_kg = mass_kg;
+            for _ in 0..3 {
+                alone.tick(&Input::default());
+                followed.tick(&Input::default());
+                assert!(followed.record.pushes.is_empty(), "{speed_mps}, {mass_kg}");
+                assert!((followed.at_m() - alone.at_m()).norm() < 1e-6);
+            }
+        }
+    }
+}
+
+#[test]
 fn drifting_into_a_loose_body_keeps_momentum() {
     for mass_kg in [2.0, 80.0, 5000.0] {
         let mut yard = Yard::new([], [0.0, 0.0, 0.0], 0.0);
