@@ -5,11 +5,12 @@
 //! swept here, and drawn back along the normal by as much as they went in. Their velocities are left
 //! for Rapier to solve on the next tick.
 
+use nalgebra::Vector3;
 use rapier3d::parry::shape::{Ball, Shape as ParryShape};
 
 use super::Arena;
-use super::sweep::cast_for_normal;
-use crate::rigid::Motion;
+use super::sweep::{SHORT_OF_HIT, cast_for_normal};
+use crate::rigid::{Body, Fixture, Motion};
 
 /// A shallower overlap is left to the solver.
 pub const DEPTH_MIN_M: f64 = 0.02;
@@ -29,32 +30,43 @@ impl Arena {
             if body.stride_m().norm() < DEPTH_MIN_M.max(least * core_m) {
                 continue;
             }
-            let (core, mut start) = (Ball::new(core_m as f32), body.origin_of(&body.previous));
-            if body.touching {
-                start = start.carry(&Motion::at(body.shape.core_centre_m));
-            }
-            for fixture in self.fixtures.iter().map(|held| &held.fixture) {
-                let (stride_m, place) = (body.stride_m(), &fixture.place);
-                let own_m = place.rotation.inverse() * (body.motion.position_m - place.position_m);
-                if fixture.shape.gap_to(&own_m) > body.radius_m + stride_m.norm()
-                    || !fixture.layer.stops(body.layer)
-                {
-                    continue;
-                }
-                let shape: &dyn ParryShape = if body.touching {
-                    &core
-                } else {
-                    &*body.shape.parry.0
-                };
-                let hit = cast_for_normal(shape, &start, &stride_m, &fixture.shape, place);
-                if let Some((fraction, normal)) = hit.filter(|hit| hit.0 > 0.0) {
-                    let depth_m = -normal.dot(&stride_m) * (1.0 - fraction);
+            let fixtures = || self.fixtures.iter().map(|held| &held.fixture);
+            let end_m = body.motion.position_m;
+            for fixture in fixtures() {
+                if let Some((fraction, normal)) = meeting(body, body.touching, fixture) {
+                    let depth_m = -normal.dot(&body.stride_m()) * (1.0 - fraction);
                     if depth_m > DEPTH_MIN_M || body.touching {
                         body.motion.position_m += normal * (depth_m + 0.5 * core_m);
                         body.wake();
                     }
                 }
             }
+            // Drawing it back from one surface can take it through another, so the new path is swept.
+            if (body.motion.position_m - end_m).norm() > body.shape.core_radius_m {
+                let hits = fixtures().filter_map(|fixture| meeting(body, true, fixture));
+                if let Some(fraction) = hits.map(|hit| hit.0).reduce(f64::min) {
+                    body.motion.position_m -= body.stride_m() * (1.0 - SHORT_OF_HIT * fraction);
+                }
+            }
         }
     }
+}
+
+/// The fraction of its stride at which `body`, or only its core, meets `fixture`, and the normal
+/// there. One that starts in it does not meet it.
+fn meeting(body: &Body, only_core: bool, fixture: &Fixture) -> Option<(f64, Vector3<f64>)> {
+    let (stride_m, place) = (body.stride_m(), &fixture.place);
+    let own_m = place.rotation.inverse() * (body.motion.position_m - place.position_m);
+    if fixture.shape.gap_to(&own_m) > body.radius_m + stride_m.norm()
+        || !fixture.layer.stops(body.layer)
+    {
+        return None;
+    }
+    let origin = body.origin_of(&body.previous);
+    let core = Ball::new(body.shape.core_radius_m as f32);
+    let (shape, start): (&dyn ParryShape, _) = match only_core {
+        true => (&core, origin.carry(&Motion::at(body.shape.core_centre_m))),
+        false => (&*body.shape.parry.0, origin),
+    };
+    cast_for_normal(shape, &start, &stride_m, &fixture.shape, place).filter(|hit| hit.0 > 0.0)
 }

@@ -16,6 +16,8 @@ use crate::rigid::{Body, Motion, Shape};
 /// Stopping one pair can set up another, as when cargo meets the wall of a hull that has just been
 /// stopped. A longer chain than this is left to the next tick's contacts.
 const ROUNDS_MAX: usize = 4;
+/// The share of the way to a hit at which a core is stopped, so that it starts its next sweep clear.
+pub(super) const SHORT_OF_HIT: f64 = 0.9;
 
 /// The stretch of the X axis that a body covered, seen from the first body.
 #[derive(Clone)]
@@ -117,8 +119,7 @@ fn first_touch(a: &Body, b: &Body, touching: bool) -> Option<f64> {
     }
     let core = Ball::new(small.shape.core_radius_m as f32);
     let fraction = cast(&core, start.carry(&Motion::at(small.shape.core_centre_m)))?;
-    // Short of the hit, so that the core starts its next sweep clear.
-    (fraction > 0.0).then_some(0.9 * fraction)
+    (fraction > 0.0).then_some(SHORT_OF_HIT * fraction)
 }
 
 /// The fraction of `stride_m` at which `shape`, going from `start`, meets `target` at `place`.
