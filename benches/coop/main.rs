@@ -143,7 +143,7 @@ fn main() {
         for players in [32, 64, 128] {
             measure("one place", &meadow(), players, 10);
         }
-        for players in [8, 16, 32] {
+        for players in [8, 32, 64, 128] {
             measure("a ship each", &scattered(players as u32), players, 10);
         }
         measure("siege of 1,000", &siege(), 32, 10);
