@@ -193,3 +193,22 @@ fn body_that_starts_under_the_ground_comes_to_rest_on_it() {
         assert!((sample.motion.position_m.xz() - v(1.0, 0.0, 2.0).xz()).norm() < 0.1);
     }
 }
+
+#[test]
+fn body_that_starts_half_buried_rises_and_never_sinks() {
+    for (side_m, depth_m) in [(0.5, 0.01), (0.5, 0.06), (0.5, 0.4), (2.5, 0.2)] {
+        let mut world = planet(20.0, 5.0);
+        let lost = set(&mut world, crate_of(side_m, 2.0), v(1.0, -depth_m, 2.0));
+        for _ in 0..180 {
+            run(&mut world, 1);
+            let altitude_m = world.sample(lost).unwrap().altitude_m;
+            assert!(
+                (0.0..side_m).contains(&altitude_m),
+                "{side_m} m from {depth_m} m under is at {altitude_m}"
+            );
+        }
+        let sample = world.sample(lost).unwrap();
+        let gap_m = sample.altitude_m - side_m / 2.0;
+        assert!(sample.grounded && gap_m.abs() < 0.02, "{sample:?}");
+    }
+}

@@ -26,6 +26,10 @@ const CREW_MARGIN_M: f64 = 3.0;
 const BALLS_MAX: f64 = 256.0;
 /// The cosine of a slope steeper than any terrain has over a long way.
 const STEEPEST_COS: f64 = 0.25;
+/// A body of under this radius sinks once its centre is under the terrain. A larger one may lie round a hilltop.
+const SINKER_M: f64 = 3.0;
+/// Its centre is raised to this height, from which its contacts push it out.
+const AFLOAT_M: f64 = 0.1;
 
 /// One collider of the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -149,24 +153,24 @@ impl<'a> Surveyor<'a> {
         changed
     }
 
-    /// Lays a body that is wholly under the terrain on top of it. No sweep gets it there, but it can be cut from
-    /// a ship or spilt from a hold there, and it would otherwise fall for ever.
-    pub fn unbury(&self, body: &mut Body) {
-        let Motion {
-            position_m,
-            rotation,
-            ..
-        } = *body.motion();
-        let (Some(terrain), at_m) = (self.terrain, self.frame.origin().to_vector() + position_m)
-        else {
-            return;
-        };
+    /// Brings up a body that the terrain cannot hold, having only one side. No sweep gets it under, but it can be cut
+    /// from a ship or spilt from a hold there, and it would otherwise fall for ever.
+    pub fn unbury(&self, body: &mut Body, cover: &Cover) {
+        let Some(terrain) = self.terrain else { return };
+        let (motion, radius_m) = (*body.motion(), body.radius_m());
+        let at_m = self.frame.origin().to_vector() + motion.position_m;
         let depth_m = terrain.height_at(&at_m) - (at_m.norm() - terrain.radius_m());
-        if depth_m > body.radius_m() + BODY_MARGIN_M {
-            let lift_m = at_m.normalize() * (depth_m + body.radius_m());
+        let raised = |over_m: f64| motion.position_m + at_m.normalize() * (depth_m + over_m);
+        let is_new = cover.radius_m == 0.0;
+        if depth_m > radius_m + BODY_MARGIN_M {
             body.set_motion(Motion {
-                rotation,
-                ..Motion::at(position_m + lift_m)
+                rotation: motion.rotation,
+                ..Motion::at(raised(radius_m))
+            });
+        } else if depth_m > 0.0 && is_new && radius_m < SINKER_M {
+            body.set_motion(Motion {
+                position_m: raised(radius_m.min(AFLOAT_M)),
+                ..motion
             });
         }
     }

@@ -184,7 +184,7 @@ impl Region {
         for (thing, body) in self.things.iter().zip(self.arena.bodies_mut()) {
             let is_loose = body.yields() && !body.is_asleep() && !body.is_touching();
             if is_loose && !thing.cover.suits(&Member::of_body(body), false) {
-                surveyor.unbury(body);
+                surveyor.unbury(body, &thing.cover);
             }
         }
         let mut renew = |cover: &mut Cover, member: Member, on_foot: bool| {
